@@ -1,0 +1,30 @@
+//! Finished pixels.
+
+/// A picture of 8-bit red, green and blue, in rows from the top.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Image {
+    pub(crate) width: u32,
+    pub(crate) height: u32,
+    pub(crate) rgb: Vec<u8>,
+}
+
+impl Image {
+    /// The width in pixels.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// The height in pixels.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// Red, green and blue of a pixel, counted from the top left.
+    ///
+    /// # Panics
+    /// If the pixel lies outside the picture.
+    pub fn rgb(&self, x: u32, y: u32) -> [u8; 3] {
+        assert!(x < self.width && y < self.height, "pixel {x},{y} lies outside the picture");
+        self.rgb.as_chunks().0[y as usize * self.width as usize + x as usize]
+    }
+}

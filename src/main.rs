@@ -1,0 +1,5 @@
+//! The `tessray` command.
+
+fn main() -> std::process::ExitCode {
+    tessray::cli::main()
+}

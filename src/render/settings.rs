@@ -1,0 +1,164 @@
+//! What to draw, and how.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use crate::scene::{Rgb, Scene};
+
+pub(crate) const SIDES: RangeInclusive<u32> = 1..=65_536;
+pub(crate) const MOST_PIXELS: u64 = 1 << 28;
+pub(crate) const SAMPLES: RangeInclusive<u32> = 1..=65_536;
+pub(crate) const SEGMENTS: RangeInclusive<u32> = 3..=2_048;
+
+/// How a pixel finds what it sees.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// Rasterized visibility, and exact shadows.
+    #[default]
+    Hybrid,
+    /// The same picture, with every camera ray traced.
+    Trace,
+    /// Rasterized visibility, and no secondary rays.
+    Raster,
+}
+
+/// Which normals light a surface.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Shading {
+    /// Vertex normals, blended across each triangle.
+    #[default]
+    Smooth,
+    /// One normal for each triangle.
+    Flat,
+}
+
+/// The choices that make a picture of a [`Scene`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub(crate) size: Option<(u32, u32)>,
+    pub(crate) camera: usize,
+    pub(crate) mode: Mode,
+    pub(crate) samples: Option<u32>,
+    pub(crate) shading: Shading,
+    pub(crate) segments: Option<u32>,
+    pub(crate) shadows: bool,
+    pub(crate) cull_backfaces: bool,
+    pub(crate) background: Option<Rgb>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            size: None,
+            camera: 0,
+            mode: Mode::default(),
+            samples: None,
+            shading: Shading::default(),
+            segments: None,
+            shadows: true,
+            cull_backfaces: false,
+            background: None,
+        }
+    }
+}
+
+impl Settings {
+    /// The picture's size. The default is the scene's own, else 1280 by 720.
+    pub fn size(self, width: u32, height: u32) -> Self {
+        Self { size: Some((width, height)), ..self }
+    }
+
+    /// Which of the scene's cameras to use, counted from 0.
+    pub fn camera(self, index: usize) -> Self {
+        Self { camera: index, ..self }
+    }
+
+    /// How pixels find what they see.
+    pub fn mode(self, mode: Mode) -> Self {
+        Self { mode, ..self }
+    }
+
+    /// Samples for every pixel; 1 is its centre. By default only pixels at edges get more than one.
+    pub fn samples(self, count: u32) -> Self {
+        Self { samples: Some(count), ..self }
+    }
+
+    /// Smooth or flat normals.
+    pub fn shading(self, shading: Shading) -> Self {
+        Self { shading, ..self }
+    }
+
+    /// A fixed number of segments round every curved shape. By default there are too many to see.
+    pub fn segments(self, count: u32) -> Self {
+        Self { segments: Some(count), ..self }
+    }
+
+    /// Whether objects cast shadows, as they do by default.
+    pub fn shadows(self, shadows: bool) -> Self {
+        Self { shadows, ..self }
+    }
+
+    /// Whether the camera sees through triangles that face away from it. They still cast shadows.
+    pub fn cull_backfaces(self, cull_backfaces: bool) -> Self {
+        Self { cull_backfaces, ..self }
+    }
+
+    /// A plain background in place of the scene's.
+    pub fn background(self, rgb: [u8; 3]) -> Self {
+        Self { background: Some(rgb.map(|level| f32::from(level) / 255.0)), ..self }
+    }
+
+    pub(crate) fn size_for(&self, scene: &Scene) -> (u32, u32) {
+        self.size.or(scene.size).unwrap_or((1280, 720))
+    }
+
+    pub(crate) fn check(&self, scene: &Scene) -> Result<(), RenderError> {
+        let (width, height) = self.size_for(scene);
+        if !SIDES.contains(&width) || !SIDES.contains(&height) || u64::from(width) * u64::from(height) > MOST_PIXELS {
+            Err(RenderError::Size)
+        } else if self.samples.is_some_and(|count| !SAMPLES.contains(&count)) {
+            Err(RenderError::Samples)
+        } else if self.segments.is_some_and(|count| !SEGMENTS.contains(&count)) {
+            Err(RenderError::Segments)
+        } else if self.camera >= scene.cameras.len() {
+            Err(RenderError::NoSuchCamera)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Why a picture cannot be drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RenderError {
+    /// A side is 0 or above 65,536, or there are more than 2^28 pixels.
+    Size,
+    /// The number of samples is 0 or above 65,536.
+    Samples,
+    /// The number of segments is below 3 or above 2,048.
+    Segments,
+    /// The scene has no camera of that number.
+    NoSuchCamera,
+    /// `TESSRAY_SIMD` names no vector level.
+    SimdLevel,
+    /// There is no memory for the picture.
+    OutOfMemory,
+}
+
+impl fmt::Display for RenderError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Size => "a picture has 1 to 65,536 pixels a side, and at most 2^28 in all",
+            Self::Samples => "a pixel takes 1 to 65,536 samples",
+            Self::Segments => "a curved shape takes 3 to 2,048 segments",
+            Self::NoSuchCamera => "the scene has no camera of that number",
+            Self::SimdLevel => "TESSRAY_SIMD must be avx512, avx2, neon or portable",
+            Self::OutOfMemory => "there is not enough memory for a picture of this size",
+        })
+    }
+}
+
+impl std::error::Error for RenderError {}

@@ -1,0 +1,64 @@
+//! What the user described, in `f64` world coordinates. Every format and every mode shares this one model.
+
+mod bounds;
+mod camera;
+mod material;
+mod model;
+mod shape;
+
+pub(crate) use bounds::Bounds;
+pub(crate) use camera::{Camera, frame_facing};
+pub(crate) use material::{Material, Rgb};
+pub(crate) use model::Model;
+pub(crate) use shape::{Shape, Trs};
+
+pub(crate) type Point = nalgebra::Point3<f64>;
+pub(crate) type Vector = nalgebra::Vector3<f64>;
+pub(crate) type Direction = nalgebra::UnitVector3<f64>;
+
+/// Objects, lights and cameras, ready to be drawn by a [`Renderer`](crate::Renderer).
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    /// The picture's width and height, if the file gives them.
+    pub(crate) size: Option<(u32, u32)>,
+    /// Ratio times colour.
+    pub(crate) ambient: Rgb,
+    pub(crate) background: Background,
+    pub(crate) cameras: Vec<Camera>,
+    pub(crate) lights: Vec<Light>,
+    pub(crate) objects: Vec<Object>,
+}
+
+impl Scene {
+    /// The box round every object but the planes, if there is one.
+    pub(crate) fn bounds(&self) -> Option<Bounds> {
+        self.objects.iter().filter_map(|object| object.shape.bounds()).reduce(Bounds::union)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Object {
+    pub shape: Shape,
+    /// `None` leaves a model its own materials, and makes any other shape light grey.
+    pub material: Option<Material>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Light {
+    pub position: Point,
+    pub ratio: f32,
+    pub colour: Rgb,
+}
+
+/// What a ray that meets nothing sees: a blend, linear in the y of its direction.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Background {
+    pub up: Rgb,
+    pub down: Rgb,
+}
+
+impl Background {
+    pub fn plain(colour: Rgb) -> Self {
+        Self { up: colour, down: colour }
+    }
+}

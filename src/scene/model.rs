@@ -1,0 +1,35 @@
+//! A mesh from a file, with its materials.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use super::{Bounds, Material, Point};
+use crate::mesh::{Geometry, Mesh};
+
+pub(crate) struct Model {
+    /// What the file's coordinates were taken from before they were rounded to `f32`.
+    pub origin: Point,
+    /// The box round the vertices that faces use, in the file's coordinates.
+    pub bounds: Bounds,
+    /// One for each material slot that the triangles name. Never empty.
+    pub materials: Vec<Material>,
+    /// Clustered on first use: reading a file should not pay for drawing it.
+    mesh: LazyLock<Mesh, Box<dyn FnOnce() -> Mesh + Send>>,
+}
+
+impl Model {
+    pub fn new(geometry: Geometry, origin: Point, bounds: Bounds, materials: Vec<Material>) -> Self {
+        Self { origin, bounds, materials, mesh: LazyLock::new(Box::new(|| Mesh::new(geometry))) }
+    }
+
+    /// The first call builds in parallel, so it must not race with another on the same thread pool.
+    pub fn mesh(&self) -> &Mesh {
+        &self.mesh
+    }
+}
+
+impl fmt::Debug for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Model").field("bounds", &self.bounds).finish_non_exhaustive()
+    }
+}
