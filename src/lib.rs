@@ -19,6 +19,7 @@ mod output;
 mod render;
 mod scene;
 
+pub use diagnostic::{Diagnostic, Severity};
 pub use film::Image;
 pub use render::{Mode, RenderError, Renderer, Settings, Shading};
 pub use scene::Scene;
