@@ -15,11 +15,13 @@ mod diagnostic;
 mod film;
 mod formats;
 mod mesh;
+mod open;
 mod output;
 mod render;
 mod scene;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use film::Image;
+pub use open::OpenError;
 pub use render::{Mode, RenderError, Renderer, Settings, Shading};
 pub use scene::Scene;

@@ -1,6 +1,33 @@
-//! The command.
+//! The command: flags into settings, printing, and the exit status. No other module prints.
+
+mod args;
+mod bench;
+mod failure;
+mod job;
+mod progress;
+mod render;
+mod report;
+mod values;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use args::{Args, Command};
+use failure::Failure;
 
 /// Runs the command.
-pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::FAILURE
+pub fn main() -> ExitCode {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}
+
+fn run() -> Result<(), Failure> {
+    let args = Args::try_parse().map_err(Failure::Usage)?;
+    match args.command {
+        Some(Command::Bench(args)) => bench::run(args),
+        None => render::run(args.render),
+    }
 }

@@ -5,6 +5,7 @@ mod camera;
 mod material;
 mod model;
 mod shape;
+mod stage;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use camera::{Camera, frame_facing};

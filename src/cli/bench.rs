@@ -1,0 +1,68 @@
+//! `tessray bench`: how long loading, building and drawing take.
+
+use std::fs;
+use std::io::{self, Write};
+use std::mem::ManuallyDrop;
+use std::time::{Duration, Instant};
+
+use nalgebra::Rotation3;
+
+use super::args::BenchArgs;
+use super::failure::Failure;
+use super::job::Job;
+use crate::film::Image;
+use crate::scene::Vector;
+
+/// No two frames are alike, so none can reuse what depends on the camera.
+const DEGREES_PER_FRAME: f64 = 0.05;
+
+pub(super) fn run(args: BenchArgs) -> Result<(), Failure> {
+    let job = Job::start(args.file, &args.job)?;
+    let started = Instant::now();
+    job.with_scene(|scene| {
+        let loaded = Instant::now();
+        let renderer = job.renderer(scene)?;
+        let built = Instant::now();
+
+        let mut image = ManuallyDrop::new(Image::default());
+        let mut frame_times = Vec::new();
+        for frame in 0..args.frames {
+            let mut camera = renderer.camera();
+            let angle = (DEGREES_PER_FRAME * f64::from(frame)).to_radians();
+            camera.forward = Rotation3::from_axis_angle(&Vector::y_axis(), angle) * camera.forward;
+            let before = Instant::now();
+            renderer.draw(&camera, &mut image, &|_| ())?;
+            frame_times.push(before.elapsed());
+        }
+
+        let figures = serde_json::json!({
+            "load_ms": milliseconds(loaded - started),
+            "build_ms": milliseconds(built - loaded),
+            "frame_ms": milliseconds(median(frame_times)),
+            "total_ms": milliseconds(started.elapsed()),
+            "peak_rss_mb": peak_rss_mb(),
+        });
+        match writeln!(io::stdout(), "{figures}") {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Failure::problem(format!("cannot write the figures: {error}"), "send standard output elsewhere"))
+            }
+            _ => Ok(()),
+        }
+    })
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e6
+}
+
+fn median(mut times: Vec<Duration>) -> Duration {
+    times.sort_unstable();
+    (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2
+}
+
+/// Known only on Linux.
+fn peak_rss_mb() -> Option<f64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
+    Some(kibibytes.parse::<f64>().ok()? / 1024.0)
+}

@@ -1,0 +1,68 @@
+//! The ways in which a run fails, and the exit status of each.
+
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+
+use super::report;
+use crate::diagnostic::Diagnostic;
+use crate::render::RenderError;
+
+const BAD_USAGE: u8 = 2;
+
+pub(super) enum Failure {
+    /// Flags that make no sense. clap also delivers `--help` and `--version` this way.
+    Usage(clap::Error),
+    /// A file with faults.
+    Input(Vec<Diagnostic>),
+    /// Anything else, such as a failure to write.
+    Problem { message: String, help: &'static str },
+}
+
+impl Failure {
+    pub fn usage(message: impl ToString) -> Self {
+        let message = report::escaped(&message.to_string()) + "\n\nFor more information, try '--help'.\n";
+        Self::Usage(clap::Error::raw(ErrorKind::ValueValidation, message))
+    }
+
+    pub fn problem(message: impl ToString, help: &'static str) -> Self {
+        Self::Problem { message: message.to_string(), help }
+    }
+
+    /// Tells the user, and gives the exit status.
+    pub fn report(self) -> ExitCode {
+        // miniRT's rule is that this word stands alone on the first line.
+        const HEADING: &str = "Error";
+        match self {
+            Self::Usage(error) if error.use_stderr() => {
+                // clap quotes arguments raw, and a file's name may hold anything.
+                error.to_string().lines().for_each(report::line);
+                ExitCode::from(BAD_USAGE)
+            }
+            Self::Usage(help) => {
+                // Whoever closed the pipe has read enough.
+                _ = help.print();
+                ExitCode::SUCCESS
+            }
+            Self::Input(diagnostics) => {
+                report::line(HEADING);
+                report::diagnostics(&diagnostics);
+                ExitCode::FAILURE
+            }
+            Self::Problem { message, help } => {
+                report::line(HEADING);
+                report::problem(&message, help);
+                ExitCode::FAILURE
+            }
+        }
+    }
+}
+
+impl From<RenderError> for Failure {
+    fn from(error: RenderError) -> Self {
+        match error {
+            RenderError::OutOfMemory => Self::problem(error, "ask for a smaller picture with --size"),
+            _ => Self::usage(error),
+        }
+    }
+}

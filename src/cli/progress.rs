@@ -1,0 +1,38 @@
+//! A progress bar that exists only once a render has proved slow.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+const PATIENCE: Duration = Duration::from_secs(1);
+const STEPS: u16 = 1_000;
+
+/// Dropping it clears the bar.
+pub(super) struct Progress {
+    started: Instant,
+    bar: Mutex<Option<ProgressBar>>,
+}
+
+impl Progress {
+    pub fn start() -> Self {
+        Self { started: Instant::now(), bar: Mutex::new(None) }
+    }
+
+    /// Shows that the share `done` is finished. Threads report out of order, so the bar never moves back.
+    pub fn advance_to(&self, done: f32) {
+        if self.started.elapsed() > PATIENCE {
+            let mut bar = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
+            let bar = bar.get_or_insert_with(|| self.new_bar());
+            bar.set_position(bar.position().max((done * f32::from(STEPS)) as u64));
+        }
+    }
+
+    fn new_bar(&self) -> ProgressBar {
+        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {elapsed}").expect("the template is valid");
+        ProgressBar::new(STEPS.into())
+            .with_style(style)
+            .with_elapsed(self.started.elapsed())
+            .with_finish(ProgressFinish::AndClear)
+    }
+}

@@ -1,0 +1,76 @@
+//! `tessray FILE -o OUT`: one picture, into a file.
+
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use indicatif::HumanCount;
+
+use super::args::RenderArgs;
+use super::failure::Failure;
+use super::job::Job;
+use super::progress::Progress;
+use super::report;
+use crate::film::Image;
+use crate::output::{Format, numbered};
+
+pub(super) fn run(args: RenderArgs) -> Result<(), Failure> {
+    let started = Instant::now();
+    let file = args.file.as_deref().expect("clap requires a file");
+    let output = output_path(&args, file)?;
+    let job = Job::start(file.to_owned(), &args.job)?;
+    job.with_scene(|scene| {
+        // Checked after loading, so that a faulty file is reported with or without an output.
+        let output = output.ok_or_else(|| {
+            Failure::problem("there is nowhere to show the picture", "name a file, as in `-o out.png`")
+        })?;
+        let loaded = Instant::now();
+        let renderer = job.renderer(scene)?;
+        let built = Instant::now();
+
+        let mut image = ManuallyDrop::new(Image::default());
+        let progress = (!job.quiet).then(Progress::start);
+        let frame = renderer.draw(&renderer.camera(), &mut image, &|done| {
+            if let Some(progress) = &progress {
+                progress.advance_to(done);
+            }
+        })?;
+        drop(progress);
+        let drawn = Instant::now();
+
+        image.save(&output).map_err(|error| {
+            Failure::problem(format!("cannot write {}: {error}", output.display()), "name another place with -o")
+        })?;
+        if args.stats {
+            let milliseconds = |from: Instant, to: Instant| format!("{:.2} ms", (to - from).as_secs_f64() * 1e3);
+            let rows = [
+                ("picture", format!("{}x{}", image.width(), image.height())),
+                ("objects", HumanCount(scene.objects.len() as u64).to_string()),
+                ("lights", HumanCount(scene.lights.len() as u64).to_string()),
+                ("instances", HumanCount(frame.instances as u64).to_string()),
+                ("triangles", HumanCount(frame.triangles).to_string()),
+                ("threads", rayon::current_num_threads().to_string()),
+                ("simd", renderer.simd_name().to_owned()),
+                ("load", milliseconds(started, loaded)),
+                ("build", milliseconds(loaded, built)),
+                ("draw", milliseconds(built, drawn)),
+                ("write", milliseconds(drawn, Instant::now())),
+            ];
+            for (name, value) in rows {
+                report::line(&format!("{name:<10} {value}"));
+            }
+        }
+        Ok(())
+    })
+}
+
+fn output_path(args: &RenderArgs, file: &Path) -> Result<Option<PathBuf>, Failure> {
+    match &args.output {
+        Some(pattern) => {
+            Format::of(pattern)
+                .map_err(|error| Failure::usage(format!("cannot write '{}': {error}", pattern.display())))?;
+            Ok(Some(numbered(pattern, 1)))
+        }
+        None => Ok(args.save.then(|| Path::new(file.file_name().unwrap_or_default()).with_extension("bmp"))),
+    }
+}

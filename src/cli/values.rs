@@ -1,0 +1,51 @@
+//! The values of flags and variables, each checked against its limits.
+
+use std::ffi::OsStr;
+use std::ops::RangeInclusive;
+
+use indicatif::HumanCount;
+
+use crate::render::settings::{MOST_PIXELS, SIDES};
+use crate::render::{RenderError, Shading};
+
+pub(super) const FRAMES: RangeInclusive<u32> = 1..=100_000;
+pub(super) const THREADS: RangeInclusive<u32> = 1..=1_024;
+
+pub(super) fn count(range: RangeInclusive<u32>) -> impl Fn(&str) -> Result<u32, String> + Clone {
+    move |text| {
+        text.parse().ok().filter(|count| range.contains(count)).ok_or_else(|| match (*range.start(), *range.end()) {
+            (least, u32::MAX) => format!("expected a whole number of {least} or more"),
+            (least, most) => format!("expected a whole number from {least} to {}", HumanCount(most.into())),
+        })
+    }
+}
+
+pub(super) fn size(text: &str) -> Result<(u32, u32), String> {
+    let (width, height): (u32, u32) = text
+        .split_once(['x', 'X'])
+        .and_then(|(width, height)| width.parse().ok().zip(height.parse().ok()))
+        .ok_or("expected a width and a height, as in 1920x1080")?;
+    let fits = SIDES.contains(&width) && SIDES.contains(&height) && u64::from(width) * u64::from(height) <= MOST_PIXELS;
+    fits.then_some((width, height)).ok_or_else(|| RenderError::Size.to_string())
+}
+
+pub(super) fn crease(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|degrees| (0.0..=180.0).contains(degrees)).ok_or("expected an angle from 0 to 180")
+}
+
+pub(super) fn colour(text: &str) -> Result<[u8; 3], &'static str> {
+    let levels: Option<Vec<u8>> = text.split(',').map(|level| level.trim().parse().ok()).collect();
+    levels.and_then(|levels| levels.try_into().ok()).ok_or("expected three numbers from 0 to 255, as in 20,24,40")
+}
+
+/// What a value of `SMOOTH_SHADING` asks for. An empty one is as good as none.
+pub(super) fn smooth_shading(value: &OsStr) -> Result<Shading, String> {
+    match value.to_ascii_lowercase().to_str() {
+        Some("" | "1" | "true" | "on" | "yes") => Ok(Shading::Smooth),
+        Some("0" | "false" | "off" | "no") => Ok(Shading::Flat),
+        _ => Err(format!(
+            "SMOOTH_SHADING is '{}', but takes 1 or 0, true or false, on or off, yes or no",
+            value.display()
+        )),
+    }
+}

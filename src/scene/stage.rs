@@ -1,0 +1,127 @@
+//! The stage for a bare model: a camera that frames it, and lights from several sides.
+
+use std::sync::Arc;
+
+use nalgebra::{Matrix3, Vector2};
+use rayon::prelude::*;
+
+use super::{Camera, Direction, Light, Material, Model, Object, Point, Scene, Shape, Trs, Vector, frame_facing};
+
+/// The field of view across the picture's longer side, in degrees: narrow enough to distort little.
+const LENS: f64 = 30.0;
+/// The share of the tighter side that the model fills.
+const FILL: f64 = 0.9;
+const AMBIENT: f32 = 0.22;
+/// Key, fill and rim: where each stands (right, up, away from the camera), its ratio and its colour.
+const LIGHTS: [([f64; 3], f32, [f32; 3]); 3] = [
+    ([-0.45, 0.6, -0.75], 0.72, [1.0, 0.97, 0.92]),
+    ([0.8, -0.15, -0.6], 0.28, [0.86, 0.92, 1.0]),
+    ([0.55, 0.6, 0.6], 0.25, [1.0, 1.0, 1.0]),
+];
+/// In radii of the model: far enough to light it evenly.
+const LIGHT_DISTANCE: f64 = 8.0;
+/// A colour whose brightest channel is below this would vanish against the black background.
+const DARKEST: f32 = 0.2;
+/// Fewer vertices than this are not worth another thread.
+const VERTICES_PER_TASK: usize = 1 << 14;
+
+impl Scene {
+    /// Shows `model` from +x, +y, +z in a picture whose width is `aspect` times its height.
+    pub(crate) fn staging(mut model: Arc<Model>, aspect: f64) -> Self {
+        if let Some(model) = Arc::get_mut(&mut model) {
+            model.materials.iter_mut().for_each(lift_out_of_black);
+        }
+        let forward = Direction::new_normalize(Vector::repeat(-1.0));
+        let (right, up) = frame_facing(&forward);
+        let world_from_stage = Matrix3::from_columns(&[right, up, *forward]);
+        let centre = model.bounds.centre();
+        let radius = Some(model.bounds.reach().norm()).filter(|radius| *radius > 0.0).unwrap_or(1.0);
+        let in_world = |point: Vector| centre + world_from_stage * point * radius;
+
+        let half_view = Vector2::new(aspect, 1.0) / aspect.max(1.0) * (LENS / 2.0).to_radians().tan();
+        let vertices = Vertices::new(&model, centre, world_from_stage.transpose() / radius);
+        let eye = vertices.eye_framing(half_view * FILL);
+        let light = |(towards, ratio, colour)| Light {
+            position: in_world(Vector::from(towards).normalize() * LIGHT_DISTANCE),
+            ratio,
+            colour,
+        };
+        Self {
+            ambient: [AMBIENT; 3],
+            cameras: vec![Camera::new(in_world(eye), forward, 2.0 * half_view.x.atan().to_degrees())],
+            lights: LIGHTS.map(light).into(),
+            objects: vec![Object { shape: Shape::Model { model, placement: Trs::default() }, material: None }],
+            ..Self::default()
+        }
+    }
+}
+
+fn lift_out_of_black(material: &mut Material) {
+    let lift = (DARKEST - material.colour.into_iter().fold(0.0, f32::max)).max(0.0);
+    material.colour = material.colour.map(|level| level + lift);
+}
+
+/// The vertices that faces use, in stage space: x right, y up, z away, and the model inside the unit ball.
+struct Vertices<'a> {
+    model: &'a Model,
+    used: Vec<bool>,
+    centre: Point,
+    stage_from_centred: Matrix3<f64>,
+}
+
+impl<'a> Vertices<'a> {
+    fn new(model: &'a Model, centre: Point, stage_from_centred: Matrix3<f64>) -> Self {
+        let geometry = &model.mesh().geometry;
+        let mut used = vec![false; geometry.positions.len()];
+        for &corner in geometry.triangles.iter().flat_map(|triangle| &triangle[..3]) {
+            used[corner as usize] = true;
+        }
+        Self { model, used, centre, stage_from_centred }
+    }
+
+    /// The nearest eye that sees every vertex within the tangents `half_view`, and sees them centred.
+    fn eye_framing(&self, half_view: Vector2<f64>) -> Vector {
+        /// Keeps the eye outside a model that has next to no breadth.
+        const NEAREST: f64 = -1.1;
+
+        // Push each side of the view pyramid in until it touches; opposite sides then meet at the eye.
+        let touching = self.outermost(|point, axis, sign| sign * point[axis] - half_view[axis] * point.z);
+        let meeting = |axis: usize| {
+            let [low, high] = touching[axis];
+            let depth = (low.z + high.z - (high[axis] - low[axis]) / half_view[axis]) / 2.0;
+            ((low[axis] + high[axis] - half_view[axis] * (high.z - low.z)) / 2.0, depth)
+        };
+        let ((x, z_for_width), (y, z_for_height)) = (meeting(0), meeting(1));
+        let eye = Vector::new(x, y, z_for_width.min(z_for_height).min(NEAREST));
+
+        // The looser side's outline differs from that far back, so slide until its margins are equal too.
+        let outline = self.outermost(|point, axis, sign| sign * (point[axis] - eye[axis]) / (point.z - eye.z));
+        let middle = |axis: usize| {
+            let [low, high] = outline[axis];
+            let (low_depth, high_depth) = (low.z - eye.z, high.z - eye.z);
+            (low[axis] * high_depth + high[axis] * low_depth) / (low_depth + high_depth)
+        };
+        Vector::new(middle(0), middle(1), eye.z)
+    }
+
+    /// For x and y, the vertices with the greatest `measure(vertex, axis, sign)` at signs −1 and +1.
+    fn outermost(&self, measure: impl Fn(&Vector, usize, f64) -> f64 + Sync) -> [[Vector; 2]; 2] {
+        const SIDES: [(usize, f64); 4] = [(0, -1.0), (0, 1.0), (1, -1.0), (1, 1.0)];
+        let shift = self.model.origin - self.centre;
+        let [left, right, bottom, top] = (&self.model.mesh().geometry.positions, &self.used)
+            .into_par_iter()
+            .with_min_len(VERTICES_PER_TASK)
+            .filter(|(_, used)| **used)
+            .map(|(&[x, y, z, _], _)| {
+                let point = self.stage_from_centred * (Vector::new(x.into(), y.into(), z.into()) + shift);
+                SIDES.map(|(axis, sign)| (measure(&point, axis, sign), point))
+            })
+            .reduce(
+                || [(f64::NEG_INFINITY, Vector::zeros()); 4],
+                // A tie goes to the earlier vertex, however the work was split.
+                |earlier, later| std::array::from_fn(|i| if later[i].0 > earlier[i].0 { later[i] } else { earlier[i] }),
+            )
+            .map(|(_, point)| point);
+        [[left, right], [bottom, top]]
+    }
+}
