@@ -53,6 +53,12 @@ impl Diagnostic {
         self
     }
 
+    /// Points at a line whose text is not at hand.
+    pub(crate) fn on_line(mut self, number: usize) -> Self {
+        self.0.line = Some(number);
+        self
+    }
+
     /// Points at the bytes `field` of `text`, which is the line `number`.
     pub(crate) fn at(mut self, number: usize, text: &[u8], field: Range<usize>) -> Self {
         const CONTEXT: usize = 80;
@@ -65,9 +71,8 @@ impl Diagnostic {
         excerpt += &shortened(&text[field.clone()], CONTEXT);
         let end = excerpt.len();
         excerpt += &shortened(&text[field.end..], CONTEXT);
-        self.0.line = Some(number);
         self.0.excerpt = Some((excerpt, start..end));
-        self
+        self.on_line(number)
     }
 
     /// How much it matters.

@@ -1,5 +1,11 @@
 //! Files into scenes and models, with diagnostics for whatever was not taken as written.
 
+mod files;
+mod mtl;
+mod obj;
+mod rt;
+
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -26,6 +32,32 @@ pub(crate) enum Content {
     Model(Arc<Model>),
 }
 
-pub(crate) fn open(path: &Path, _options: &Options) -> Opened {
-    Opened { content: None, diagnostics: vec![Diagnostic::error(path, "unknown format")] }
+/// Reads a model if `path` is named like one, and otherwise an `.rt` scene.
+pub(crate) fn open(path: &Path, options: &Options) -> Opened {
+    let opened = if names_a_model(path.as_os_str().as_encoded_bytes()) {
+        read_model(path, options)
+            .map(|(model, diagnostics)| Opened { content: Some(Content::Model(model)), diagnostics })
+    } else {
+        files::read_text(path).map(|text| rt::parse(path, &text, options))
+    };
+    opened.unwrap_or_else(|cause| Opened {
+        content: None,
+        diagnostics: vec![Diagnostic::error(path, format!("cannot use this file: {cause}"))],
+    })
+}
+
+fn names_a_model(name: &[u8]) -> bool {
+    [".obj", ".stl", ".ply"].iter().any(|extension| ends_with(name, extension))
+}
+
+fn ends_with(name: &[u8], extension: &str) -> bool {
+    name[name.len().saturating_sub(extension.len())..].eq_ignore_ascii_case(extension.as_bytes())
+}
+
+/// The model and its warnings.
+fn read_model(path: &Path, options: &Options) -> io::Result<(Arc<Model>, Vec<Diagnostic>)> {
+    if !ends_with(path.as_os_str().as_encoded_bytes(), ".obj") {
+        return Err(io::Error::other("only OBJ meshes can be read; export it as OBJ"));
+    }
+    obj::read(path, options).map(|(model, warnings)| (Arc::new(model), warnings))
 }

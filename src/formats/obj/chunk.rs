@@ -1,0 +1,179 @@
+//! The statements of one block of text, parsed with no knowledge of the blocks before it.
+
+use super::cursor::Cursor;
+use crate::mesh::{Corners, Row};
+
+/// An index that names nothing.
+pub(super) const ABSENT: u32 = u32::MAX;
+/// Set in the fourth entry of each triangle of a face's fan but the first.
+pub(super) const SAME_FACE: u32 = 1 << 31;
+
+/// A statement that is not geometry.
+pub(super) enum Setting {
+    Library(Vec<u8>),
+    Material(Vec<u8>),
+    /// 0 is no group.
+    Group(u32),
+}
+
+/// Where something stands: before this triangle, and after this many line ends.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub triangle: usize,
+    pub line: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Chunk {
+    pub positions: Vec<[f64; 3]>,
+    pub normals: Vec<Row>,
+    /// Faces as fans. Bit i of the fourth entry says that index i counts from the chunk's first vertex.
+    pub triangles: Vec<Corners>,
+    /// The normals' indices, in the same form.
+    pub normal_corners: Vec<Corners>,
+    pub has_relative_indices: bool,
+    pub settings: Vec<(Place, Setting)>,
+    /// The faces that are not on the line after another face. The lines of the rest follow from these.
+    pub face_runs: Vec<Place>,
+    pub lines: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Corner {
+    position: i32,
+    normal: i32,
+}
+
+impl Chunk {
+    /// Replaces the contents, keeping the memory.
+    pub fn parse(&mut self, padded: &[u8]) {
+        self.positions.clear();
+        self.normals.clear();
+        self.triangles.clear();
+        self.normal_corners.clear();
+        self.settings.clear();
+        self.face_runs.clear();
+        self.has_relative_indices = false;
+
+        let mut cursor = Cursor::new(padded);
+        let mut line_after_face = usize::MAX;
+        while !cursor.is_done() {
+            let place = Place { triangle: self.triangles.len(), line: cursor.lines };
+            match keyword(&mut cursor) {
+                Keyword::Position => self.positions.push([cursor.number(), cursor.number(), cursor.number()]),
+                Keyword::Normal => self.normals.push(unit([cursor.number(), cursor.number(), cursor.number()])),
+                Keyword::Face => {
+                    self.face(&mut cursor);
+                    if self.triangles.len() > place.triangle {
+                        if place.line != line_after_face {
+                            self.face_runs.push(place);
+                        }
+                        line_after_face = place.line + 1;
+                    }
+                }
+                Keyword::Other(word) => self.settings.extend(setting(word, cursor).map(|setting| (place, setting))),
+            }
+            cursor.end_statement();
+        }
+        self.lines = cursor.lines;
+    }
+
+    #[inline(always)]
+    fn face(&mut self, cursor: &mut Cursor) {
+        let Some(first) = corner(cursor) else { return };
+        let Some(mut previous) = corner(cursor) else { return };
+        let mut flags = 0;
+        while let Some(next) = corner(cursor) {
+            let positions = self.zero_based([first.position, previous.position, next.position], self.positions.len());
+            let normals = self.zero_based([first.normal, previous.normal, next.normal], self.normals.len());
+            self.triangles.push([positions[0], positions[1], positions[2], positions[3] | flags]);
+            self.normal_corners.push(normals);
+            (previous, flags) = (next, SAME_FACE);
+        }
+    }
+
+    /// An index of 0 wraps to [`ABSENT`]; one that reaches before the chunk wraps back when the chunks are joined.
+    #[inline(always)]
+    fn zero_based(&mut self, [a, b, c]: [i32; 3], count: usize) -> Corners {
+        if (a | b | c) >= 0 {
+            return [(a - 1) as u32, (b - 1) as u32, (c - 1) as u32, 0];
+        }
+        self.has_relative_indices = true;
+        let index = |i: i32| if i < 0 { (count as u32).wrapping_add_signed(i) } else { (i - 1) as u32 };
+        [index(a), index(b), index(c), u32::from(a < 0) | u32::from(b < 0) << 1 | u32::from(c < 0) << 2]
+    }
+}
+
+enum Keyword<'a> {
+    Position,
+    Normal,
+    Face,
+    Other(&'a [u8]),
+}
+
+#[inline(always)]
+fn keyword<'a>(cursor: &mut Cursor<'a>) -> Keyword<'a> {
+    if cursor.take(b"f ") {
+        Keyword::Face
+    } else if cursor.take(b"v ") {
+        Keyword::Position
+    } else if cursor.take(b"vn ") {
+        Keyword::Normal
+    } else if cursor.seek_word() {
+        match cursor.word() {
+            b"f" => Keyword::Face,
+            b"v" => Keyword::Position,
+            b"vn" => Keyword::Normal,
+            word => Keyword::Other(word),
+        }
+    } else {
+        Keyword::Other(b"")
+    }
+}
+
+/// `position`, `position/texture`, `position//normal` or `position/texture/normal`.
+#[inline(always)]
+fn corner(cursor: &mut Cursor) -> Option<Corner> {
+    if !cursor.seek_word() {
+        return None;
+    }
+    let mut corner = Corner { position: cursor.index(), normal: 0 };
+    if cursor.take(b"//") {
+        corner.normal = cursor.index();
+    } else if cursor.take(b"/") {
+        cursor.index();
+        if cursor.take(b"/") {
+            corner.normal = cursor.index();
+        }
+    } else if !cursor.at_word_end() {
+        corner.position = 0;
+    }
+    if !cursor.at_word_end() {
+        cursor.word();
+    }
+    Some(corner)
+}
+
+fn setting(keyword: &[u8], mut cursor: Cursor) -> Option<Setting> {
+    match keyword {
+        b"mtllib" => Some(Setting::Library(cursor.name())),
+        b"usemtl" => Some(Setting::Material(cursor.name())),
+        b"s" => {
+            cursor.seek_word();
+            let number = cursor.index() as u32;
+            Some(Setting::Group(if cursor.word() == b"on" { 1 } else { number }))
+        }
+        _ => None,
+    }
+}
+
+/// Zero if the direction is zero or unreadable.
+#[inline(always)]
+fn unit([x, y, z]: [f64; 3]) -> Row {
+    let square = x * x + y * y + z * z;
+    if !square.is_normal() {
+        return [0.0; 4];
+    }
+    let scale = square.sqrt().recip();
+    [(x * scale) as f32, (y * scale) as f32, (z * scale) as f32, 0.0]
+}

@@ -1,0 +1,249 @@
+//! The words and numbers of OBJ statements. Digits are read eight at a time.
+
+/// What must follow the text: a line end for the last statement, and room for wide loads.
+pub(super) const PADDING: [u8; 32] = [b'\n'; 32];
+
+const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+const POWERS_OF_TEN: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+
+/// A place in text that ends in [`PADDING`]. It is `Copy` so that rare paths can take it by value, which lets the
+/// hot loop keep it in registers.
+#[derive(Clone, Copy)]
+pub(super) struct Cursor<'a> {
+    text: &'a [u8],
+    at: usize,
+    /// The line ends that were passed.
+    pub lines: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(padded: &'a [u8]) -> Self {
+        Self { text: padded, at: 0, lines: 0 }
+    }
+
+    #[inline(always)]
+    pub fn is_done(&self) -> bool {
+        self.at + PADDING.len() >= self.text.len()
+    }
+
+    #[inline(always)]
+    fn peek(&self) -> u8 {
+        self.text[self.at]
+    }
+
+    #[inline(always)]
+    fn eight_at(&self, at: usize) -> u64 {
+        self.text[at..at + 8].first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes))
+    }
+
+    /// Passes `expected` if it comes next.
+    #[inline(always)]
+    pub fn take<const N: usize>(&mut self, expected: &[u8; N]) -> bool {
+        let found = self.text[self.at..self.at + N] == *expected;
+        if found {
+            self.at += N;
+        }
+        found
+    }
+
+    #[inline(always)]
+    fn at_continuation(&self) -> bool {
+        self.peek() == b'\\' && matches!(self.text[self.at + 1], b'\n' | b'\r') && !self.is_done()
+    }
+
+    #[inline(always)]
+    pub fn at_word_end(&self) -> bool {
+        self.peek() <= b' ' || self.peek() == b'#' || self.at_continuation()
+    }
+
+    #[inline(always)]
+    fn pass_line_end(&mut self) {
+        self.at += if self.peek() == b'\r' && self.text[self.at + 1] == b'\n' { 2 } else { 1 };
+        self.lines += 1;
+    }
+
+    /// Passes blanks and continuations, and tells whether the statement has another word.
+    #[inline(always)]
+    pub fn seek_word(&mut self) -> bool {
+        self.take(b" ");
+        loop {
+            match self.peek() {
+                b'-'..=b'9' => return true,
+                b'\n' | b'\r' | b'#' => return false,
+                ..=b' ' => self.at += 1,
+                _ if self.at_continuation() => {
+                    self.at += 1;
+                    self.pass_line_end();
+                }
+                _ => return true,
+            }
+        }
+    }
+
+    /// What is left of the present word.
+    #[inline(always)]
+    pub fn word(&mut self) -> &'a [u8] {
+        let start = self.at;
+        while self.peek() > b' ' && !self.at_continuation() {
+            self.at += 1;
+        }
+        &self.text[start..self.at]
+    }
+
+    /// The remaining words, with one space between them.
+    pub fn name(mut self) -> Vec<u8> {
+        std::iter::from_fn(|| self.seek_word().then(|| self.word())).collect::<Vec<_>>().join(&b' ')
+    }
+
+    /// Moves to the start of the next statement.
+    #[inline(always)]
+    pub fn end_statement(&mut self) {
+        if !matches!(self.peek(), b'\n' | b'\r') {
+            *self = self.at_statement_end();
+        }
+        self.pass_line_end();
+    }
+
+    fn at_statement_end(mut self) -> Self {
+        let rest = &self.text[self.at..];
+        let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or_default();
+        if !rest[..length].ends_with(b"\\") {
+            self.at += length;
+            return self;
+        }
+        // A backslash that ends a comment continues nothing.
+        while self.seek_word() {
+            self.word();
+        }
+        self.at += memchr::memchr2(b'\n', b'\r', &self.text[self.at..]).unwrap_or_default();
+        self
+    }
+
+    /// The next word as a number: NaN if it is missing or unreadable.
+    #[inline(always)]
+    pub fn number(&mut self) -> f64 {
+        if !self.seek_word() {
+            return f64::NAN;
+        }
+        let (value, end) = self.plain_decimal().unwrap_or_else(|| self.any_number());
+        self.at = end;
+        value
+    }
+
+    /// A number with a point and at most 15 digits, for which one division rounds correctly, and where it ends.
+    #[inline(always)]
+    fn plain_decimal(&self) -> Option<(f64, usize)> {
+        let negative = self.peek() == b'-';
+        let start = self.at + usize::from(negative);
+        let head = self.eight_at(start);
+        let whole = count_digits(head);
+        if whole == 8 || (head >> (8 * whole)) as u8 != b'.' {
+            return None;
+        }
+        let before_point = (1 << (8 * whole)) - 1;
+        let joined = head & before_point | self.eight_at(start + 1) & !before_point;
+        let mut count = count_digits(joined);
+        if count == 0 {
+            return None;
+        }
+        let mut digits = value_of_digits(joined, count);
+        if self.text[start + 1 + count] > b' ' {
+            let tail = self.eight_at(start + 1 + count);
+            let more = count_digits(tail);
+            if more == 0 || more == 8 || (tail >> (8 * more)) as u8 > b' ' {
+                return None;
+            }
+            digits = digits * POWERS_OF_TEN[more] as i64 + value_of_digits(tail, more);
+            count += more;
+        }
+        let magnitude = digits as f64 / POWERS_OF_TEN[count - whole];
+        Some((f64::from_bits(magnitude.to_bits() | u64::from(negative) << 63), start + 1 + count))
+    }
+
+    #[inline(never)]
+    fn any_number(mut self) -> (f64, usize) {
+        if let Ok((value, length)) = fast_float2::parse_partial(&self.text[self.at..]) {
+            self.at += length;
+            // `1.#IND` is how Windows writes NaN, not a number and a comment.
+            if self.at_word_end() && !self.text[self.at - 1..].starts_with(b".#") {
+                return (value, self.at);
+            }
+        }
+        self.word();
+        (f64::NAN, self.at)
+    }
+
+    /// The integer that starts here: 0, which is no valid index, if there is none or it is too large.
+    #[inline(always)]
+    pub fn index(&mut self) -> i32 {
+        let bytes = self.eight_at(self.at);
+        let count = count_digits(bytes);
+        if (1..8).contains(&count) {
+            self.at += count;
+            return value_of_digits(bytes, count) as i32;
+        }
+        let value;
+        (value, self.at) = self.any_index();
+        value
+    }
+
+    #[inline(never)]
+    fn any_index(mut self) -> (i32, usize) {
+        let negative = self.take(b"-");
+        self.take(b"+");
+        let mut value = 0i64;
+        while self.peek().is_ascii_digit() {
+            value = (value * 10 + i64::from(self.peek() - b'0')).min(1 << 32);
+            self.at += 1;
+        }
+        (i32::try_from(if negative { -value } else { value }).unwrap_or(0), self.at)
+    }
+}
+
+/// How many of the eight bytes are digits before the first that is not.
+#[inline(always)]
+fn count_digits(bytes: u64) -> usize {
+    let values = bytes ^ (EACH_BYTE * u64::from(b'0'));
+    let above_nine = (values.wrapping_add(EACH_BYTE * (0x7f - 9)) | values) & (EACH_BYTE * 0x80);
+    above_nine.trailing_zeros() as usize / 8
+}
+
+/// The first `count` bytes, from 1 to 8, as a decimal number. Neighbours merge in pairs, fours and eights.
+#[inline(always)]
+fn value_of_digits(bytes: u64, count: usize) -> i64 {
+    let digits = (bytes << (64 - 8 * count)) & (EACH_BYTE * 0x0f);
+    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_those_of_the_standard_library() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..50_000 {
+            let mut word = String::new();
+            for choices in [["", "-", "-", "+"], [".", ".", ".", ""]] {
+                word += choices[random.usize(..4)];
+                word.extend((0..random.usize(..12)).map(|_| random.digit(10)));
+            }
+            word += ["", "", "", "", "e-3", "E+12", "x", ".5"][random.usize(..8)];
+            let text = [word.as_bytes(), &PADDING].concat();
+            let mut cursor = Cursor::new(&text);
+            let (found, expected) = (cursor.number(), word.parse().unwrap_or(f64::NAN));
+            assert_eq!(found.to_bits(), expected.to_bits(), "{word}");
+            assert_eq!(cursor.at, word.len(), "{word}");
+        }
+    }
+
+    #[test]
+    fn indices_of_every_length_are_read() {
+        for word in ["7", "1234567", "12345678", "2147483647", "2147483648", "-12", "+3", "", "99999999999999999999"] {
+            let text = [word.as_bytes(), &PADDING].concat();
+            assert_eq!(Cursor::new(&text).index(), word.parse().unwrap_or(0), "{word}");
+        }
+    }
+}

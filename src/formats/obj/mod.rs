@@ -1,0 +1,115 @@
+//! Wavefront OBJ, parsed as bytes on every thread. The result does not depend on where the file is cut into blocks.
+
+mod blocks;
+mod chunk;
+mod cursor;
+mod faces;
+mod joined;
+mod positions;
+mod shading;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+use std::io;
+use std::mem::take;
+use std::path::Path;
+
+use self::joined::{Joined, Named, NormalIndices};
+use super::{Options, files, mtl};
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::mesh::normals::{Smoothing, smooth};
+use crate::mesh::{Geometry, Row};
+use crate::scene::{Bounds, Material, Model, Point, Vector};
+
+const MAX_FILE_BYTES: u64 = 16 << 30;
+/// A block and what is parsed from it fit in one core's cache.
+const BLOCK_BYTES: usize = 256 << 10;
+
+/// The model and its warnings.
+pub(super) fn read(path: &Path, options: &Options) -> io::Result<(Model, Vec<Diagnostic>)> {
+    let joined = blocks::parse(files::open_text(path, MAX_FILE_BYTES)?, BLOCK_BYTES)?;
+    let mut warnings = Vec::new();
+    let materials = materials(path, &joined, &mut warnings);
+    let (geometry, origin, bounds) = geometry(path, joined, options, &mut warnings)?;
+    Ok((Model::new(geometry, origin, bounds, materials), warnings))
+}
+
+/// The geometry, its origin and its bounds.
+fn geometry(
+    path: &Path,
+    mut joined: Joined,
+    options: &Options,
+    warnings: &mut Vec<Diagnostic>,
+) -> io::Result<(Geometry, Point, Bounds)> {
+    let (origin, positions) = take(&mut joined.positions).finish();
+    let written = joined.triangles.len();
+    let (mut extent, mut usable) = (faces::extent(&positions, &joined.triangles), Vec::new());
+    if extent.is_none() {
+        usable = faces::usable(&positions, &joined.triangles);
+        let Some(first) = usable.iter().position(|usable| !usable) else {
+            return Err(io::Error::other("it has no faces, and points and lines are not drawn"));
+        };
+        let line = joined.line_of(first);
+        retain(&mut joined.triangles, &usable);
+        if let NormalIndices::Own(corners) = &mut joined.normal_indices {
+            retain(corners, &usable);
+        }
+        extent = faces::extent(&positions, &joined.triangles);
+        let message = "a face names a vertex that is missing or unreadable; every such face is left out";
+        let help = format!("vertices count from 1, need three finite numbers, and the file has {}", positions.len());
+        warnings.push(Diagnostic::warning(path, message).on_line(line).with_help(help));
+    }
+    let [min, max] = extent.ok_or_else(|| io::Error::other("it has no faces whose vertices all can be read"))?;
+    let in_file = |[x, y, z, _]: Row| origin + Vector::new(x.into(), y.into(), z.into());
+
+    let Joined { mut triangles, normals, mut normal_indices, groups, has_polygons, .. } = joined;
+    if has_polygons {
+        let corners = if let NormalIndices::Own(corners) = &mut normal_indices { &mut corners[..] } else { &mut [] };
+        faces::triangulate(&positions, &mut triangles, corners);
+    }
+    let group_of_each = || {
+        let mut groups = shading::group_of_each(&groups, written);
+        retain(&mut groups, &usable);
+        groups
+    };
+    let groups = (!groups.is_empty()).then_some(group_of_each);
+    let normals = match options.crease {
+        Some(degrees) => smooth(&positions, &triangles, Smoothing::Crease(degrees)),
+        None => shading::normals(&positions, &triangles, (normals, normal_indices), groups),
+    };
+    Ok((Geometry { positions, triangles, normals }, origin, Bounds { min: in_file(min), max: in_file(max) }))
+}
+
+/// Removes the items whose entry in `keep` is false.
+fn retain<T>(items: &mut Vec<T>, keep: &[bool]) {
+    let mut keep = keep.iter();
+    items.retain(|_| keep.next() != Some(&false));
+}
+
+/// The material of each slot.
+fn materials(path: &Path, joined: &Joined, warnings: &mut Vec<Diagnostic>) -> Vec<Material> {
+    let (mut defined, mut seen, mut problem) = (mtl::Materials::new(), HashSet::new(), None);
+    for Named { name, line } in &joined.libraries {
+        for library in mtl::find(path, name) {
+            let message = match library {
+                Ok(file) if !seen.insert(file.clone()) => None,
+                Ok(file) => (mtl::read(&file, warnings).map(|materials| defined.extend(materials)).err())
+                    .map(|cause| format!("cannot use the material library {}: {cause}", quoted(name))),
+                Err(name) => Some(format!("cannot find the material library {}", quoted(name))),
+            };
+            problem = problem.or(message.map(|message| (*line, message)));
+        }
+    }
+    // A lost library explains the materials that are lost with it.
+    let problem = problem.or_else(|| {
+        let named = joined.materials.iter().find(|used| !used.name.is_empty() && !defined.contains_key(&used.name))?;
+        Some((named.line, format!("no library defines the material {}", quoted(&named.name))))
+    });
+    warnings.extend(problem.map(|(line, message)| {
+        let help = "faces without a material are light grey; keep the MTL file beside the OBJ file";
+        Diagnostic::warning(path, message).on_line(line).with_help(help)
+    }));
+    let named = joined.materials.iter().map(|used| defined.get(&used.name).cloned().unwrap_or_default());
+    [Material::default()].into_iter().chain(named).collect()
+}

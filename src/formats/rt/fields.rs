@@ -1,0 +1,75 @@
+//! Cuts a line into fields, and reads the numbers in them.
+
+use std::ops::Range;
+
+/// Beyond this, sums and squares of coordinates are no longer safe.
+pub(super) const MAX_MAGNITUDE: f64 = 1e15;
+
+#[derive(Clone, Debug)]
+pub(super) struct Field<'a> {
+    pub text: &'a [u8],
+    /// Where the text is in its line.
+    pub span: Range<usize>,
+}
+
+impl<'a> Field<'a> {
+    pub fn number(&self) -> Option<f64> {
+        number(self.text)
+    }
+
+    pub fn triple(&self) -> Option<[f64; 3]> {
+        let mut parts = self.text.split(|&byte| byte == b',').map(|part| number(&part[blanks(part)..]));
+        let triple = [parts.next()??, parts.next()??, parts.next()??];
+        parts.next().is_none().then_some(triple)
+    }
+
+    pub fn starts_like_a_number(&self) -> bool {
+        self.text.iter().find(|byte| !b"+-.,".contains(byte)).is_some_and(u8::is_ascii_digit)
+    }
+
+    pub fn unquoted(&self) -> &'a [u8] {
+        let text = self.text.strip_prefix(b"\"").unwrap_or(self.text);
+        text.strip_suffix(b"\"").unwrap_or(text)
+    }
+}
+
+fn number(text: &[u8]) -> Option<f64> {
+    // The comparison also turns away `nan` and `inf`.
+    fast_float2::parse(text).ok().filter(|value: &f64| value.abs() <= MAX_MAGNITUDE)
+}
+
+/// The fields before any comment. `1, 2, 3` is one field.
+pub(super) fn split(line: &[u8]) -> Vec<Field<'_>> {
+    let mut spans: Vec<Range<usize>> = Vec::new();
+    let without_comma = |span: Range<usize>| span.start..span.end - usize::from(line[span.end - 1] == b',');
+    let commas = |span: Range<usize>| line[without_comma(span)].iter().filter(|&&byte| byte == b',').count();
+    let mut at = blanks(line);
+    while !matches!(line[at..], [] | [b'#', ..] | [b'/', b'/', ..]) {
+        let end = at + word_length(&line[at..]);
+        match spans.last_mut() {
+            Some(last) if line[last.end - 1] == b',' && commas(last.start..end) < 3 => last.end = end,
+            _ => spans.push(at..end),
+        }
+        at = end + blanks(&line[end..]);
+    }
+    spans.into_iter().map(without_comma).map(|span| Field { text: &line[span.clone()], span }).collect()
+}
+
+/// How many bytes of blanks `text` starts with.
+fn blanks(text: &[u8]) -> usize {
+    let mut rest = text;
+    while let [b' ' | b'\t' | 0x0b | 0x0c, after @ ..] | [0xc2, 0xa0, after @ ..] = rest {
+        rest = after;
+    }
+    text.len() - rest.len()
+}
+
+fn word_length(text: &[u8]) -> usize {
+    let mut at = 0;
+    while at < text.len() && text[at] != b'#' && blanks(&text[at..]) == 0 {
+        let opens_quote = text[at] == b'"' && (at == 0 || text[at - 1] == b'=');
+        let quoted = if opens_quote { memchr::memchr(b'"', &text[at + 1..]) } else { None };
+        at += quoted.map_or(1, |length| length + 2);
+    }
+    at
+}

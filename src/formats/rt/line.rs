@@ -1,0 +1,172 @@
+//! Reads the values of one element from its fields, and words what is wrong with them.
+
+use std::path::Path;
+
+use super::fields::{Field, MAX_MAGNITUDE};
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::scene::{Direction, Point, Rgb, Vector};
+
+/// A way in which a line is not taken as written. Each is reported once for a file.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Liberty {
+    ExtraFields,
+    UnknownElement,
+    ZeroDirection,
+    NoColour,
+    OutOfRange,
+    MeshOrder,
+    UnusableSize,
+    HugeSize,
+    ZeroSize,
+    ExtremeFov,
+    Repeated,
+}
+
+#[derive(Default)]
+pub(super) struct Warnings {
+    pub list: Vec<Diagnostic>,
+    given: Vec<Liberty>,
+}
+
+pub(super) struct Line<'a> {
+    pub file: &'a Path,
+    pub number: usize,
+    pub text: &'a [u8],
+    pub identifier: &'a Field<'a>,
+    /// The fields that are yet to be read.
+    pub rest: &'a [Field<'a>],
+    /// How the element is written.
+    pub usage: &'static str,
+    pub warnings: &'a mut Warnings,
+}
+
+impl<'a> Line<'a> {
+    pub fn error(&self, field: &Field, message: String, help: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(self.file, message).at(self.number, self.text, field.span.clone()).with_help(help)
+    }
+
+    /// `message` follows the field's text.
+    pub fn warn(&mut self, liberty: Liberty, field: &Field, message: &str, help: &str) {
+        if !self.warnings.given.contains(&liberty) {
+            let warning = Diagnostic::warning(self.file, format!("{} {message}", quoted(field.text)));
+            self.warnings.list.push(warning.at(self.number, self.text, field.span.clone()).with_help(help));
+            self.warnings.given.push(liberty);
+        }
+    }
+
+    pub fn missing(&self, name: &str) -> Diagnostic {
+        let message = format!("the {name} of {} is missing", quoted(self.identifier.text));
+        self.error(self.identifier, message, format!("write `{}`", self.usage))
+    }
+
+    fn malformed(&self, field: &Field, name: &str, expected: &str) -> Diagnostic {
+        let is_huge = |part: &[u8]| fast_float2::parse(part.trim_ascii()).is_ok_and(|x: f64| x.abs() > MAX_MAGNITUDE);
+        let help = if field.text.split(|&byte| byte == b',').any(is_huge) {
+            format!("no number may be beyond {MAX_MAGNITUDE:e}")
+        } else {
+            format!("write `{}`; decimals use a point, as in `2.5`", self.usage)
+        };
+        self.error(field, format!("the {name} must be {expected}, not {}", quoted(field.text)), help)
+    }
+
+    fn next(&mut self, name: &str) -> Result<&'a Field<'a>, Diagnostic> {
+        self.rest.split_off_first().ok_or_else(|| self.missing(name))
+    }
+
+    pub fn number(&mut self, name: &str) -> Result<(f64, &'a Field<'a>), Diagnostic> {
+        let field = self.next(name)?;
+        Ok((field.number().ok_or_else(|| self.malformed(field, name, "a number"))?, field))
+    }
+
+    fn triple(&mut self, name: &str) -> Result<(Vector, &'a Field<'a>), Diagnostic> {
+        let field = self.next(name)?;
+        let triple = field.triple().ok_or_else(|| self.malformed(field, name, "three numbers joined by commas"))?;
+        Ok((triple.into(), field))
+    }
+
+    pub fn point(&mut self, name: &str) -> Result<Point, Diagnostic> {
+        Ok(self.triple(name)?.0.into())
+    }
+
+    /// `None` if it is zero, with a warning that ends in `instead`.
+    pub fn direction(&mut self, name: &str, instead: &str) -> Result<Option<Direction>, Diagnostic> {
+        let (vector, field) = self.triple(name)?;
+        if vector.amax() > 0.0 {
+            // The square of a tiny length would vanish.
+            return Ok(Some(Direction::new_normalize(vector / vector.amax())));
+        }
+        let message = format!("points nowhere, so {instead}");
+        self.warn(Liberty::ZeroDirection, field, &message, "give a direction of any other length, such as `0,0,1`");
+        Ok(None)
+    }
+
+    pub fn axis(&mut self, name: &str) -> Result<Direction, Diagnostic> {
+        Ok(self.direction(name, "`0,1,0` is used")?.unwrap_or_else(Vector::y_axis))
+    }
+
+    /// `None` if it is zero.
+    pub fn size(&mut self, name: &str) -> Result<Option<f64>, Diagnostic> {
+        let (size, field) = self.number(name)?;
+        if size < 0.0 {
+            let message = format!("the {name} cannot be negative, but is {}", quoted(field.text));
+            return Err(self.error(field, message, "remove the minus sign"));
+        }
+        Ok(self.has_size(size, field).then_some(size))
+    }
+
+    pub fn has_size(&mut self, size: f64, field: &Field) -> bool {
+        if !size.is_normal() {
+            self.warn(Liberty::ZeroSize, field, "leaves the object no size, so it is left out", "give a size above 0");
+        }
+        size.is_normal()
+    }
+
+    pub fn ratio(&mut self) -> Result<f32, Diagnostic> {
+        let (ratio, field) = self.number("ratio")?;
+        Ok(self.fraction(ratio, field))
+    }
+
+    fn fraction(&mut self, value: f64, field: &Field) -> f32 {
+        if !(0.0..=1.0).contains(&value) {
+            let help = "ratios run from 0 to 1, and colours from 0 to 255";
+            self.warn(Liberty::OutOfRange, field, "is out of range, and is clamped", help);
+        }
+        value.clamp(0.0, 1.0) as f32
+    }
+
+    pub fn rgb(&mut self, field: &Field) -> Option<Rgb> {
+        Some(field.triple()?.map(|channel| self.fraction(channel / 255.0, field)))
+    }
+
+    /// The next field, if it is a colour.
+    pub fn colour_if_next(&mut self) -> Option<Rgb> {
+        let colour = self.rgb(self.rest.first()?)?;
+        self.rest = &self.rest[1..];
+        Some(colour)
+    }
+
+    /// The first triple of the remaining fields. `stand_in` serves if they hold something else, such as a name.
+    pub fn colour(&mut self, stand_in: Rgb) -> Result<Rgb, Diagnostic> {
+        let fields = self.rest;
+        let first = fields.first().ok_or_else(|| self.missing("colour"))?;
+        if let Some((at, colour)) = fields.iter().enumerate().find_map(|(at, field)| Some((at, self.rgb(field)?))) {
+            self.ignore(&fields[..at]);
+            self.rest = &fields[at + 1..];
+            return Ok(colour);
+        }
+        if let Some(field) = fields.iter().find(|field| field.starts_like_a_number() && field.number().is_none()) {
+            return Err(self.malformed(field, "colour", "three numbers from 0 to 255 joined by commas"));
+        }
+        let message = "is not a colour, so a neutral one is used";
+        self.warn(Liberty::NoColour, first, message, "write red, green and blue, as in `255,128,0`");
+        self.rest = &[];
+        Ok(stand_in)
+    }
+
+    pub fn ignore(&mut self, extras: &[Field]) {
+        if let Some(first) = extras.first() {
+            let help = format!("the element is `{}`", self.usage);
+            self.warn(Liberty::ExtraFields, first, "is an extra field, and is ignored", &help);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The `obj` element, and the loading of the files that a scene names.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::fields::Field;
+use super::line::{Liberty, Line};
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::formats::{Options, files, names_a_model, read_model};
+use crate::scene::{Material, Object, Shape, Trs, Vector};
+
+/// An `obj` line whose file is yet to be read.
+pub(super) struct MeshLine<'a> {
+    /// How many objects of other kinds come before it.
+    after: usize,
+    number: usize,
+    text: &'a [u8],
+    path: Field<'a>,
+    placement: Trs,
+    material: Option<Material>,
+}
+
+impl<'a> MeshLine<'a> {
+    /// Authors order the fields in many ways, so each is known by its form. `None` if the scale is zero.
+    pub fn parse(line: &mut Line, text: &'a [u8], after: usize) -> Result<Option<Self>, Diagnostic> {
+        let fields = std::mem::take(&mut line.rest);
+        let Some(path_at) = fields.iter().position(|field| names_a_model(field.unquoted())) else {
+            let help = "give a path that ends in `.obj`, in double quotes if it has spaces";
+            return Err(line.error(fields.first().unwrap_or(line.identifier), "the line names no mesh".into(), help));
+        };
+        let is_malformed = |field: &Field| field.starts_like_a_number() && field.number().is_none();
+        let mut triples = (0..fields.len()).filter(|&at| fields[at].triple().is_some());
+        let (position, rotation) = (triples.next(), triples.next());
+        let scale = fields.iter().position(|field| field.number().is_some()).or_else(|| triples.next());
+        let colour = triples.find(|&at| Some(at) > scale);
+
+        let order = [Some(path_at), position, rotation, scale, colour];
+        let extras = || (0..fields.len()).filter(|&at| !order.contains(&Some(at))).map(|at| &fields[at]);
+        if let Some(field) = extras().find(|field| is_malformed(field) && field.triple().is_none()) {
+            let message = format!("{} is neither a number nor three joined by commas", quoted(field.text));
+            return Err(line.error(field, message, format!("write `{}`", line.usage)));
+        }
+        if let Some(at) = (0..).zip(order).find_map(|(usual, at)| at.filter(|&at| at != usual)) {
+            let (message, help) = ("is out of the usual order, and is read by its form", line.usage);
+            line.warn(Liberty::MeshOrder, &fields[at], message, &format!("write `{help}`"));
+        }
+        line.ignore(extras().next().map(std::slice::from_ref).unwrap_or_default());
+
+        let vector = |at: Option<usize>| {
+            let field = &fields[at?];
+            field.triple().map(Vector::from).or(field.number().map(Vector::repeat))
+        };
+        let factors = vector(scale).unwrap_or(Vector::repeat(1.0));
+        if scale.is_some_and(|at| !line.has_size(factors.amin(), &fields[at])) {
+            return Ok(None);
+        }
+        let [position, degrees] = [position, rotation].map(|at| vector(at).unwrap_or_default());
+        let span = fields[path_at].span.clone();
+        Ok(Some(Self {
+            after,
+            number: line.number,
+            text,
+            path: Field { text: &text[span.clone()], span },
+            placement: Trs::from_degrees(position.into(), degrees, factors),
+            material: colour.and_then(|at| line.rgb(&fields[at])).map(Material::coloured),
+        }))
+    }
+
+    fn warning(&self, scene: &Path, message: String) -> Diagnostic {
+        Diagnostic::warning(scene, message).at(self.number, self.text, self.path.span.clone())
+    }
+}
+
+/// Reads each file once, and puts the meshes among `others` in the order of their lines.
+pub(super) fn load(
+    scene: &Path,
+    lines: Vec<MeshLine>,
+    others: Vec<Object>,
+    options: &Options,
+    warnings: &mut Vec<Diagnostic>,
+) -> Vec<Object> {
+    if lines.is_empty() {
+        return others;
+    }
+    let (mut to_read, mut by_name, mut by_file, mut missing) = (Vec::new(), HashMap::new(), HashMap::new(), None);
+    for line in &lines {
+        let name = line.path.unquoted();
+        by_name.entry(name).or_insert_with(|| {
+            let Some(path) = files::find_from_scene(scene, &files::written_path(name)) else {
+                missing.get_or_insert(line);
+                return None;
+            };
+            Some(*by_file.entry(path.canonicalize().unwrap_or_else(|_| path.clone())).or_insert_with(|| {
+                to_read.push((path, line));
+                to_read.len() - 1
+            }))
+        });
+    }
+    warnings.extend(missing.map(|line| {
+        let message = format!("cannot find the mesh {}, so it is left out", quoted(line.path.unquoted()));
+        let help = "it must be a regular file beside the scene, in a folder above it, or in the current folder";
+        line.warning(scene, message).with_help(help)
+    }));
+
+    let results: Vec<_> = to_read.par_iter().map(|(path, _)| read_model(path, options)).collect();
+    let mut models = Vec::new();
+    for (result, (_, line)) in results.into_iter().zip(&to_read) {
+        let (model, more) = result.map(|(model, more)| (Some(model), more)).unwrap_or_else(|cause| {
+            let message = format!("the mesh {} is left out: {cause}", quoted(line.path.unquoted()));
+            (None, vec![line.warning(scene, message)])
+        });
+        models.push(model);
+        warnings.extend(more);
+    }
+
+    let (mut objects, mut others, mut taken) = (Vec::new(), others.into_iter(), 0);
+    for MeshLine { after, path, placement, material, .. } in lines {
+        objects.extend(others.by_ref().take(after - taken));
+        taken = after;
+        if let Some(model) = by_name[path.unquoted()].and_then(|index| models[index].clone()) {
+            objects.push(Object { shape: Shape::Model { model, placement }, material });
+        }
+    }
+    objects.extend(others);
+    objects
+}

@@ -1,0 +1,202 @@
+//! miniRT scenes of both editions, read as people write them. `docs/rt-format.md` gives the grammar.
+
+mod fields;
+mod line;
+mod meshes;
+mod shapes;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use self::line::{Liberty, Line, Warnings};
+use self::meshes::MeshLine;
+use super::{Content, Opened, Options, files};
+use crate::diagnostic::{Diagnostic, MAX_ERRORS, quoted};
+use crate::scene::{Background, Camera, Direction, Light, Rgb, Scene, Vector};
+
+const MAX_LIGHTS: usize = 4096;
+const MAX_OBJECTS: usize = 10_000_000;
+const MAX_SIDE: u32 = 16_384;
+const WHITE: Rgb = [1.0; 3];
+
+#[derive(Clone, Copy)]
+enum Element {
+    Size,
+    Ambient,
+    Background,
+    Camera,
+    Light,
+    Shape(fn(&mut Line) -> shapes::Parsed),
+    Mesh,
+}
+
+/// Each element's identifiers, and how it is written.
+const ELEMENTS: [(&[&str], Element, &str); 12] = [
+    (&["sp"], Element::Shape(shapes::sphere), "sp x,y,z diameter r,g,b"),
+    (&["tr", "tri"], Element::Shape(shapes::triangle), "tr x,y,z x,y,z x,y,z r,g,b"),
+    (&["cy"], Element::Shape(shapes::cylinder), "cy x,y,z ax,ay,az diameter height r,g,b"),
+    (&["co", "cn", "cone"], Element::Shape(shapes::cone), "co x,y,z ax,ay,az diameter height r,g,b"),
+    (&["sq"], Element::Shape(shapes::square), "sq x,y,z nx,ny,nz side r,g,b"),
+    (&["pl"], Element::Shape(shapes::plane), "pl x,y,z nx,ny,nz r,g,b"),
+    (&["obj", "mesh"], Element::Mesh, "obj path [x,y,z [rx,ry,rz [scale [r,g,b]]]]"),
+    (&["L"], Element::Light, "L x,y,z ratio [r,g,b]"),
+    (&["C"], Element::Camera, "C x,y,z dx,dy,dz fov"),
+    (&["A"], Element::Ambient, "A ratio r,g,b"),
+    (&["R"], Element::Size, "R width height"),
+    (&["background"], Element::Background, "background r,g,b [r,g,b]"),
+];
+
+pub(super) fn parse(file: &Path, text: &[u8], options: &Options) -> Opened {
+    let (mut draft, mut errors, mut warnings) = (Draft::default(), Vec::new(), Warnings::default());
+    let mut lines = files::lines(text);
+    while errors.len() < MAX_ERRORS && draft.limit_passed().is_none() {
+        let Some((number, text)) = lines.next() else {
+            if !draft.has_camera_line {
+                let help = "add a line such as `C 0,0,10 0,0,-1 70`";
+                errors.push(Diagnostic::error(file, "the scene has no camera").with_help(help));
+            }
+            break;
+        };
+        if let Some((identifier, rest)) = fields::split(text).split_first() {
+            let mut line = Line { file, number, text, identifier, rest, usage: "", warnings: &mut warnings };
+            errors.extend(draft.add(&mut line, text).err());
+        }
+    }
+    let mut warnings = warnings.list;
+    let content = errors.is_empty().then(|| Content::Scene(draft.finish(file, options, &mut warnings)));
+    errors.append(&mut warnings);
+    Opened { content, diagnostics: errors }
+}
+
+/// The scene so far.
+#[derive(Default)]
+struct Draft<'a> {
+    scene: Scene,
+    ambient: Option<Rgb>,
+    background: Option<Background>,
+    meshes: Vec<MeshLine<'a>>,
+    /// The cameras whose direction is zero.
+    unaimed: Vec<usize>,
+    has_camera_line: bool,
+}
+
+impl<'a> Draft<'a> {
+    fn add(&mut self, line: &mut Line, text: &'a [u8]) -> Result<(), Diagnostic> {
+        let is_named = |name: &&str| name.as_bytes().eq_ignore_ascii_case(line.identifier.text);
+        let Some(&(_, element, usage)) = ELEMENTS.iter().find(|(names, ..)| names.iter().any(is_named)) else {
+            let help = "the elements are R, A, C, L, sp, pl, cy, co, sq, tr, obj and background";
+            line.warn(Liberty::UnknownElement, line.identifier, "is an unknown element, so the line is skipped", help);
+            return Ok(());
+        };
+        line.usage = usage;
+        match element {
+            Element::Shape(parse) => self.scene.objects.extend(parse(line)?),
+            Element::Mesh => self.meshes.extend(MeshLine::parse(line, text, self.scene.objects.len())?),
+            Element::Camera => self.add_camera(line)?,
+            Element::Light => {
+                let (position, ratio) = (line.point("position")?, line.ratio()?);
+                let colour = if line.rest.is_empty() { WHITE } else { line.colour(WHITE)? };
+                self.scene.lights.push(Light { position, ratio, colour });
+            }
+            Element::Ambient => {
+                let (ratio, colour) = (line.ratio()?, line.colour(WHITE)?);
+                set_once(line, &mut self.ambient, colour.map(|channel| channel * ratio));
+            }
+            Element::Background => {
+                let up = line.colour([0.0; 3])?;
+                let down = line.colour_if_next().unwrap_or(up);
+                set_once(line, &mut self.background, Background { up, down });
+            }
+            Element::Size => {
+                if let Some(size) = picture_size(line) {
+                    set_once(line, &mut self.scene.size, size);
+                }
+            }
+        }
+        line.ignore(line.rest);
+        self.limit_passed().map_or(Ok(()), |(limit, things)| {
+            let message = format!("the scene has more than the limit of {limit} {things}");
+            Err(line.error(line.identifier, message, format!("remove some {things}")))
+        })
+    }
+
+    fn limit_passed(&self) -> Option<(usize, &'static str)> {
+        let too_many_objects = self.scene.objects.len() + self.meshes.len() > MAX_OBJECTS;
+        let lights = (self.scene.lights.len() > MAX_LIGHTS).then_some((MAX_LIGHTS, "lights"));
+        lights.or(too_many_objects.then_some((MAX_OBJECTS, "objects")))
+    }
+
+    fn add_camera(&mut self, line: &mut Line) -> Result<(), Diagnostic> {
+        self.has_camera_line = true;
+        let position = line.point("position")?;
+        let forward = line.direction("direction", "the camera looks at the middle of the objects")?;
+        let (fov, field) = line.number("field of view")?;
+        let help = "give the horizontal angle in degrees, such as 70";
+        if !(0.0..=180.0).contains(&fov) {
+            let message = format!("the field of view must be from 0 to 180, not {}", quoted(field.text));
+            return Err(line.error(field, message, help));
+        }
+        let drawn = if fov == 0.0 { 1.0 } else { fov.min(179.0) };
+        if fov == 0.0 || fov == 180.0 {
+            line.warn(Liberty::ExtremeFov, field, &format!("degrees cannot be drawn, so {drawn} is used"), help);
+        }
+        if forward.is_none() {
+            self.unaimed.push(self.scene.cameras.len());
+        }
+        self.scene.cameras.push(Camera::new(position, forward.unwrap_or_else(Vector::z_axis), drawn));
+        Ok(())
+    }
+
+    fn finish(self, file: &Path, options: &Options, warnings: &mut Vec<Diagnostic>) -> Scene {
+        let mut scene = self.scene;
+        scene.objects = meshes::load(file, self.meshes, std::mem::take(&mut scene.objects), options, warnings);
+        scene.ambient = self.ambient.unwrap_or_default();
+        scene.background = self.background.unwrap_or_default();
+        if !self.unaimed.is_empty()
+            && let Some(bounds) = scene.bounds()
+        {
+            for index in self.unaimed {
+                let camera = &mut scene.cameras[index];
+                camera.forward = Direction::try_new(bounds.centre() - camera.position, 0.0).unwrap_or(camera.forward);
+            }
+        }
+        for (is_lacking, what, example) in [
+            (self.ambient.is_none(), "ambient light, so its shadows are black", "A 0.2 255,255,255"),
+            (scene.lights.is_empty(), "light, so only ambient light shows it", "L 10,10,10 0.8 255,255,255"),
+            (scene.objects.is_empty(), "objects, so only the background shows", "sp 0,0,0 2 255,0,0"),
+        ] {
+            if is_lacking {
+                let warning = Diagnostic::warning(file, format!("the scene has no {what}"));
+                warnings.push(warning.with_help(format!("add a line such as `{example}`")));
+            }
+        }
+        scene
+    }
+}
+
+fn set_once<T>(line: &mut Line, setting: &mut Option<T>, value: T) {
+    if setting.replace(value).is_some() {
+        line.warn(Liberty::Repeated, line.identifier, "is given again, and the last one is used", "keep only one");
+    }
+}
+
+/// An `R` line is never refused, since the picture has a size without it.
+fn picture_size(line: &mut Line) -> Option<(u32, u32)> {
+    let fields = std::mem::take(&mut line.rest);
+    let pixels = |at: usize| {
+        let text = fields.get(at)?.text;
+        fast_float2::parse(text).ok().filter(|side: &f64| *side >= 1.0 && side.fract() == 0.0)
+    };
+    let (Some(width), Some(height)) = (pixels(0), pixels(1)) else {
+        let message = "is not followed by two whole numbers above 0, so the line is ignored";
+        line.warn(Liberty::UnusableSize, line.identifier, message, "write it as in `R 1280 720`");
+        return None;
+    };
+    if width.max(height) > f64::from(MAX_SIDE) {
+        let (message, help) = (format!("is reduced to {MAX_SIDE} pixels"), "`--size` allows a larger picture");
+        line.warn(Liberty::HugeSize, &fields[usize::from(height > width)], &message, help);
+    }
+    line.rest = &fields[2..];
+    Some(((width as u32).min(MAX_SIDE), (height as u32).min(MAX_SIDE)))
+}
