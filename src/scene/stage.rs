@@ -125,3 +125,34 @@ impl<'a> Vertices<'a> {
         [[left, right], [bottom, top]]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::Bounds;
+    use super::*;
+    use crate::mesh::Geometry;
+
+    #[test]
+    fn the_projected_outline_is_centred_and_fills_the_tighter_side() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for (scale, aspect) in [(1.0, 1.0), (1e-9, 0.25), (1e9, 16.0 / 9.0), (3.0, 5.0)] {
+            let origin = Point::new(500.0, -70.0, 9.0) * f64::from(scale);
+            let positions: Vec<_> =
+                (0..9).map(|_| [1.0, 2.0, 3.0, 0.0].map(|side| side * scale * random.f32())).collect();
+            let points: Vec<_> =
+                positions.iter().map(|&[x, y, z, _]| origin + Vector::new(x.into(), y.into(), z.into())).collect();
+            let geometry =
+                Geometry { positions, triangles: vec![[0, 1, 2, 0], [3, 4, 5, 0], [6, 7, 8, 0]], normals: None };
+            let model =
+                Model::new(geometry, origin, Bounds::of_points(points.clone()).unwrap(), vec![Material::default()]);
+
+            let camera = Scene::staging(Arc::new(model), aspect).cameras[0];
+            let clip_from_eye_centred = camera.clip_from_view(aspect) * camera.view_from_eye_centred();
+            let projected =
+                points.iter().map(|point| clip_from_eye_centred.transform_point(&(point - camera.position).into()));
+            let outline = Bounds::of_points(projected).unwrap();
+            assert!(outline.centre().coords.xy().norm() < 0.01, "{outline:?}");
+            assert!((outline.reach().xy().max() - FILL).abs() < 1e-3, "{outline:?}");
+        }
+    }
+}
