@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
@@ -23,7 +23,8 @@ pub(super) fn parse(reader: impl Read + Send, block_bytes: usize) -> io::Result<
             lock(&queue).spare.push(chunk);
         }
     };
-    let threads = rayon::current_num_threads();
+    let (threads, pushed) = (rayon::current_num_threads(), Condvar::new());
+    let max_waiting = 4 * threads;
     (0..threads).into_par_iter().try_for_each(|_| -> io::Result<()> {
         let mut buffer = Vec::new();
         loop {
@@ -31,8 +32,14 @@ pub(super) fn parse(reader: impl Read + Send, block_bytes: usize) -> io::Result<
             let mut chunk = lock(&queue).spare.pop().unwrap_or_default();
             chunk.parse(&buffer[..length]);
             let waiting = lock(&queue).push(number, chunk);
-            // Waiting for the thread that is joining only pays when parsed chunks pile up.
-            let turn = if waiting > 2 * threads { Some(lock(&joined)) } else { joined.try_lock().ok() };
+            pushed.notify_all();
+            // Behind a slow thread, chunks would pile up until they held the whole file.
+            let turn = if waiting > max_waiting {
+                drop(pushed.wait_while(lock(&queue), |queue| queue.lacks_next()));
+                Some(lock(&joined))
+            } else {
+                joined.try_lock().ok()
+            };
             if let Some(mut joined) = turn {
                 drain(&mut joined).inspect_err(|_| lock(&source).ended = true)?;
             }
@@ -59,6 +66,11 @@ impl Queue {
     fn push(&mut self, number: usize, chunk: Chunk) -> usize {
         self.parsed.insert(number, chunk);
         self.parsed.len()
+    }
+
+    /// Whether chunks wait for one that some thread is still parsing.
+    fn lacks_next(&self) -> bool {
+        self.parsed.keys().next().is_some_and(|&first| first != self.next)
     }
 
     fn pop(&mut self) -> Option<Chunk> {

@@ -1,6 +1,7 @@
 //! The statements of one block of text, parsed with no knowledge of the blocks before it.
 
 use super::cursor::Cursor;
+use super::plain;
 use crate::mesh::{Corners, Row};
 
 /// An index that names nothing.
@@ -60,8 +61,8 @@ impl Chunk {
         while !cursor.is_done() {
             let place = Place { triangle: self.triangles.len(), line: cursor.lines };
             match keyword(&mut cursor) {
-                Keyword::Position => self.positions.push([cursor.number(), cursor.number(), cursor.number()]),
-                Keyword::Normal => self.normals.push(unit([cursor.number(), cursor.number(), cursor.number()])),
+                Keyword::Position => self.positions.push(cursor.vector()),
+                Keyword::Normal => self.normals.push(unit(cursor.vector())),
                 Keyword::Face => {
                     self.face(&mut cursor);
                     if self.triangles.len() > place.triangle {
@@ -80,6 +81,11 @@ impl Chunk {
 
     #[inline(always)]
     fn face(&mut self, cursor: &mut Cursor) {
+        if let Some([positions, normals]) = cursor.accept(plain::triangle(cursor.window())) {
+            self.triangles.push(absolute(positions));
+            self.normal_corners.push(absolute(normals));
+            return;
+        }
         let Some(first) = corner(cursor) else { return };
         let Some(mut previous) = corner(cursor) else { return };
         let mut flags = 0;
@@ -92,16 +98,22 @@ impl Chunk {
         }
     }
 
-    /// An index of 0 wraps to [`ABSENT`]; one that reaches before the chunk wraps back when the chunks are joined.
+    /// An index that reaches before the chunk wraps back when the chunks are joined.
     #[inline(always)]
     fn zero_based(&mut self, [a, b, c]: [i32; 3], count: usize) -> Corners {
         if (a | b | c) >= 0 {
-            return [(a - 1) as u32, (b - 1) as u32, (c - 1) as u32, 0];
+            return absolute([a, b, c]);
         }
         self.has_relative_indices = true;
         let index = |i: i32| if i < 0 { (count as u32).wrapping_add_signed(i) } else { (i - 1) as u32 };
         [index(a), index(b), index(c), u32::from(a < 0) | u32::from(b < 0) << 1 | u32::from(c < 0) << 2]
     }
+}
+
+/// An index of 0 wraps to [`ABSENT`].
+#[inline(always)]
+fn absolute([a, b, c]: [i32; 3]) -> Corners {
+    [(a - 1) as u32, (b - 1) as u32, (c - 1) as u32, 0]
 }
 
 enum Keyword<'a> {
@@ -171,9 +183,14 @@ fn setting(keyword: &[u8], mut cursor: Cursor) -> Option<Setting> {
 #[inline(always)]
 fn unit([x, y, z]: [f64; 3]) -> Row {
     let square = x * x + y * y + z * z;
-    if !square.is_normal() {
+    // Most normals are this near to unit length, where one Newton step is as good as `f32` can tell.
+    const NEAR: f64 = 2e-4;
+    let scale = if (square - 1.0).abs() < NEAR {
+        1.5 - 0.5 * square
+    } else if square.is_normal() {
+        square.sqrt().recip()
+    } else {
         return [0.0; 4];
-    }
-    let scale = square.sqrt().recip();
+    };
     [(x * scale) as f32, (y * scale) as f32, (z * scale) as f32, 0.0]
 }

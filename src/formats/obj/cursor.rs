@@ -1,10 +1,9 @@
-//! The words and numbers of OBJ statements. Digits are read eight at a time.
+//! The words and numbers of OBJ statements.
+
+use super::plain::{self, WINDOW, Window};
 
 /// What must follow the text: a line end for the last statement, and room for wide loads.
-pub(super) const PADDING: [u8; 32] = [b'\n'; 32];
-
-const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
-const POWERS_OF_TEN: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+pub(super) const PADDING: [u8; WINDOW + 8] = [b'\n'; WINDOW + 8];
 
 /// A place in text that ends in [`PADDING`]. It is `Copy` so that rare paths can take it by value, which lets the
 /// hot loop keep it in registers.
@@ -32,8 +31,16 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline(always)]
-    fn eight_at(&self, at: usize) -> u64 {
-        self.text[at..at + 8].first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes))
+    pub fn window(&self) -> &'a Window {
+        self.text[self.at..].first_chunk().unwrap_or(&[b'\n'; WINDOW])
+    }
+
+    /// Passes what a plain reader found in the window.
+    #[inline(always)]
+    pub fn accept<T>(&mut self, found: Option<(T, usize)>) -> Option<T> {
+        let (value, length) = found?;
+        self.at += length;
+        Some(value)
     }
 
     /// Passes `expected` if it comes next.
@@ -119,45 +126,27 @@ impl<'a> Cursor<'a> {
         self
     }
 
+    /// The next three words as numbers.
+    #[inline(always)]
+    pub fn vector(&mut self) -> [f64; 3] {
+        match self.accept(plain::vector(self.window())) {
+            Some(vector) => vector,
+            None => [self.number(), self.number(), self.number()],
+        }
+    }
+
     /// The next word as a number: NaN if it is missing or unreadable.
     #[inline(always)]
-    pub fn number(&mut self) -> f64 {
+    fn number(&mut self) -> f64 {
         if !self.seek_word() {
             return f64::NAN;
         }
-        let (value, end) = self.plain_decimal().unwrap_or_else(|| self.any_number());
-        self.at = end;
+        if let Some(value) = self.accept(plain::decimal(self.window(), 0)) {
+            return value;
+        }
+        let value;
+        (value, self.at) = self.any_number();
         value
-    }
-
-    /// A number with a point and at most 15 digits, for which one division rounds correctly, and where it ends.
-    #[inline(always)]
-    fn plain_decimal(&self) -> Option<(f64, usize)> {
-        let negative = self.peek() == b'-';
-        let start = self.at + usize::from(negative);
-        let head = self.eight_at(start);
-        let whole = count_digits(head);
-        if whole == 8 || (head >> (8 * whole)) as u8 != b'.' {
-            return None;
-        }
-        let before_point = (1 << (8 * whole)) - 1;
-        let joined = head & before_point | self.eight_at(start + 1) & !before_point;
-        let mut count = count_digits(joined);
-        if count == 0 {
-            return None;
-        }
-        let mut digits = value_of_digits(joined, count);
-        if self.text[start + 1 + count] > b' ' {
-            let tail = self.eight_at(start + 1 + count);
-            let more = count_digits(tail);
-            if more == 0 || more == 8 || (tail >> (8 * more)) as u8 > b' ' {
-                return None;
-            }
-            digits = digits * POWERS_OF_TEN[more] as i64 + value_of_digits(tail, more);
-            count += more;
-        }
-        let magnitude = digits as f64 / POWERS_OF_TEN[count - whole];
-        Some((f64::from_bits(magnitude.to_bits() | u64::from(negative) << 63), start + 1 + count))
     }
 
     #[inline(never)]
@@ -176,11 +165,8 @@ impl<'a> Cursor<'a> {
     /// The integer that starts here: 0, which is no valid index, if there is none or it is too large.
     #[inline(always)]
     pub fn index(&mut self) -> i32 {
-        let bytes = self.eight_at(self.at);
-        let count = count_digits(bytes);
-        if (1..8).contains(&count) {
-            self.at += count;
-            return value_of_digits(bytes, count) as i32;
+        if let Some(value) = self.accept(plain::index(self.window(), 0)) {
+            return value;
         }
         let value;
         (value, self.at) = self.any_index();
@@ -198,23 +184,6 @@ impl<'a> Cursor<'a> {
         }
         (i32::try_from(if negative { -value } else { value }).unwrap_or(0), self.at)
     }
-}
-
-/// How many of the eight bytes are digits before the first that is not.
-#[inline(always)]
-fn count_digits(bytes: u64) -> usize {
-    let values = bytes ^ (EACH_BYTE * u64::from(b'0'));
-    let above_nine = (values.wrapping_add(EACH_BYTE * (0x7f - 9)) | values) & (EACH_BYTE * 0x80);
-    above_nine.trailing_zeros() as usize / 8
-}
-
-/// The first `count` bytes, from 1 to 8, as a decimal number. Neighbours merge in pairs, fours and eights.
-#[inline(always)]
-fn value_of_digits(bytes: u64, count: usize) -> i64 {
-    let digits = (bytes << (64 - 8 * count)) & (EACH_BYTE * 0x0f);
-    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64
 }
 
 #[cfg(test)]

@@ -85,6 +85,17 @@ impl Joined {
         run.line + self.triangles[run.triangle + 1..triangle + 1].iter().filter(|t| t[3] & SAME_FACE == 0).count()
     }
 
+    /// The first triangle that names a normal which the file lacks.
+    pub fn first_with_lost_normal(&self) -> Option<usize> {
+        let corners = match &self.normal_indices {
+            NormalIndices::Own(corners) => corners,
+            NormalIndices::LikePositions if self.normals.len() < self.positions.count() => &self.triangles,
+            _ => return None,
+        };
+        let lost = self.normals.len() as u32..ABSENT;
+        corners.iter().position(|corners| corners[..3].iter().any(|index| lost.contains(index)))
+    }
+
     fn append_triangles(&mut self, triangles: &[Corners]) {
         let slot = self.slot;
         self.has_polygons |= triangles.iter().fold(0, |flags, triangle| flags | triangle[3]) != 0;

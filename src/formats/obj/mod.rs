@@ -5,6 +5,7 @@ mod chunk;
 mod cursor;
 mod faces;
 mod joined;
+mod plain;
 mod positions;
 mod shading;
 #[cfg(test)]
@@ -42,6 +43,11 @@ fn geometry(
     options: &Options,
     warnings: &mut Vec<Diagnostic>,
 ) -> io::Result<(Geometry, Point, Bounds)> {
+    warnings.extend(joined.first_with_lost_normal().map(|triangle| {
+        let message = "a face names a normal that is missing; every such face gets computed normals";
+        let help = format!("normals count from 1, and the file has {}", joined.normals.len());
+        Diagnostic::warning(path, message).on_line(joined.line_of(triangle)).with_help(help)
+    }));
     let (origin, positions) = take(&mut joined.positions).finish();
     let written = joined.triangles.len();
     let (mut extent, mut usable) = (faces::extent(&positions, &joined.triangles), Vec::new());

@@ -46,12 +46,12 @@ fn random_file(random: &mut fastrand::Rng, vertices: i32) -> String {
     let mut text = String::new();
     for count in 1..=vertices {
         let [x, y, z] = [(); 3].map(|()| (random.f64() - 0.5) * 200.0);
-        writeln!(text, "v {x:.6} {y:.2} {z:.4e}\nvn {z:.3} {x:.3} {y:.3}\nvt 0.5 0.5").unwrap();
+        writeln!(text, "v {x:.6} {y:.2} {z:.9}\nvn {z:.3} {x:.3} {y:.3e}\nvt 0.5 0.5").unwrap();
         for _ in 0..random.usize(..3) {
             let form = random.usize(..4);
             text += "f";
             for _ in 0..3 {
-                let [v, n] = [(); 2].map(|()| random.i32(1..=count) * if random.bool() { 1 } else { -1 });
+                let [v, n] = [(); 2].map(|()| random.i32(1..=count) * if random.u8(..5) > 0 { 1 } else { -1 });
                 text += &[format!(" {v}"), format!(" {v}/1"), format!(" {v}//{n}"), format!(" {v}/1/{n}")][form];
             }
             text += "\n";
@@ -68,6 +68,12 @@ fn triangles_are_those_that_tobj_reads() {
     let mesh = &models[0].mesh;
     let points = mesh.indices.iter().map(|&i| Vector3::from_column_slice(&mesh.positions[3 * i as usize..][..3]));
     assert_eq!(load_with(&text, 4096, None).unwrap().corners().concat(), points.collect::<Vec<_>>());
+}
+
+#[test]
+fn plain_and_general_readers_agree() {
+    let text = random_file(&mut fastrand::Rng::with_seed(4), 200) + "f 1//12 12//1 12/1/12 \n";
+    assert!(load(&text).geometry == load(&text.replace(' ', "\t")).geometry);
 }
 
 #[test]
@@ -92,7 +98,7 @@ fn odd_spellings_give_the_same_triangle() {
     let expected = load(&format!("{TRIANGLE}f 1 2 3\n")).corners();
     for text in [
         "f 1 2 3\ng late\nv 0 0 0\nv 1 0 0\nv 0 1 0",
-        "  v\t0. -0 1e-60 # note\nv  +1 .0 0 2\nv 0 \\\n1 0 1 0 0\n\tf 1// 2//0 3/9/9 \\",
+        "  v\t0. -0 1e-60 # note\nv  +1 .0 0 2\nv 0 \\\n1 0 1 0 0\n\tf 1// 2//0 3/9/ \\",
         "# note \\\nv 0 0 0\nv nan(ind) 0 0\nv 1 0 0\nv 0 1 0\nl 1 3 4\nf\nf 1 3\nf -4 -2 -1 # 2",
     ] {
         let found = load(text);
@@ -151,6 +157,14 @@ fn normals_come_from_the_file_then_groups_then_the_crease_angle() {
 fn normals_indexed_like_positions_take_no_indices() {
     let found = load(&format!("{TRIANGLE}vn 0 0 1\nvn 0 0 1\nvn 0 0 1\nf 1//1 2//2 3//3"));
     assert_eq!(found.geometry.normals.unwrap().corners, None);
+}
+
+#[test]
+fn a_missing_normal_is_computed_with_a_warning() {
+    for face in ["f 1//1 2//2 3//3", "f 1//1 2//1 3//7"] {
+        let found = load(&format!("{TRIANGLE}vn 1 0 0\n{face}"));
+        assert_eq!((found.first_normal(0), found.warned_lines), (Vector3::z(), vec![Some(5)]));
+    }
 }
 
 #[test]

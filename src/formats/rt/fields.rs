@@ -24,7 +24,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn starts_like_a_number(&self) -> bool {
-        self.text.iter().find(|byte| !b"+-.,".contains(byte)).is_some_and(u8::is_ascii_digit)
+        self.text.iter().find(|byte| !b"+-., \t".contains(byte)).is_some_and(u8::is_ascii_digit)
     }
 
     pub fn unquoted(&self) -> &'a [u8] {

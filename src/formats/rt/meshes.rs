@@ -31,9 +31,11 @@ impl<'a> MeshLine<'a> {
             return Err(line.error(fields.first().unwrap_or(line.identifier), "the line names no mesh".into(), help));
         };
         let is_malformed = |field: &Field| field.starts_like_a_number() && field.number().is_none();
-        let mut triples = (0..fields.len()).filter(|&at| fields[at].triple().is_some());
+        let mut triples = (0..fields.len()).filter(|&at| fields[at].triple().is_some()).peekable();
         let (position, rotation) = (triples.next(), triples.next());
-        let scale = fields.iter().position(|field| field.number().is_some()).or_else(|| triples.next());
+        // Where the order is another author's, a triple that would flatten the mesh is rather its colour.
+        let can_be_scale = |&at: &usize| path_at == 0 || fields[at].triple().is_some_and(|xyz| !xyz.contains(&0.0));
+        let scale = fields.iter().position(|field| field.number().is_some()).or_else(|| triples.next_if(can_be_scale));
         let colour = triples.find(|&at| Some(at) > scale);
 
         let order = [Some(path_at), position, rotation, scale, colour];

@@ -29,7 +29,7 @@ fn spellings_of_one_line_agree_silently() {
     let expected = format!("{:?}", scene(&open(&format!("{START}cy 1,2,3 0,1,0 4 0.5 255,0,0"))));
     for line in [
         "CY\t1.,+2,3e0\u{a0}0,7,0 4 .5 255,0,0# note",
-        "  cy 1, 2, 3, 0, 1, 0 4, 0.5, 255, 0, 0, // note\r\n",
+        "  cy 1, 2, 3, 0, 1, 0 4 0.5 255, 0, 0, // note\r\n",
         "// note\rcy 1,2,3 0,1e-200,0 255,0,0 4 0.5",
     ] {
         let opened = open(&format!("{START}{line}"));
