@@ -18,7 +18,13 @@ mod mesh;
 mod open;
 mod output;
 mod render;
+mod raster;
 mod scene;
+mod shade;
+mod shadow;
+mod simd;
+mod trace;
+mod world;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use film::Image;

@@ -1,4 +1,8 @@
-//! Finished pixels.
+//! Pixels, finished and being drawn.
+
+mod tile;
+
+pub(crate) use tile::{TileFilm, quantised};
 
 /// A picture of 8-bit red, green and blue, in rows from the top.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

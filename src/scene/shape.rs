@@ -5,6 +5,7 @@ use std::sync::Arc;
 use nalgebra::{Matrix3, Matrix4, Rotation3};
 
 use super::{Bounds, Direction, Model, Point, Vector, frame_facing};
+use crate::mesh::Solid;
 
 /// Sizes are above zero.
 #[derive(Clone, Debug)]
@@ -56,6 +57,16 @@ impl Shape {
             Self::Square { centre, normal, side } => Trs::facing(centre, &normal, side / 2.0, side / 2.0),
             Self::Triangle(_) => Trs::default(),
             Self::Model { placement, .. } => placement,
+        }
+    }
+
+    /// The unit form of a curved shape.
+    pub fn solid(&self) -> Option<Solid> {
+        match self {
+            Self::Sphere { .. } => Some(Solid::Sphere),
+            Self::Cylinder { .. } => Some(Solid::Cylinder),
+            Self::Cone { .. } => Some(Solid::Cone),
+            _ => None,
         }
     }
 
@@ -124,6 +135,11 @@ impl Trs {
     pub fn inverse_matrix(&self) -> Matrix4<f64> {
         let linear = Matrix3::from_diagonal(&self.scale.map(f64::recip)) * self.rotation.matrix().transpose();
         linear.to_homogeneous().prepend_translation(&-self.translation.coords)
+    }
+
+    /// Where a placed point came from.
+    pub fn to_object(self, point: &Vector) -> Vector {
+        self.rotation.inverse_transform_vector(&(point - self.translation.coords)).component_div(&self.scale)
     }
 
     /// The box round a placed box.

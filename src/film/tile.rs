@@ -1,0 +1,57 @@
+//! The pixels of one tile, while it is drawn.
+
+use fearless_simd::{u8x16, u32x4};
+
+use crate::simd::*;
+
+/// Red, green and blue from the lowest byte up.
+pub(crate) type Pixel = u32;
+
+/// Rounds colours to 8 bits.
+#[inline(always)]
+pub(crate) fn quantised<S: Simd>(colour: V3<S>) -> U<S> {
+    level(colour.x) | (level(colour.y) << 8) | (level(colour.z) << 16)
+}
+
+#[inline(always)]
+fn level<S: Simd>(value: F<S>) -> U<S> {
+    fma(value, 255.0, 0.5).max(0.0).min(255.0).to_int::<I<S>>().cast_unsigned()
+}
+
+/// Rows of pixels, with room to read a whole vector from any of them.
+#[derive(Default)]
+pub(crate) struct TileFilm {
+    pub pixels: Vec<Pixel>,
+    pub stride: usize,
+}
+
+impl TileFilm {
+    pub fn make_room(&mut self, width: u32, height: u32) {
+        self.stride = (width as usize).next_multiple_of(LANES);
+        self.pixels.resize(self.stride * (height as usize).next_multiple_of(4) + 2 * LANES, 0);
+    }
+
+    /// Writes a packet of four by four pixels, from its top left.
+    #[inline(always)]
+    pub fn write_packet<S: Simd>(&mut self, x: u32, y: u32, pixels: U<S>) {
+        let first = y as usize * self.stride + x as usize;
+        for (row, pixels) in pixels.as_array().as_chunks::<4>().0.iter().enumerate() {
+            self.pixels[first + row * self.stride..][..4].copy_from_slice(pixels);
+        }
+    }
+
+    /// Fills `rgb` with the pixels of a row, from `x`.
+    #[inline(always)]
+    pub fn read_row<S: Simd>(&self, simd: S, x: u32, y: u32, rgb: &mut [u8]) {
+        let drop_fourth = u8x16::load_array(simd, [0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 3, 7, 11, 15]);
+        let mut pixels = self.pixels[y as usize * self.stride + x as usize..].as_chunks::<4>().0.iter();
+        let (fours, rest) = rgb.as_chunks_mut::<12>();
+        for (bytes, pixels) in fours.iter_mut().zip(&mut pixels) {
+            let packed = u32x4::load_array_ref(simd, pixels).to_bytes().swizzle_dyn(drop_fourth);
+            bytes.copy_from_slice(&packed.as_slice()[..12]);
+        }
+        for (bytes, pixel) in rest.as_chunks_mut::<3>().0.iter_mut().zip(pixels.flatten()) {
+            bytes.copy_from_slice(&pixel.to_le_bytes()[..3]);
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! A mesh that is ready to draw.
+
+use rayon::prelude::*;
+
+use super::{Aabb, Corners, Geometry, Key, PARALLEL_GRAIN, Row, Tree, sorted_keys};
+use crate::simd::LANES;
+
+/// Triangles in Morton order, cut into clusters of at most one vector's worth under a tree.
+#[derive(Debug)]
+pub(crate) struct Mesh {
+    pub geometry: Geometry,
+    pub tree: Tree,
+}
+
+impl Mesh {
+    pub fn new(mut geometry: Geometry) -> Self {
+        let positions = &geometry.positions;
+        let whole = (geometry.triangles.par_iter().with_min_len(PARALLEL_GRAIN))
+            .map(|corners| bounds_of(positions, corners))
+            .reduce(|| Aabb::EMPTY, Aabb::union);
+        let keys = sorted_keys(geometry.triangles.len(), &whole, |at| bounds_of(positions, &geometry.triangles[at]));
+        reorder(&mut geometry.triangles, &keys);
+        if let Some(corners) = geometry.normals.as_mut().and_then(|normals| normals.corners.as_mut()) {
+            reorder(corners, &keys);
+        }
+        let tree = Tree::new(&keys, LANES, |at| bounds_of(positions, &geometry.triangles[at]));
+        Self { geometry, tree }
+    }
+
+    /// The vertex normals, and each triangle's indices into them.
+    #[inline(always)]
+    pub fn normals(&self) -> Option<(&[Row], &[Corners])> {
+        let normals = self.geometry.normals.as_ref()?;
+        Some((&normals.values, normals.corners.as_ref().unwrap_or(&self.geometry.triangles)))
+    }
+}
+
+#[inline(always)]
+fn bounds_of(positions: &[Row], corners: &Corners) -> Aabb {
+    let corner = |index: usize| Aabb::of_point(positions[corners[index] as usize]);
+    corner(0).union(corner(1)).union(corner(2))
+}
+
+fn reorder(triangles: &mut Vec<Corners>, keys: &[Key]) {
+    *triangles = keys.par_iter().with_min_len(PARALLEL_GRAIN).map(|key| triangles[key.item()]).collect();
+}

@@ -1,0 +1,146 @@
+//! The points that triangles are tested against, in chunks of sixteen, and the grid that finds them.
+
+use std::ops::Range;
+
+use super::Footprint;
+use crate::simd::*;
+
+/// A chunk of the pixel lattice is a square of this many pixels a side.
+pub(crate) const PACKET_SIDE: u32 = 4;
+
+/// Cells over the rectangle that holds the samples.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Grid {
+    pub min: [f32; 2],
+    pub max: [f32; 2],
+    pub cells_per_unit: [f32; 2],
+    pub columns: u32,
+    pub rows: u32,
+}
+
+impl Grid {
+    pub fn new(min: [f32; 2], max: [f32; 2], columns: u32, rows: u32) -> Self {
+        let per_unit = |cells: u32, size: f32| (cells as f32 / size).min(1e20);
+        let cells_per_unit = [per_unit(columns, max[0] - min[0]), per_unit(rows, max[1] - min[1])];
+        Self { min, max, cells_per_unit, columns, rows }
+    }
+
+    /// One cell for each packet of a block of pixels whose centres are at whole numbers, from 0.
+    pub fn of_pixels(width: u32, height: u32) -> Self {
+        let (columns, rows) = (width.div_ceil(PACKET_SIDE), height.div_ceil(PACKET_SIDE));
+        Self::new([-0.5; 2], [columns, rows].map(|cells| (cells * PACKET_SIDE) as f32 - 0.5), columns, rows)
+    }
+
+    /// The column (axis 0) or row (axis 1) of a coordinate, or the nearest. It never falls as the coordinate rises.
+    #[inline(always)]
+    pub fn cell<S: Simd>(&self, axis: usize, at: F<S>) -> U<S> {
+        let last = if axis == 0 { self.columns } else { self.rows } as f32 - 1.0;
+        ((at - self.min[axis]) * self.cells_per_unit[axis]).max(0.0).min(last).to_int::<I<S>>().cast_unsigned()
+    }
+}
+
+/// For each lane a block of cells, with both ends included.
+#[derive(Clone, Copy)]
+pub(crate) struct Cells<S: Simd> {
+    pub left: U<S>,
+    pub right: U<S>,
+    pub top: U<S>,
+    pub bottom: U<S>,
+}
+
+/// Either a lattice of pixel centres, with one chunk in each cell, or scattered points sorted by cell, row by row.
+#[derive(Default)]
+pub(crate) struct Samples {
+    pub grid: Grid,
+    /// For a lattice, one entry for each column and each row. Otherwise one for each chunk.
+    pub x: Vec<Lanes<f32>>,
+    pub y: Vec<Lanes<f32>>,
+    /// The first scattered point of each cell, and then their number. Empty for a lattice.
+    pub starts: Vec<u32>,
+    /// A chunk's entry in `x` is its index masked by this, and in `y` its index shifted by that.
+    x_mask: usize,
+    y_shift: u32,
+}
+
+impl Samples {
+    /// The centres of a block of pixels. Rows of chunks are a power of two apart.
+    pub fn set_lattice(&mut self, width: u32, height: u32) {
+        self.grid = Grid::of_pixels(width, height);
+        let stride = self.grid.columns.next_power_of_two();
+        (self.x_mask, self.y_shift) = (stride as usize - 1, stride.ilog2());
+        let centres = |cell: u32, within: fn(u32) -> u32| {
+            Lanes(std::array::from_fn(|lane| (cell * PACKET_SIDE + within(lane as u32)) as f32))
+        };
+        self.starts.clear();
+        self.x.extend((self.x.len() as u32..stride).map(|column| centres(column, |lane| lane % PACKET_SIDE)));
+        self.y.extend((self.y.len() as u32..self.grid.rows).map(|row| centres(row, |lane| lane / PACKET_SIDE)));
+    }
+
+    /// Makes room for `count` points, and zeroes `starts`. The caller fills in both. A lattice needs its own `Samples`.
+    pub fn set_scattered(&mut self, grid: Grid, count: usize) {
+        (self.grid, self.x_mask, self.y_shift) = (grid, usize::MAX, 0);
+        let chunks = count.div_ceil(LANES).max(self.x.len());
+        self.x.resize(chunks, Lanes::default());
+        self.y.resize(chunks, Lanes::default());
+        self.starts.clear();
+        self.starts.resize((grid.columns * grid.rows) as usize + 1, 0);
+    }
+
+    #[inline(always)]
+    pub fn is_lattice(&self) -> bool {
+        self.starts.is_empty()
+    }
+
+    pub fn chunks(&self) -> usize {
+        match self.starts.last() {
+            Some(&count) => (count as usize).div_ceil(LANES),
+            None => (self.grid.rows as usize) << self.y_shift,
+        }
+    }
+
+    /// The index of a lattice's chunk.
+    #[inline(always)]
+    pub fn chunk_at(&self, column: u32, row: u32) -> usize {
+        ((row << self.y_shift) + column) as usize
+    }
+
+    #[inline(always)]
+    pub fn points<S: Simd>(&self, simd: S, chunk: usize) -> (F<S>, F<S>) {
+        (self.x[chunk & self.x_mask].load(simd), self.y[chunk >> self.y_shift].load(simd))
+    }
+
+    /// The cells under each footprint, and the lanes whose footprint may hold a sample.
+    #[inline(always)]
+    pub fn cells_under<S: Simd>(&self, footprint: &Footprint<S>) -> (Cells<S>, Mask<S>) {
+        let grid = &self.grid;
+        let (mut left, mut right) = (footprint.left.max(grid.min[0]), footprint.right.min(grid.max[0]));
+        let (mut top, mut bottom) = (footprint.top.max(grid.min[1]), footprint.bottom.min(grid.max[1]));
+        if self.is_lattice() {
+            (left, right, top, bottom) = (left.ceil(), right.floor(), top.ceil(), bottom.floor());
+        }
+        let cells =
+            Cells { left: grid.cell(0, left), right: grid.cell(0, right), top: grid.cell(1, top), bottom: grid.cell(1, bottom) };
+        (cells, footprint.ahead & left.simd_le(right) & top.simd_le(bottom))
+    }
+
+    /// The first chunk and the one after the last, of the cells from `left` to `right` in a row of the grid.
+    #[inline(always)]
+    pub fn runs<S: Simd>(&self, row: U<S>, left: U<S>, right: U<S>) -> (U<S>, U<S>) {
+        if self.is_lattice() {
+            return ((row << self.y_shift) + left, (row << self.y_shift) + right + 1);
+        }
+        let first_cell = row * self.grid.columns;
+        let (start, end) = (gather(&self.starts, first_cell + left), gather(&self.starts, first_cell + right + 1));
+        let first = start >> LANES.ilog2();
+        (first, start.simd_lt(end).select((end + (LANES as u32 - 1)) >> LANES.ilog2(), first))
+    }
+
+    /// One of [`Self::runs`], for scattered points.
+    #[inline(always)]
+    pub fn run(&self, row: u32, left: u32, right: u32) -> Range<usize> {
+        let first_cell = (row * self.grid.columns) as usize;
+        let (start, end) = (self.starts[first_cell + left as usize], self.starts[first_cell + right as usize + 1]);
+        let first = start as usize / LANES;
+        first..if start < end { (end as usize).div_ceil(LANES) } else { first }
+    }
+}

@@ -1,0 +1,40 @@
+//! A light's view of some visible points.
+
+use nalgebra::{Matrix4, RowVector4, Vector3};
+
+use crate::raster::Projection;
+use crate::scene::{Direction, frame_facing};
+use crate::simd::*;
+
+/// A perspective projection from a light, aimed at one of the points.
+///
+/// Coordinates count from that point, not from the light, and depth is 0 there. So precision follows the distance from
+/// the eye, however far off the light is.
+pub(super) struct LightView {
+    pub clip_from_render: Projection,
+    /// The distance from the light to the point aimed at.
+    distance: f32,
+}
+
+impl LightView {
+    pub fn new(light: &Vector3<f64>, aim: [f32; 3]) -> Option<Self> {
+        let aim = Vector3::from(aim).cast::<f64>();
+        let (forward, distance) = Direction::try_new_and_get(aim - light, 0.0)?;
+        let (right, up) = frame_facing(&forward);
+        let row = |axis: Vector3<f64>| axis.push(-axis.dot(&aim)).transpose();
+        let w = row(*forward) / distance + RowVector4::new(0.0, 0.0, 0.0, 1.0);
+        let matrix = Matrix4::from_rows(&[row(right), row(up), row(-*forward), w]);
+        Some(Self { clip_from_render: Projection::new(&matrix), distance: distance as f32 })
+    }
+
+    /// Where points fall and their depths, and the lanes that this view is precise enough for.
+    #[inline(always)]
+    pub fn project<S: Simd>(&self, point: V3<S>) -> (V3<S>, Mask<S>) {
+        // Depth loses a bit each time that the distance from the light doubles.
+        const DEEPEST: f32 = 4.0;
+        let clip = self.clip_from_render.point(point);
+        let within = clip.x.abs().max(clip.y.abs()).simd_lt(clip.w * self.distance) & clip.w.simd_lt(DEEPEST);
+        let divided = clip.divided();
+        (V3::new(divided.x, divided.y, divided.depth), within)
+    }
+}

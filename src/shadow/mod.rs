@@ -1,0 +1,78 @@
+//! Which of a tile's visible points each light cannot reach. Shadows are exact: there are no shadow maps.
+//!
+//! Meshes are rasterized over the points themselves, as the light sees them. Curved solids are culled by beams from
+//! the light, and settled by bounds round their triangles. A plane mostly parts a light from everything or nothing,
+//! which the world has dealt with already.
+
+mod beam;
+mod light_view;
+mod meshes;
+mod occlusion;
+mod solids;
+
+use crate::raster::Rasterizer;
+use crate::simd::*;
+use crate::trace::{Hits, Surfaces};
+use crate::world::{Lamp, World};
+use beam::Blocks;
+use meshes::MeshShadows;
+
+/// A tile's packets of visible points.
+#[derive(Clone, Copy)]
+pub(crate) struct Receivers<'a> {
+    pub surfaces: &'a [Surfaces],
+    pub hits: &'a [Hits],
+    /// The lanes of each packet that see anything.
+    pub seen: &'a [u16],
+    /// The packets, listed so that every run of [`BLOCK`] lies close together in the picture.
+    pub order: &'a [u32],
+}
+
+/// The number of packets that are bounded together.
+pub(crate) const BLOCK: usize = 16;
+
+#[derive(Default)]
+pub(crate) struct Shadows {
+    /// For each light in turn, the lanes of each packet that are in its shadow.
+    pub dark: Vec<u16>,
+    blocks: Blocks,
+    meshes: MeshShadows,
+}
+
+impl Shadows {
+    #[simd]
+    pub fn cast<S: Simd>(&mut self, simd: S, rasterizer: &mut Rasterizer, world: &World, receivers: Receivers) {
+        let packets = receivers.seen.len();
+        self.dark.clear();
+        self.dark.resize(world.lights.len() * packets, 0);
+        if !world.assets.style.shadows || receivers.seen.iter().all(|&lanes| lanes == 0) {
+            return;
+        }
+        if world.has_solid_casters {
+            self.blocks.bound(simd, receivers);
+        }
+        for (light, dark) in world.lights.iter().zip(self.dark.chunks_exact_mut(packets)) {
+            behind_unseen_planes(simd, world, light, receivers, dark);
+            if world.has_solid_casters {
+                self.blocks.cast(simd, world, light, receivers, dark);
+            }
+            if let Some(casters) = &world.triangle_casters {
+                self.meshes.cast(simd, rasterizer, (world, casters), light, receivers, dark);
+            }
+        }
+    }
+}
+
+/// A segment meets a plane's triangle just if its ends lie on opposite sides.
+#[inline(always)]
+fn behind_unseen_planes<S: Simd>(simd: S, world: &World, light: &Lamp, receivers: Receivers, dark: &mut [u16]) {
+    for plane in world.planes.iter().filter(|plane| plane.unseen) {
+        let height = plane.height_of(&light.position);
+        if height != 0.0 {
+            let toward_light = (plane.normal.push(-plane.offset) * height.signum()).cast::<f32>().into();
+            for (surfaces, dark) in receivers.surfaces.iter().zip(&mut *dark) {
+                *dark |= bits(V3::load(simd, &surfaces.point).point_by_row(&toward_light).simd_lt(0.0));
+            }
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! The shadow of one sphere, cylinder or cone.
+//!
+//! The caster is a mesh far finer than the one that is seen, since a shadow can be magnified without bound. That mesh
+//! lies between the true solid and a slightly thinner one, and those two bounds settle nearly every ray. Only a ray
+//! that passes between them meets triangles, which are made for it on the spot.
+
+use std::f64::consts::{PI, TAU};
+
+use nalgebra::{Rotation3, Vector3};
+
+use super::Receivers;
+use crate::mesh::{Lathe, Solid};
+use crate::simd::*;
+use crate::trace::{Rays, moller_trumbore};
+use crate::world::{Lamp, SolidCaster, World};
+
+const SEGMENTS: u32 = 4096;
+
+/// What a solid does to one light, for points that the eye sees.
+pub(super) enum Blocker {
+    /// Both are inside it. Had the eye been inside alone, the world would have dropped the light.
+    Nothing,
+    /// The light is shut inside it.
+    Everything,
+    Partly(Partial),
+}
+
+impl Blocker {
+    pub fn new(shape: &SolidCaster, instance: usize, world: &World, light: &Lamp) -> Self {
+        if !world.instances[instance].fronts_only {
+            Self::Nothing
+        } else if shape.clearance(&light.position) < -1e-6 {
+            Self::Everything
+        } else {
+            Self::Partly(Partial::new(shape, SEGMENTS, instance as u32, &light.position))
+        }
+    }
+
+    #[inline(always)]
+    pub fn darken<S: Simd>(&self, simd: S, packets: &[u32], receivers: Receivers, dark: &mut [u16]) {
+        match self {
+            Self::Nothing => {}
+            Self::Everything => packets.iter().for_each(|&packet| dark[packet as usize] = u16::MAX),
+            Self::Partly(partial) => {
+                for packet in packets.iter().map(|&packet| packet as usize) {
+                    // A convex solid shadows itself only where it faces away, and there N·L has the last word.
+                    let others = bits(receivers.hits[packet].instance.load(simd).simd_ne(partial.instance));
+                    let open = others & receivers.seen[packet] & !dark[packet];
+                    if open != 0 {
+                        dark[packet] |= partial.blocks(V3::load(simd, &receivers.surfaces[packet].point), open);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A solid with the light outside it.
+pub(super) struct Partial {
+    lathe: Lathe,
+    instance: u32,
+    unit_from_render: Affine,
+    /// In the unit solid's space.
+    light: [f32; 3],
+    /// The mesh holds the solid with this share of the radius.
+    inner: f32,
+}
+
+/// For segments from points to the light: how far along each is deepest in the solid, and by which bounds it is inside.
+struct Depth<S: Simd> {
+    along: F<S>,
+    in_outer: Mask<S>,
+    in_inner: Mask<S>,
+}
+
+impl Partial {
+    fn new(shape: &SolidCaster, segments: u32, instance: u32, light: &Vector3<f64>) -> Self {
+        let lathe = Lathe { solid: shape.solid, segments };
+        let half_step = 1.0 - (PI / f64::from(segments)).powi(2) / 2.0;
+        let inner = if shape.solid == Solid::Sphere { half_step * half_step } else { half_step } as f32;
+        let unit_from_render = Affine::new(&shape.placement.inverse_matrix());
+        Self { lathe, instance, unit_from_render, light: shape.placement.to_object(light).cast().into(), inner }
+    }
+
+    /// Those of the `open` lanes whose way to the light is blocked.
+    #[inline(always)]
+    fn blocks<S: Simd>(&self, point: V3<S>, open: u16) -> u16 {
+        let origin = self.unit_from_render.point(point);
+        let rays = Rays { origin, direction: V3::splat(point.x.simd, self.light) - origin };
+        let depth = if self.lathe.solid == Solid::Sphere { self.in_ball(&rays) } else { self.in_tube(&rays) };
+        // A ray that is deepest where it starts or ends only leaves the solid: it starts in a seam, or the light is on it.
+        let open = open & bits(depth.in_outer & depth.along.simd_gt(0.0) & depth.along.simd_lt(1.0));
+        let mut blocked = open & bits(depth.in_inner);
+        for lane in each_lane(open & !blocked) {
+            let deepest = rays.direction.mul_add(depth.along, rays.origin);
+            blocked |= u16::from(self.meets_triangles(point.x.simd, deepest.lane(lane))) << lane;
+        }
+        blocked
+    }
+
+    #[inline(always)]
+    fn in_ball<S: Simd>(&self, rays: &Rays<S>) -> Depth<S> {
+        let along = -rays.origin.dot(rays.direction) / rays.direction.length_squared();
+        let squared = rays.direction.mul_add(along, rays.origin).length_squared();
+        Depth { along, in_outer: squared.simd_le(1.0), in_inner: squared.simd_lt(self.inner * self.inner) }
+    }
+
+    /// For a cylinder or cone, whose radius is `1 − slope + slope × z`.
+    #[inline(always)]
+    fn in_tube<S: Simd>(&self, &Rays { origin: o, direction: d }: &Rays<S>) -> Depth<S> {
+        let (simd, slope) = (o.x.simd, if self.lathe.solid == Solid::Cone { 0.5 } else { 0.0 });
+        let per_height = splat(simd, 1.0) / d.z.abs().max(1e-20).copysign(d.z);
+        let (middle, half) = (-o.z * per_height, per_height.abs());
+        let (enter, leave) = ((middle - half).max(0.0), (middle + half).min(1.0));
+
+        let sideways = fma(d.x, d.x, d.y * d.y).max(1e-30);
+        let mut along = -fma(o.x, d.x, o.y * d.y) / sideways;
+        if slope != 0.0 {
+            // A widening side draws the deepest point on from where the ray is closest to the axis.
+            let (miss, widening) = (fma(o.x, d.y, -(o.y * d.x)).abs(), d.z * slope);
+            let steepness = fma(-widening, widening, sideways);
+            let shifted = fma(widening, miss / (sideways * steepness.max(1e-12 * 1e-12).sqrt()).max(1e-30), along);
+            along = steepness.simd_gt(0.0).select(shifted, widening * 1e30);
+        }
+        let along = along.max(enter).min(leave);
+        let deepest = d.mul_add(along, o);
+        let (squared, radius) = (fma(deepest.x, deepest.x, deepest.y * deepest.y), fma(deepest.z, slope, 1.0 - slope));
+        let in_outer = enter.simd_le(leave) & squared.simd_le(radius * radius);
+        Depth { along, in_outer, in_inner: squared.simd_lt(radius * radius * (self.inner * self.inner)) }
+    }
+
+    /// Whether the line from the light through `deepest`, a point between the bounds, meets the triangles round it.
+    #[simd]
+    #[inline(never)]
+    fn meets_triangles<S: Simd>(&self, simd: S, deepest: [f32; 3]) -> bool {
+        let (direction, triangles) = self.triangles_near(Vector3::from(deepest).cast());
+        let mut corners = [[Lanes::default(); 3]; 3];
+        for (lane, triangle) in triangles.iter().enumerate() {
+            for (corner, at) in corners.iter_mut().zip(triangle) {
+                (corner[0].0[lane], corner[1].0[lane], corner[2].0[lane]) = (at.x, at.y, at.z);
+            }
+        }
+        let corners = [V3::load(simd, &corners[0]), V3::load(simd, &corners[1]), V3::load(simd, &corners[2])];
+        moller_trumbore(&Rays::from_eye(V3::splat(simd, direction)), &corners).inside.any_true()
+    }
+
+    /// The direction to the light and at most sixteen triangles, all from `deepest`.
+    fn triangles_near(&self, deepest: Vector3<f64>) -> (Vector3<f32>, Vec<[Vector3<f32>; 3]>) {
+        let (light, lathe) = (Vector3::from(self.light).cast::<f64>(), &self.lathe);
+        // With a sphere's pole at the light, each ray stays within one segment.
+        let turn = Rotation3::rotation_between(&light, &Vector3::z()).filter(|_| lathe.solid == Solid::Sphere);
+        let (deepest, light) = turn.map_or((deepest, light), |turn| (turn * deepest, turn * light));
+        let segment = (deepest.y.atan2(deepest.x).rem_euclid(TAU) / TAU * f64::from(lathe.segments)) as u32 + lathe.segments;
+        let (bands, segments) = if lathe.solid == Solid::Sphere {
+            let band = (deepest.xy().norm().atan2(-deepest.z) / PI * f64::from(lathe.bands())) as u32;
+            (band.saturating_sub(2)..lathe.bands().min(band + 3), segment..segment + 1)
+        } else {
+            (0..lathe.bands(), segment - 1..segment + 2)
+        };
+        let triangles = bands.flat_map(|band| segments.clone().flat_map(move |segment| lathe.facet(band, segment)));
+        let from_deepest = triangles.map(|corners| corners.map(|corner| (Vector3::from(corner) - deepest).cast()));
+        ((light - deepest).normalize().cast(), from_deepest.collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::Trs;
+
+    /// Whether a segment meets any triangle of the whole mesh, by the sides of planes and in double precision.
+    fn meets_mesh(lathe: Lathe, turn: Rotation3<f64>, from: Vector3<f64>, to: Vector3<f64>) -> bool {
+        let facets = (0..lathe.bands()).flat_map(|band| (0..lathe.segments).map(move |segment| (band, segment)));
+        facets.flat_map(|(band, segment)| lathe.facet(band, segment)).any(|corners| {
+            let [a, b, c] = corners.map(|corner| turn * Vector3::from(corner) - from);
+            let (direction, normal) = (to - from, (b - a).cross(&(c - a)));
+            let sides = [a.cross(&b), b.cross(&c), c.cross(&a)].map(|edge| edge.dot(&direction) > 0.0);
+            sides[0] == sides[1] && sides[1] == sides[2] && (0.0..1.0).contains(&(normal.dot(&a) / normal.dot(&direction)))
+        })
+    }
+
+    #[test]
+    fn the_bounds_give_the_answer_of_the_triangles() {
+        let mut random = fastrand::Rng::with_seed(6);
+        let mut outside = || Vector3::from_fn(|_, _| random.f64() - 0.5).normalize() * (1.5 + 3.0 * random.f64());
+        for solid in [Solid::Sphere, Solid::Cylinder, Solid::Cone] {
+            let (shape, mut blocked) = (SolidCaster { solid, placement: Trs::default() }, 0);
+            for _ in 0..3000 {
+                let (point, light) = (outside(), outside());
+                // Six segments leave a wide gap between the bounds.
+                let partial = Partial::new(&shape, 6, 0, &light);
+                let turn = Rotation3::rotation_between(&Vector3::z(), &light).filter(|_| solid == Solid::Sphere);
+                let want = meets_mesh(partial.lathe, turn.unwrap_or_default(), point, light);
+                blocked += usize::from(want);
+                for level in Level::available() {
+                    let got = dispatch!(level, simd => partial.blocks(V3::splat(simd, point.cast::<f32>()), 1));
+                    assert_eq!(got == 1, want, "{solid:?} from {point:?} to {light:?}");
+                }
+            }
+            assert!(blocked > 100);
+        }
+    }
+}

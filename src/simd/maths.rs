@@ -1,0 +1,89 @@
+//! Arithmetic that gives the same bits on every level.
+
+use super::{F, I, Simd, SimdBase, SimdFloat, SimdInt, SimdInto, U, splat};
+
+/// `a × b + c`, rounded once.
+#[inline(always)]
+pub(crate) fn fma<S: Simd>(a: F<S>, b: impl SimdInto<F<S>, S>, c: impl SimdInto<F<S>, S>) -> F<S> {
+    let (b, c) = (b.simd_into(a.simd), c.simd_into(a.simd));
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if matches!(a.simd.level(), fearless_simd::Level::Sse2(_)) {
+        return emulated_fma(a, b, c);
+    }
+    a.mul_add_precise(b, c)
+}
+
+/// Without the instruction, fusing takes too much code to repeat at every use.
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+#[inline(never)]
+fn emulated_fma<S: Simd>(a: F<S>, b: F<S>, c: F<S>) -> F<S> {
+    a.mul_add_precise(b, c)
+}
+
+/// `a × b − c × d` to 1.5 ulp, however much cancels (Kahan).
+#[inline(always)]
+pub(crate) fn difference_of_products<S: Simd>(a: F<S>, b: F<S>, c: F<S>, d: F<S>) -> F<S> {
+    let rounded = c * d;
+    fma(a, b, -rounded) + fma(-c, d, rounded)
+}
+
+/// `value`, negated where `sign` is negative.
+#[inline(always)]
+pub(crate) fn times_sign<S: Simd>(value: F<S>, sign: F<S>) -> F<S> {
+    F::from_bits(value.to_bits() ^ (sign.to_bits() & 0x8000_0000))
+}
+
+/// 1/√x to within 10⁻⁶, and finite at 0: a guess from the exponent and two tuned Newton steps (Moroz 2018).
+#[inline(always)]
+pub(crate) fn inverse_sqrt<S: Simd>(x: F<S>) -> F<S> {
+    let guess = F::from_bits(U::splat(x.simd, 0x5F1F_FFF9) - (x.to_bits() >> 1));
+    let better = (guess * 0.703_952_25) * fma(x * guess, -guess, 2.389_244_6);
+    fma(better * 0.5, fma(x * better, -better, 1.000_000_6), better)
+}
+
+/// `base` to the power `exponent`, for a base from 0 to 1, to within 10⁻⁴.
+#[inline(always)]
+pub(crate) fn power<S: Simd>(base: F<S>, exponent: F<S>) -> F<S> {
+    const MANTISSA_BITS: u32 = 23;
+    const SQRT_HALF: i32 = 0x3F35_04F3;
+    // Split the base into 2^octave × m with m near 1, where the series of log₂ in (m − 1)/(m + 1) is short.
+    let base = base.max(f32::MIN_POSITIVE).to_bits().cast_signed();
+    let octave = (base - SQRT_HALF) >> MANTISSA_BITS;
+    let m = F::from_bits((base - (octave << MANTISSA_BITS)).cast_unsigned());
+    let s = (m - 1.0) / (m + 1.0);
+    let log = fma(s, fma(fma(s * s, 0.598_979, 0.961_471), s * s, 2.885_391), octave.to_float::<F<S>>());
+
+    let wanted = (log * exponent).max(-60.0).min(60.0);
+    let whole = wanted.round_ties_even();
+    let mut series = splat(m.simd, 0.009_618);
+    for coefficient in [0.055_84, 0.240_247, 0.693_137, 1.0] {
+        series = fma(series, wanted - whole, coefficient);
+    }
+    F::from_bits(series.to_bits() + (whole.to_int::<I<S>>() << MANTISSA_BITS).cast_unsigned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::{Level, dispatch};
+
+    #[test]
+    fn every_level_agrees_with_double_precision() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for level in Level::available() {
+            for _ in 0..2000 {
+                let (x, base, exponent) = (2f32.powf(80.0 * random.f32() - 40.0), random.f32(), 200.0 * random.f32());
+                let (a, b) = (1.0 + random.f32(), 1.0 + random.f32());
+                let (root, raised, difference) = dispatch!(level, simd => {
+                    let all = |value| splat(simd, value);
+                    let difference = difference_of_products(all(a), all(b), all(a.next_up()), all(b.next_down()));
+                    (inverse_sqrt(all(x))[3], power(all(base), all(exponent))[3], difference[3])
+                });
+                assert!((f64::from(root) * f64::from(x).sqrt() - 1.0).abs() < 1e-6, "1/√{x}");
+                assert!((f64::from(raised) - f64::from(base).powf(exponent.into())).abs() < 1e-4, "{base}^{exponent}");
+                let exact = f64::from(a) * f64::from(b) - f64::from(a.next_up()) * f64::from(b.next_down());
+                assert!((f64::from(difference) - exact).abs() <= 2e-7 * exact.abs());
+            }
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! Sixteen points or directions, one vector for each component.
+
+use std::ops::{Add, Mul, Neg, Sub};
+
+use nalgebra::Matrix4;
+
+use super::{F, Lanes, Mask, Select, Simd, SimdBase, fma, inverse_sqrt, splat, times_sign};
+
+#[derive(Clone, Copy)]
+pub(crate) struct V3<S: Simd> {
+    pub x: F<S>,
+    pub y: F<S>,
+    pub z: F<S>,
+}
+
+impl<S: Simd> V3<S> {
+    #[inline(always)]
+    pub fn new(x: F<S>, y: F<S>, z: F<S>) -> Self {
+        Self { x, y, z }
+    }
+
+    #[inline(always)]
+    pub fn splat(simd: S, value: impl Into<[f32; 3]>) -> Self {
+        let [x, y, z] = value.into();
+        Self::new(splat(simd, x), splat(simd, y), splat(simd, z))
+    }
+
+    #[inline(always)]
+    pub fn load(simd: S, [x, y, z]: &[Lanes<f32>; 3]) -> Self {
+        Self::new(x.load(simd), y.load(simd), z.load(simd))
+    }
+
+    #[inline(always)]
+    pub fn stored(self) -> [Lanes<f32>; 3] {
+        [self.x.into(), self.y.into(), self.z.into()]
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> [f32; 3] {
+        [self.x[lane], self.y[lane], self.z[lane]]
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> F<S> {
+        fma(self.x, other.x, fma(self.y, other.y, self.z * other.z))
+    }
+
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        Self::new(
+            fma(self.y, other.z, -(self.z * other.y)),
+            fma(self.z, other.x, -(self.x * other.z)),
+            fma(self.x, other.y, -(self.y * other.x)),
+        )
+    }
+
+    #[inline(always)]
+    pub fn length_squared(self) -> F<S> {
+        self.dot(self)
+    }
+
+    /// Zero stays zero.
+    #[inline(always)]
+    pub fn unit(self) -> Self {
+        self * inverse_sqrt(self.length_squared())
+    }
+
+    /// `self × factor + offset`.
+    #[inline(always)]
+    pub fn mul_add(self, factor: F<S>, offset: Self) -> Self {
+        Self::new(fma(self.x, factor, offset.x), fma(self.y, factor, offset.y), fma(self.z, factor, offset.z))
+    }
+
+    /// Component by component.
+    #[inline(always)]
+    pub fn times(self, other: Self) -> Self {
+        Self::new(self.x * other.x, self.y * other.y, self.z * other.z)
+    }
+
+    #[inline(always)]
+    pub fn times_sign(self, sign: F<S>) -> Self {
+        Self::new(times_sign(self.x, sign), times_sign(self.y, sign), times_sign(self.z, sign))
+    }
+
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        Self::new(self.x.abs(), self.y.abs(), self.z.abs())
+    }
+
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self::new(self.x.min(other.x), self.y.min(other.y), self.z.min(other.z))
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self::new(self.x.max(other.x), self.y.max(other.y), self.z.max(other.z))
+    }
+
+    #[inline(always)]
+    pub fn largest(self) -> F<S> {
+        self.x.max(self.y).max(self.z)
+    }
+
+    #[inline(always)]
+    pub fn smallest(self) -> F<S> {
+        self.x.min(self.y).min(self.z)
+    }
+
+    /// `self` in the chosen lanes, and `other` in the rest.
+    #[inline(always)]
+    pub fn or(self, chosen: Mask<S>, other: Self) -> Self {
+        Self::new(chosen.select(self.x, other.x), chosen.select(self.y, other.y), chosen.select(self.z, other.z))
+    }
+
+    /// The blend of three corners' values.
+    #[inline(always)]
+    pub fn blend(corners: &[Self; 3], weights: Self) -> Self {
+        corners[0].mul_add(weights.x, corners[1].mul_add(weights.y, corners[2] * weights.z))
+    }
+
+    /// One row of a matrix times this point.
+    #[inline(always)]
+    pub fn point_by_row(self, row: &[f32; 4]) -> F<S> {
+        fma(self.x, row[0], fma(self.y, row[1], fma(self.z, row[2], row[3])))
+    }
+
+    /// One row of a matrix times this direction.
+    #[inline(always)]
+    pub fn direction_by_row(self, row: &[f32; 4]) -> F<S> {
+        fma(self.x, row[0], fma(self.y, row[1], self.z * row[2]))
+    }
+}
+
+impl<S: Simd> Add for V3<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y, self.z + other.z)
+    }
+}
+
+impl<S: Simd> Sub for V3<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y, self.z - other.z)
+    }
+}
+
+impl<S: Simd> Mul<F<S>> for V3<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: F<S>) -> Self {
+        Self::new(self.x * factor, self.y * factor, self.z * factor)
+    }
+}
+
+impl<S: Simd> Neg for V3<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y, -self.z)
+    }
+}
+
+/// The top three rows of an affine matrix.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Affine(pub [[f32; 4]; 3]);
+
+impl Affine {
+    pub fn new(matrix: &Matrix4<f64>) -> Self {
+        Self(std::array::from_fn(|row| std::array::from_fn(|column| matrix[(row, column)] as f32)))
+    }
+
+    #[inline(always)]
+    pub fn translation(&self) -> [f32; 3] {
+        [self.0[0][3], self.0[1][3], self.0[2][3]]
+    }
+
+    #[inline(always)]
+    pub fn point<S: Simd>(&self, p: V3<S>) -> V3<S> {
+        V3::new(p.point_by_row(&self.0[0]), p.point_by_row(&self.0[1]), p.point_by_row(&self.0[2]))
+    }
+
+    #[inline(always)]
+    pub fn direction<S: Simd>(&self, d: V3<S>) -> V3<S> {
+        V3::new(d.direction_by_row(&self.0[0]), d.direction_by_row(&self.0[1]), d.direction_by_row(&self.0[2]))
+    }
+
+    /// Multiplies by the transpose, which takes a normal the opposite way to a point.
+    #[inline(always)]
+    pub fn normal_back<S: Simd>(&self, n: V3<S>) -> V3<S> {
+        let [x, y, z] = &self.0;
+        V3::new(
+            n.direction_by_row(&[x[0], y[0], z[0], 0.0]),
+            n.direction_by_row(&[x[1], y[1], z[1], 0.0]),
+            n.direction_by_row(&[x[2], y[2], z[2], 0.0]),
+        )
+    }
+}

@@ -1,0 +1,160 @@
+//! What all views of a scene share: materials, loaded meshes and unit meshes.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use super::detail::{FREQUENCIES, SEGMENT_COUNTS};
+use crate::mesh::{Geometry, Lathe, Mesh, Row, Solid, icosphere};
+use crate::scene::{Background, Material, Point, Scene, Shape};
+
+/// The settings that decide which triangles there are, and what they do.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Style {
+    /// Round every curved shape, or `None` for as many as the view needs.
+    pub segments: Option<u32>,
+    pub smooth: bool,
+    pub shadows: bool,
+    pub cull_backfaces: bool,
+    pub background: Background,
+}
+
+/// Materials as rows, for kernels to gather.
+#[derive(Default)]
+pub(crate) struct Materials {
+    /// Red, green, blue and kd.
+    pub diffuse: Vec<Row>,
+    /// ks and the shininess.
+    pub gloss: Vec<Row>,
+    /// Some material has another ks or shininess than the default.
+    pub gloss_varies: bool,
+}
+
+impl Materials {
+    /// Returns the index of the first.
+    fn add(&mut self, materials: &[Material]) -> u32 {
+        let (first, default) = (self.diffuse.len() as u32, Material::default());
+        for material in materials {
+            let [red, green, blue] = material.colour;
+            self.diffuse.push([red, green, blue, material.kd]);
+            self.gloss.push([material.ks, material.shininess, 0.0, 0.0]);
+            self.gloss_varies |= (material.ks, material.shininess) != (default.ks, default.shininess);
+        }
+        first
+    }
+}
+
+/// The `tr` lines of a scene as one mesh, so that neighbours share their edges exactly. Slots are material indices.
+pub(crate) struct LooseTriangles {
+    pub mesh: Mesh,
+    pub origin: Point,
+}
+
+pub(crate) struct Assets<'a> {
+    pub scene: &'a Scene,
+    pub style: Style,
+    pub materials: Materials,
+    /// The first material of each object.
+    pub(super) material_of: Vec<u32>,
+    pub(super) loose_triangles: Option<LooseTriangles>,
+    pub(super) square: Mesh,
+    pub(super) plane: Mesh,
+    icospheres: [OnceLock<Mesh>; FREQUENCIES.len()],
+    lathes: [[OnceLock<Mesh>; SEGMENT_COUNTS.len()]; 3],
+    fixed_lathes: [OnceLock<Mesh>; 3],
+}
+
+/// The corners of the triangle that stands for a plane. It holds the unit circle.
+pub(super) const PLANE_CORNERS: [Row; 3] = [[-2.0, -1.0, 0.0, 0.0], [2.0, -1.0, 0.0, 0.0], [0.0, 2.0, 0.0, 0.0]];
+
+impl<'a> Assets<'a> {
+    pub fn new(scene: &'a Scene, style: Style) -> Self {
+        let (mut materials, mut of_model) = (Materials::default(), HashMap::new());
+        // Lanes that hit nothing still fetch a material.
+        let light_grey = materials.add(&[Material::default()]);
+        let material_of: Vec<u32> = (scene.objects.iter())
+            .map(|object| match (&object.material, &object.shape) {
+                (Some(material), _) => materials.add(std::slice::from_ref(material)),
+                (None, Shape::Model { model, .. }) => {
+                    *of_model.entry(Arc::as_ptr(model)).or_insert_with(|| materials.add(&model.materials))
+                }
+                (None, _) => light_grey,
+            })
+            .collect();
+        for object in &scene.objects {
+            if let Shape::Model { model, .. } = &object.shape {
+                model.mesh();
+            }
+        }
+        let flat = |positions: &[Row], triangles: &[[u32; 4]]| {
+            Mesh::new(Geometry { positions: positions.to_vec(), triangles: triangles.to_vec(), ..Geometry::default() })
+        };
+        let square_corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(x, y)| [x, y, 0.0, 0.0]);
+        let assets = Self {
+            scene,
+            style,
+            materials,
+            loose_triangles: loose_triangles(scene, &material_of),
+            material_of,
+            square: flat(&square_corners, &[[0, 1, 2, 0], [0, 2, 3, 0]]),
+            plane: flat(&PLANE_CORNERS, &[[0, 1, 2, 0]]),
+            icospheres: Default::default(),
+            lathes: Default::default(),
+            fixed_lathes: Default::default(),
+        };
+        // These may be large enough to build in parallel, which must not happen while other threads wait for them.
+        for solid in scene.objects.iter().filter_map(|object| object.shape.solid()) {
+            assets.fixed_lathe(solid);
+        }
+        assets
+    }
+
+    pub(super) fn icosphere(&self, level: usize) -> &Mesh {
+        self.icospheres[level].get_or_init(|| Mesh::new(icosphere(FREQUENCIES[level])))
+    }
+
+    pub(super) fn lathe(&self, solid: Solid, level: usize) -> &Mesh {
+        let lathe = Lathe { solid, segments: SEGMENT_COUNTS[level] };
+        self.lathes[solid as usize][level].get_or_init(|| Mesh::new(lathe.geometry()))
+    }
+
+    /// The mesh with the style's number of segments, if it has one.
+    pub(super) fn fixed_lathe(&self, solid: Solid) -> Option<&Mesh> {
+        let lathe = Lathe { solid, segments: self.style.segments? };
+        Some(self.fixed_lathes[solid as usize].get_or_init(|| Mesh::new(lathe.geometry())))
+    }
+
+    /// The median, over a sample of the objects, of how far they reach from `eye`. Above zero.
+    pub(super) fn typical_distance(&self, eye: &Point) -> f64 {
+        let objects = &self.scene.objects;
+        let reach = |shape: &Shape| match shape.bounds() {
+            Some(bounds) => (bounds.centre() - eye).amax() + bounds.reach().amax(),
+            None => (shape.placement().translation - eye).amax(),
+        };
+        let sample = objects.iter().step_by(objects.len() / 64 + 1).map(|object| reach(&object.shape));
+        median(sample.filter(|&distance| distance > 0.0).collect()).unwrap_or(1.0)
+    }
+}
+
+fn median(mut values: Vec<f64>) -> Option<f64> {
+    let middle = values.len().checked_sub(1)? / 2;
+    Some(*values.select_nth_unstable_by(middle, f64::total_cmp).1)
+}
+
+fn loose_triangles(scene: &Scene, material_of: &[u32]) -> Option<LooseTriangles> {
+    let triangles = || {
+        scene.objects.iter().zip(material_of).filter_map(|(object, &material)| match &object.shape {
+            Shape::Triangle(corners) => Some((corners, material)),
+            _ => None,
+        })
+    };
+    // The median keeps most corners precise, however far a few others lie.
+    let middle = |axis: usize| median(triangles().flat_map(|(corners, _)| corners.map(|corner| corner[axis])).collect());
+    let origin = Point::new(middle(0)?, middle(1)?, middle(2)?);
+    let mut geometry = Geometry::default();
+    for (corners, material) in triangles() {
+        let first = geometry.positions.len() as u32;
+        geometry.positions.extend(corners.map(|corner| Row::from((corner - origin).cast::<f32>().push(0.0))));
+        geometry.triangles.push([first, first + 1, first + 2, material]);
+    }
+    Some(LooseTriangles { mesh: Mesh::new(geometry), origin })
+}

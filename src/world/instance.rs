@@ -1,0 +1,114 @@
+//! A mesh at a place.
+
+use std::ops::Deref;
+
+use nalgebra::Vector3;
+
+use crate::mesh::{Mesh, Solid};
+use crate::scene::Trs;
+use crate::simd::Affine;
+
+pub(crate) enum MeshRef<'a> {
+    Shared(&'a Mesh),
+    /// Refined for this view.
+    Private(Box<Mesh>),
+}
+
+impl Deref for MeshRef<'_> {
+    type Target = Mesh;
+
+    #[inline(always)]
+    fn deref(&self) -> &Mesh {
+        match self {
+            Self::Shared(mesh) => mesh,
+            Self::Private(mesh) => mesh,
+        }
+    }
+}
+
+/// How an instance casts shadows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Caster {
+    Nothing,
+    /// By the triangles that the camera sees.
+    Triangles,
+    /// By a far finer mesh of the same solid, since a shadow may be magnified.
+    Solid(SolidCaster),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct SolidCaster {
+    pub solid: Solid,
+    /// From the unit solid to render space.
+    pub placement: Trs,
+}
+
+impl SolidCaster {
+    /// How far a point lies outside the solid, roughly, in radii. Negative inside.
+    pub fn clearance(&self, point: &Vector3<f64>) -> f64 {
+        let p = self.placement.to_object(point);
+        match self.solid {
+            Solid::Sphere => p.norm() - 1.0,
+            Solid::Cylinder => (p.xy().norm() - 1.0).max(p.z.abs() - 1.0),
+            Solid::Cone => (p.xy().norm() - (p.z + 1.0) / 2.0).max(p.z - 1.0),
+        }
+    }
+}
+
+pub(crate) struct Instance<'a> {
+    pub mesh: MeshRef<'a>,
+    pub render_from_object: Affine,
+    pub object_from_render: Affine,
+    /// The largest factor of the scale.
+    pub scale: f32,
+    /// The scale turns the mesh inside out.
+    pub mirrored: bool,
+    /// The scale changes the lengths of the mesh's normals unevenly.
+    pub stretches_normals: bool,
+    /// The index of the first material.
+    pub material: u32,
+    /// Each triangle's slot is added to `material`.
+    pub has_slots: bool,
+    /// The camera cannot see the backs of the triangles, or is to look through them.
+    pub fronts_only: bool,
+    pub caster: Caster,
+}
+
+impl<'a> Instance<'a> {
+    /// `placement` leads to render space.
+    pub(super) fn new(mesh: MeshRef<'a>, placement: &Trs, material: u32) -> Self {
+        let sizes = placement.scale.abs();
+        Self {
+            mesh,
+            render_from_object: Affine::new(&placement.matrix()),
+            object_from_render: Affine::new(&placement.inverse_matrix()),
+            scale: sizes.max() as f32,
+            mirrored: placement.scale.product() < 0.0,
+            stretches_normals: sizes.min() != sizes.max(),
+            material,
+            has_slots: false,
+            fronts_only: false,
+            caster: Caster::Nothing,
+        }
+    }
+}
+
+/// An infinite plane: one triangle, so wide that no ray finds its edges and `f32` cannot hold its corners.
+pub(crate) struct Plane {
+    pub instance: u32,
+    pub corners: [Vector3<f64>; 3],
+    pub normal: Vector3<f64>,
+    /// The plane holds the points p with normal · p = offset.
+    pub offset: f64,
+    /// The eye sees neither side of it, and so sees things on both.
+    pub unseen: bool,
+}
+
+impl Plane {
+    /// The height of a point above the plane, or 0 if only rounding keeps it off.
+    pub fn height_of(&self, point: &Vector3<f64>) -> f64 {
+        const ON_THE_PLANE: f64 = 1e-9;
+        let height = self.normal.dot(point) - self.offset;
+        if height.abs() <= ON_THE_PLANE * (point.amax() + self.offset.abs()) { 0.0 } else { height }
+    }
+}

@@ -1,0 +1,72 @@
+//! The scene as triangles for one view.
+//!
+//! Everything here is in *render space*: the world moved so that the eye is at the origin, and scaled by a power of
+//! two so that a typical object is about 1 away. Both happen in `f64`, which lets the kernels run in `f32` at any
+//! scale and position.
+
+mod assets;
+mod detail;
+mod instance;
+mod placing;
+mod view;
+
+use nalgebra::Vector3;
+
+pub(crate) use assets::{Assets, Materials, Style};
+pub(crate) use instance::{Caster, Instance, Plane, SolidCaster};
+pub(crate) use view::{CornerRays, View};
+
+use crate::mesh::{Aabb, Key, Tree, sorted_keys};
+use crate::scene::{Camera, Rgb};
+use placing::Placer;
+
+/// Surfaces whose distances differ by less than this share coincide. The earlier object then wins, and any object
+/// wins over a plane; otherwise rounding would choose, differently for each pixel.
+pub(crate) const COINCIDENT: f32 = 2e-6;
+
+pub(crate) struct World<'a> {
+    pub assets: &'a Assets<'a>,
+    pub view: View,
+    /// The bounded objects in the scene's order, and then the planes.
+    pub instances: Vec<Instance<'a>>,
+    pub planes: Vec<Plane>,
+    /// The lights that can reach something that the eye sees.
+    pub lights: Vec<Lamp>,
+    /// Over the bounded instances, one to a leaf.
+    pub tree: Tree,
+    keys: Vec<Key>,
+    /// The box round the instances that cast shadows by their triangles, if any do.
+    pub triangle_casters: Option<Aabb>,
+    pub has_solid_casters: bool,
+}
+
+/// A light in render space.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lamp {
+    pub position: Vector3<f64>,
+    pub intensity: Rgb,
+}
+
+impl<'a> World<'a> {
+    pub fn new(assets: &'a Assets<'a>, camera: &Camera, size: (u32, u32)) -> Self {
+        let view = View::new(camera, size, assets.typical_distance(&camera.position));
+        let placer = Placer { assets, view: &view };
+        let (mut instances, boxes) = placer.bounded_instances();
+        let whole = boxes.iter().map(|bounds| Aabb::of_point(bounds.centre())).fold(Aabb::EMPTY, Aabb::union);
+        let keys = sorted_keys(boxes.len(), &whole, |index| boxes[index]);
+        let tree = Tree::new(&keys, 1, |at| boxes[keys[at].item()]);
+        let triangle_casters = (instances.iter().zip(&boxes))
+            .filter_map(|(instance, bounds)| (instance.caster == Caster::Triangles).then_some(*bounds))
+            .reduce(Aabb::union);
+        let has_solid_casters = instances.iter().any(|instance| matches!(instance.caster, Caster::Solid(_)));
+        let planes = placer.add_planes(&mut instances, &tree.bounds);
+        let lights = placer.lamps(&instances, &planes);
+        Self { assets, view, instances, planes, lights, tree, keys, triangle_casters, has_solid_casters }
+    }
+
+    /// The index of the instance that is the tree's item `item`.
+    #[inline(always)]
+    pub fn instance_at(&self, item: u32) -> usize {
+        self.keys[item as usize].item()
+    }
+}
