@@ -21,7 +21,14 @@ pub(crate) struct Visibility {
 
 impl Visibility {
     #[simd]
-    pub fn draw<S: Simd>(&mut self, simd: S, rasterizer: &mut Rasterizer, world: &World, clip_from_render: &Matrix4<f64>, samples: &Samples) {
+    pub fn draw<S: Simd>(
+        &mut self,
+        simd: S,
+        rasterizer: &mut Rasterizer,
+        world: &World,
+        clip_from_render: &Matrix4<f64>,
+        samples: &Samples,
+    ) {
         self.hits.resize(samples.chunks(), Hits::NONE);
         self.depths.resize(samples.chunks(), Lanes::default());
         self.draw_planes(simd, &mut rasterizer.setups, world, clip_from_render, samples);
@@ -39,13 +46,26 @@ impl Visibility {
                 (true, true) => Winding::Positive,
             };
             self.instance = index;
-            rasterizer.draw(simd, &instance.mesh, (projection.times(&instance.render_from_object), samples), winding, self);
+            rasterizer.draw(
+                simd,
+                &instance.mesh,
+                (projection.times(&instance.render_from_object), samples),
+                winding,
+                self,
+            );
         }
     }
 
     /// Starts the buffer afresh with the planes.
     #[inline(always)]
-    fn draw_planes<S: Simd>(&mut self, simd: S, setups: &mut Setups, world: &World, clip_from_render: &Matrix4<f64>, samples: &Samples) {
+    fn draw_planes<S: Simd>(
+        &mut self,
+        simd: S,
+        setups: &mut Setups,
+        world: &World,
+        clip_from_render: &Matrix4<f64>,
+        samples: &Samples,
+    ) {
         let grid = &samples.grid;
         let corners = [[grid.min[0], grid.min[1]], [grid.max[0], grid.min[1]], [grid.min[0], grid.max[1]], grid.max];
         let seen = world.planes.iter().filter(|plane| !plane.unseen);
@@ -57,9 +77,10 @@ impl Visibility {
             .collect();
         // Depth is linear, so a plane that is behind another, or behind the eye, at all four corners is so throughout.
         let behind = |depths: &[f32; 4], other: &[f32; 4]| (0..4).all(|at| depths[at] < other[at] * (1.0 - COINCIDENT));
-        let frontmost = with_depths.iter().map(|(_, depths)| *depths).fold([0.0; 4], |front, depths| {
-            if behind(&front, &depths) { depths } else { front }
-        });
+        let frontmost = with_depths
+            .iter()
+            .map(|(_, depths)| *depths)
+            .fold([0.0; 4], |front, depths| if behind(&front, &depths) { depths } else { front });
 
         self.hits.fill(Hits::NONE);
         self.depths.fill(Lanes::default());

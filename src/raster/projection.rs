@@ -50,7 +50,12 @@ impl Projection {
     #[inline(always)]
     pub fn point<S: Simd>(&self, point: V3<S>) -> Clip<S> {
         let [x, y, depth, w] = &self.0;
-        Clip { x: point.point_by_row(x), y: point.point_by_row(y), depth: point.point_by_row(depth), w: point.point_by_row(w) }
+        Clip {
+            x: point.point_by_row(x),
+            y: point.point_by_row(y),
+            depth: point.point_by_row(depth),
+            w: point.point_by_row(w),
+        }
     }
 
     /// Bounds boxes by boxes in clip space, which is tight near the origin of the samples' plane.
@@ -92,12 +97,22 @@ impl<S: Simd> Footprint<S> {
 impl<S: Simd> Clip<S> {
     #[inline(always)]
     pub fn min(self, other: Self) -> Self {
-        Self { x: self.x.min(other.x), y: self.y.min(other.y), depth: self.depth.min(other.depth), w: self.w.min(other.w) }
+        Self {
+            x: self.x.min(other.x),
+            y: self.y.min(other.y),
+            depth: self.depth.min(other.depth),
+            w: self.w.min(other.w),
+        }
     }
 
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
-        Self { x: self.x.max(other.x), y: self.y.max(other.y), depth: self.depth.max(other.depth), w: self.w.max(other.w) }
+        Self {
+            x: self.x.max(other.x),
+            y: self.y.max(other.y),
+            depth: self.depth.max(other.depth),
+            w: self.w.max(other.w),
+        }
     }
 
     /// After the division by w.

@@ -46,7 +46,14 @@ struct Pass<'a> {
 impl Rasterizer {
     /// Appends the items of a tree with one to a leaf whose boxes may cover a sample.
     #[simd]
-    pub fn cull<S: Simd, T: Target>(&mut self, simd: S, tree: &Tree, view: (&Projection, &Samples), target: &T, items: &mut Vec<u32>) {
+    pub fn cull<S: Simd, T: Target>(
+        &mut self,
+        simd: S,
+        tree: &Tree,
+        view: (&Projection, &Samples),
+        target: &T,
+        items: &mut Vec<u32>,
+    ) {
         self.nodes.push(0);
         while let Some(index) = self.nodes.pop() {
             let node = &tree.nodes[index as usize];
@@ -57,7 +64,14 @@ impl Rasterizer {
     }
 
     #[simd]
-    pub fn draw<S: Simd, T: Target>(&mut self, simd: S, mesh: &Mesh, view: (Projection, &Samples), winding: Winding, target: &mut T) {
+    pub fn draw<S: Simd, T: Target>(
+        &mut self,
+        simd: S,
+        mesh: &Mesh,
+        view: (Projection, &Samples),
+        winding: Winding,
+        target: &mut T,
+    ) {
         let pass = Pass { mesh, clip_from_object: view.0, winding, samples: view.1 };
         let mut next = Some(0);
         while let Some(index) = next {
@@ -82,7 +96,8 @@ impl Rasterizer {
         self.triangles.pad();
         for start in (0..end).step_by(LANES) {
             let present = mask(simd, first_lanes(count - start));
-            let triangles = present.select(self.triangles.vector_at(simd, start), U::splat(simd, self.triangles[start]));
+            let triangles =
+                present.select(self.triangles.vector_at(simd, start), U::splat(simd, self.triangles[start]));
             if self.queue_batch(pass, triangles, present, slot) {
                 slot += LANES;
             }
@@ -103,7 +118,8 @@ impl Rasterizer {
         let geometry = &pass.mesh.geometry;
         let [a, b, c] = gather_corners(&geometry.positions, &geometry.triangles, triangles);
         let project = &pass.clip_from_object;
-        let (batch, footprint) = project_batch(triangles, [project.point(a), project.point(b), project.point(c)], pass.winding);
+        let (batch, footprint) =
+            project_batch(triangles, [project.point(a), project.point(b), project.point(c)], pass.winding);
         let (cells, over_samples) = pass.samples.cells_under(&footprint);
         if !(present & over_samples).any_true() {
             return false;
@@ -160,7 +176,13 @@ impl Rasterizer {
 }
 
 #[inline(always)]
-fn visible_children<S: Simd, T: Target>(simd: S, node: &Node, projection: &Projection, samples: &Samples, target: &T) -> u16 {
+fn visible_children<S: Simd, T: Target>(
+    simd: S,
+    node: &Node,
+    projection: &Projection,
+    samples: &Samples,
+    target: &T,
+) -> u16 {
     let footprint = projection.boxes(V3::load(simd, &node.centre), V3::load(simd, &node.reach));
     let (cells, over_samples) = samples.cells_under(&footprint);
     let candidates = node.children & bits(over_samples);
@@ -186,7 +208,8 @@ fn project_batch<S: Simd>(triangles: U<S>, corners: [Clip<S>; 3], winding: Windi
     let (p, q, r) = (a.divided(), b.divided(), c.divided());
     let (low, high) = (p.min(q).min(r), p.max(q).max(r));
     let whole = a.w.min(b.w).min(c.w).simd_gt(0.0);
-    let mut footprint = Footprint { left: low.x, right: high.x, top: low.y, bottom: high.y, nearest: high.depth, ahead: whole };
+    let mut footprint =
+        Footprint { left: low.x, right: high.x, top: low.y, bottom: high.y, nearest: high.depth, ahead: whole };
     let mut reference = p.depth.min(q.depth).min(r.depth);
     if winding != Winding::Either {
         footprint.ahead &= winding.admits(fma(q.x - p.x, r.y - p.y, (q.y - p.y) * (p.x - r.x)));

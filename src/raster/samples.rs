@@ -118,8 +118,12 @@ impl Samples {
         if self.is_lattice() {
             (left, right, top, bottom) = (left.ceil(), right.floor(), top.ceil(), bottom.floor());
         }
-        let cells =
-            Cells { left: grid.cell(0, left), right: grid.cell(0, right), top: grid.cell(1, top), bottom: grid.cell(1, bottom) };
+        let cells = Cells {
+            left: grid.cell(0, left),
+            right: grid.cell(0, right),
+            top: grid.cell(1, top),
+            bottom: grid.cell(1, bottom),
+        };
         (cells, footprint.ahead & left.simd_le(right) & top.simd_le(bottom))
     }
 

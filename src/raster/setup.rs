@@ -134,7 +134,13 @@ impl Setups {
     }
 
     /// Fills a slot in `f64`, for a triangle that is too wide for `f32`. Returns its plane of depth.
-    pub fn set_precisely(&mut self, slot: usize, corners: &[Vector3<f64>; 3], clip: &Matrix4<f64>, grid: &Grid) -> [f32; 3] {
+    pub fn set_precisely(
+        &mut self,
+        slot: usize,
+        corners: &[Vector3<f64>; 3],
+        clip: &Matrix4<f64>,
+        grid: &Grid,
+    ) -> [f32; 3] {
         let corners = corners.map(|corner| clip * corner.push(1.0));
         let [a, b, c] = corners.map(|corner| Vector3::new(corner.x, corner.y, corner.w));
         let (edges, [slack_x, slack_y]) = ([b.cross(&c), c.cross(&a), a.cross(&b)], slack(grid));

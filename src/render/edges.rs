@@ -27,7 +27,14 @@ pub(super) struct Edges {
 impl Edges {
     /// Draws again, with more samples, the edges among the pixels that have all four neighbours in `film`.
     #[simd]
-    pub fn refine<S: Simd>(&mut self, simd: S, pipeline: &mut Pipeline, frame: &Frame, (origin, size): ([f64; 2], [u32; 2]), film: &mut TileFilm) {
+    pub fn refine<S: Simd>(
+        &mut self,
+        simd: S,
+        pipeline: &mut Pipeline,
+        frame: &Frame,
+        (origin, size): ([f64; 2], [u32; 2]),
+        film: &mut TileFilm,
+    ) {
         let grid = Grid::of_pixels(size[0], size[1]);
         self.find(simd, film, size, &grid);
         // A turn holds no more samples than the tile has pixels, so the buffers need not grow.

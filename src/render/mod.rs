@@ -6,6 +6,5 @@ mod renderer;
 pub(crate) mod settings;
 mod tile;
 
-pub(crate) use renderer::FrameStats;
 pub use renderer::Renderer;
 pub use settings::{Mode, RenderError, Settings, Shading};

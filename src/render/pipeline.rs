@@ -85,7 +85,8 @@ impl Pipeline {
         for chunk in pass.order.iter().map(|&chunk| chunk as usize) {
             let (direction, seen) = (directions(simd, rays, pass.samples, chunk), self.seen[chunk]);
             let dark = (0..frame.world.lights.len()).map(|light| self.shadows.dark[light * chunks + chunk]);
-            let mut colour = if seen == 0 { direction } else { frame.phong.shade(&self.surfaces[chunk], direction, dark) };
+            let mut colour =
+                if seen == 0 { direction } else { frame.phong.shade(&self.surfaces[chunk], direction, dark) };
             if seen != u16::MAX {
                 colour = colour.or(mask(simd, seen), sky(background, direction));
             }

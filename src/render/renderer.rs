@@ -45,7 +45,12 @@ impl<'a> Renderer<'a> {
             cull_backfaces: settings.cull_backfaces,
             background: settings.background.map_or(scene.background, Background::plain),
         };
-        Ok(Self { assets: Assets::new(scene, style), settings: settings.clone(), level, idle_painters: Mutex::default() })
+        Ok(Self {
+            assets: Assets::new(scene, style),
+            settings: settings.clone(),
+            level,
+            idle_painters: Mutex::default(),
+        })
     }
 
     /// Draws the picture.
@@ -66,7 +71,12 @@ impl<'a> Renderer<'a> {
     }
 
     /// Draws what `camera` sees into `image`, whose memory is reused. Any thread may report the share that is done.
-    pub(crate) fn draw(&self, camera: &Camera, image: &mut Image, progress: &(dyn Fn(f32) + Sync)) -> Result<FrameStats, RenderError> {
+    pub(crate) fn draw(
+        &self,
+        camera: &Camera,
+        image: &mut Image,
+        progress: &(dyn Fn(f32) + Sync),
+    ) -> Result<FrameStats, RenderError> {
         let (width, height) = self.settings.size_for(self.assets.scene);
         let bytes = 3 * width as usize * height as usize;
         if image.rgb.len() != bytes {
@@ -84,9 +94,12 @@ impl<'a> Renderer<'a> {
 
         (0..rayon::current_num_threads().min(tiles)).into_par_iter().with_max_len(1).for_each(|_| {
             let mut painter = locked(&self.idle_painters).pop().unwrap_or_default();
-            for index in std::iter::repeat_with(|| started.fetch_add(1, Ordering::Relaxed)).take_while(|&index| index < tiles) {
+            for index in
+                std::iter::repeat_with(|| started.fetch_add(1, Ordering::Relaxed)).take_while(|&index| index < tiles)
+            {
                 let corner = [(index % columns) as u32 * tile_width, (index / columns) as u32 * tile_height];
-                let tile = Tile { corner, size: [tile_width.min(width - corner[0]), tile_height.min(height - corner[1])] };
+                let tile =
+                    Tile { corner, size: [tile_width.min(width - corner[0]), tile_height.min(height - corner[1])] };
                 dispatch!(self.level, simd => {
                     painter.draw(simd, &frame, tile, sampling);
                     painter.copy_out(simd, tile, sampling.margin(), &mut locked(&bands[index / columns]));
@@ -109,6 +122,9 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 fn tile_size(world: &World) -> [u32; 2] {
     let casters = world.instances.iter().filter(|instance| instance.caster == Caster::Triangles);
     let triangles: usize = casters.map(|instance| instance.mesh.geometry.triangles.len()).sum();
-    if let Ok(size) = std::env::var("TILE") { let (a, b) = size.split_once('x').unwrap(); return [a.parse().unwrap(), b.parse().unwrap()]; }
+    if let Ok(size) = std::env::var("TILE") {
+        let (a, b) = size.split_once('x').unwrap();
+        return [a.parse().unwrap(), b.parse().unwrap()];
+    }
     if triangles > 20_000 { [128, 128] } else { [64, 64] }
 }

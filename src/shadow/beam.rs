@@ -32,12 +32,17 @@ impl<S: Simd> Beams<S> {
     fn union(&self, chosen: Mask<S>) -> Self {
         let (simd, zero) = (self.sine.simd, splat(self.sine.simd, 0.0));
         // A sum of lanes rounds differently on each level; their least and greatest do not.
-        let (low, high) = extremes(self.axis.or(chosen, V3::splat(simd, [1.0; 3])), self.axis.or(chosen, V3::splat(simd, [-1.0; 3])));
+        let (low, high) =
+            extremes(self.axis.or(chosen, V3::splat(simd, [1.0; 3])), self.axis.or(chosen, V3::splat(simd, [-1.0; 3])));
         let axis = (V3::splat(simd, low) + V3::splat(simd, high)).unit();
         let (sine, cosine) = (axis.cross(self.axis).length_squared().sqrt(), axis.dot(self.axis));
         let acute = fma(cosine, self.cosine, -(sine * self.sine)).simd_gt(0.0) & self.cosine.min(cosine).simd_gt(0.0);
         let widest = acute.select(fma(sine, self.cosine, cosine * self.sine), splat(simd, 1.0));
-        Self::new(axis, splat(simd, chosen.select(widest, zero).reduce_max()), splat(simd, chosen.select(self.length, zero).reduce_max()))
+        Self::new(
+            axis,
+            splat(simd, chosen.select(widest, zero).reduce_max()),
+            splat(simd, chosen.select(self.length, zero).reduce_max()),
+        )
     }
 
     /// Whether each cone may touch the ball in its lane, whose centre is given from the light.
@@ -70,7 +75,10 @@ impl<S: Simd> Beams<S> {
 
 #[inline(always)]
 fn extremes<S: Simd>(low: V3<S>, high: V3<S>) -> ([f32; 3], [f32; 3]) {
-    ([low.x.reduce_min(), low.y.reduce_min(), low.z.reduce_min()], [high.x.reduce_max(), high.y.reduce_max(), high.z.reduce_max()])
+    (
+        [low.x.reduce_min(), low.y.reduce_min(), low.z.reduce_min()],
+        [high.x.reduce_max(), high.y.reduce_max(), high.z.reduce_max()],
+    )
 }
 
 /// The boxes round sixteen blocks of points.

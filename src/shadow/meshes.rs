@@ -35,7 +35,15 @@ pub(super) struct MeshShadows {
 impl MeshShadows {
     /// Darkens the points that a mesh hides from the light. All such meshes lie in `bounds`.
     #[simd]
-    pub fn cast<S: Simd>(&mut self, simd: S, rasterizer: &mut Rasterizer, (world, bounds): (&World, &Aabb), light: &Lamp, receivers: Receivers, dark: &mut [u16]) {
+    pub fn cast<S: Simd>(
+        &mut self,
+        simd: S,
+        rasterizer: &mut Rasterizer,
+        (world, bounds): (&World, &Aabb),
+        light: &Lamp,
+        receivers: Receivers,
+        dark: &mut [u16],
+    ) {
         self.waiting.clear();
         self.waiting.extend(receivers.seen.iter().zip(&*dark).map(|(seen, dark)| seen & !dark));
         self.points.make_room(dark.len() * LANES);
@@ -68,7 +76,14 @@ impl MeshShadows {
 
     /// Projects the waiting points that the view can take. Keeps those that face the light from behind `bounds`.
     #[inline(always)]
-    fn take_points<S: Simd>(&mut self, simd: S, view: &LightView, light: &Lamp, bounds: &Aabb, receivers: Receivers) -> usize {
+    fn take_points<S: Simd>(
+        &mut self,
+        simd: S,
+        view: &LightView,
+        light: &Lamp,
+        bounds: &Aabb,
+        receivers: Receivers,
+    ) -> usize {
         let [centre, reach] = [bounds.centre(), bounds.reach()].map(|[x, y, z, _]| [x, y, z]);
         let casters = view.clip_from_render.boxes(V3::splat(simd, centre), V3::splat(simd, reach));
         let (lamp, mut count) = (V3::splat(simd, light.position.cast::<f32>()), 0);
@@ -82,7 +97,8 @@ impl MeshShadows {
             let (at, within) = view.project(normal.mul_add(lift, point));
             let facing = mask(simd, *waiting) & cosine.simd_gt(0.0);
             let across = at.x.simd_ge(casters.left) & at.x.simd_le(casters.right);
-            let behind = across & at.y.simd_ge(casters.top) & at.y.simd_le(casters.bottom) & at.z.simd_le(casters.nearest);
+            let behind =
+                across & at.y.simd_ge(casters.top) & at.y.simd_le(casters.bottom) & at.z.simd_le(casters.nearest);
             let owner = lane_numbers(simd) + (packet * LANES) as u32;
             count += self.points.write(count, at, owner, facing & within & behind & casters.ahead);
             *waiting = bits(facing & !within);

@@ -66,7 +66,14 @@ pub(super) struct Occlusion {
 impl Occlusion {
     /// Counts the points in each cell of a grid. Returns how many others an average point shares its cell with.
     #[inline(always)]
-    pub fn count<S: Simd>(&mut self, simd: S, points: &Points, range: Range<usize>, grid: Grid, samples: &mut Samples) -> usize {
+    pub fn count<S: Simd>(
+        &mut self,
+        simd: S,
+        points: &Points,
+        range: Range<usize>,
+        grid: Grid,
+        samples: &mut Samples,
+    ) -> usize {
         samples.set_scattered(grid, range.len());
         self.cells.resize(self.cells.len().max(range.len() + LANES), 0);
         for (at, cells) in range.clone().step_by(LANES).zip(self.cells.chunks_exact_mut(LANES)) {
@@ -94,7 +101,8 @@ impl Occlusion {
         self.depth[chunks - 1] = Lanes([f32::MAX; LANES]);
 
         let (xs, ys) = (&mut Lanes::flatten(&mut samples.x)[..count], &mut Lanes::flatten(&mut samples.y)[..count]);
-        let (depths, owners) = (&mut Lanes::flatten(&mut self.depth)[..count], &mut Lanes::flatten(&mut self.owner)[..count]);
+        let (depths, owners) =
+            (&mut Lanes::flatten(&mut self.depth)[..count], &mut Lanes::flatten(&mut self.owner)[..count]);
         let (from_x, from_y) = (&points.x[range.start..][..count], &points.y[range.start..][..count]);
         let (from_depth, from_owner) = (&points.depth[range.start..][..count], &points.owner[range.start..][..count]);
         let starts = &mut samples.starts[..];

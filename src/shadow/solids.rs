@@ -150,7 +150,8 @@ impl Partial {
         // With a sphere's pole at the light, each ray stays within one segment.
         let turn = Rotation3::rotation_between(&light, &Vector3::z()).filter(|_| lathe.solid == Solid::Sphere);
         let (deepest, light) = turn.map_or((deepest, light), |turn| (turn * deepest, turn * light));
-        let segment = (deepest.y.atan2(deepest.x).rem_euclid(TAU) / TAU * f64::from(lathe.segments)) as u32 + lathe.segments;
+        let segment =
+            (deepest.y.atan2(deepest.x).rem_euclid(TAU) / TAU * f64::from(lathe.segments)) as u32 + lathe.segments;
         let (bands, segments) = if lathe.solid == Solid::Sphere {
             let band = (deepest.xy().norm().atan2(-deepest.z) / PI * f64::from(lathe.bands())) as u32;
             (band.saturating_sub(2)..lathe.bands().min(band + 3), segment..segment + 1)
@@ -175,7 +176,9 @@ mod tests {
             let [a, b, c] = corners.map(|corner| turn * Vector3::from(corner) - from);
             let (direction, normal) = (to - from, (b - a).cross(&(c - a)));
             let sides = [a.cross(&b), b.cross(&c), c.cross(&a)].map(|edge| edge.dot(&direction) > 0.0);
-            sides[0] == sides[1] && sides[1] == sides[2] && (0.0..1.0).contains(&(normal.dot(&a) / normal.dot(&direction)))
+            sides[0] == sides[1]
+                && sides[1] == sides[2]
+                && (0.0..1.0).contains(&(normal.dot(&a) / normal.dot(&direction)))
         })
     }
 

@@ -32,7 +32,10 @@ impl<T> Lanes<T> {
     /// The lanes of all the vectors, one after another.
     #[inline(always)]
     #[allow(unsafe_code)]
-    pub fn flatten(vectors: &mut [Self]) -> &mut [T] where T: bytemuck::Pod {
+    pub fn flatten(vectors: &mut [Self]) -> &mut [T]
+    where
+        T: bytemuck::Pod,
+    {
         const { assert!(size_of::<Self>() == LANES * size_of::<T>()) };
         // SAFETY: `Lanes` is `repr(C)` round one array and, as asserted, has no padding. So the slice is just that many
         // `T`s, which are aligned and exclusively borrowed for as long as the result.

@@ -54,9 +54,12 @@ impl<S: Simd> Search<S> {
     #[inline(always)]
     fn meet(&mut self, rays: &Rays<S>, geometry: &Geometry, (instance, triangle): (u32, u32), fronts_only: bool) {
         let simd = self.distance.simd;
-        let crossing = moller_trumbore(rays, &corners_of(simd, &geometry.positions, &geometry.triangles[triangle as usize]));
-        let tolerance = self.instance.simd_gt(instance).select(splat(simd, 1.0 + COINCIDENT), splat(simd, 1.0 - COINCIDENT));
-        let mut nearer = crossing.inside & crossing.distance.simd_gt(0.0) & crossing.distance.simd_lt(self.distance * tolerance);
+        let crossing =
+            moller_trumbore(rays, &corners_of(simd, &geometry.positions, &geometry.triangles[triangle as usize]));
+        let tolerance =
+            self.instance.simd_gt(instance).select(splat(simd, 1.0 + COINCIDENT), splat(simd, 1.0 - COINCIDENT));
+        let mut nearer =
+            crossing.inside & crossing.distance.simd_gt(0.0) & crossing.distance.simd_lt(self.distance * tolerance);
         if fronts_only {
             nearer &= crossing.approach.simd_lt(0.0);
         }
@@ -104,7 +107,8 @@ impl<'a, S: Simd> Walk<'a, S> {
         let (simd, first) = (limit.simd, stack.len());
         for lane in each_lane(node.children) {
             let [centre, reach] = [&node.centre, &node.reach].map(|[x, y, z]| [x.0[lane], y.0[lane], z.0[lane]]);
-            let (entry, met) = slabs(V3::splat(simd, centre) - self.origin, V3::splat(simd, reach), self.inverse, limit);
+            let (entry, met) =
+                slabs(V3::splat(simd, centre) - self.origin, V3::splat(simd, reach), self.inverse, limit);
             let rays = live & bits(met);
             if rays != 0 {
                 let entry = mask(simd, rays).select(entry, splat(simd, f32::MAX)).reduce_min();

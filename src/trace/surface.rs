@@ -33,7 +33,13 @@ struct Surface<S: Simd> {
 
 /// Fills in what the eye's rays see, and returns the lanes that see anything.
 #[inline(always)]
-pub(crate) fn resolve<S: Simd>(world: &World, direction: V3<S>, hits: &Hits, facets: &mut Facets, out: &mut Surfaces) -> u16 {
+pub(crate) fn resolve<S: Simd>(
+    world: &World,
+    direction: V3<S>,
+    hits: &Hits,
+    facets: &mut Facets,
+    out: &mut Surfaces,
+) -> u16 {
     let simd = direction.x.simd;
     let (instances, triangles) = (hits.instance.load(simd), hits.triangle.load(simd));
     let seen = bits(instances.simd_ne(Hits::NO_INSTANCE));
@@ -77,12 +83,22 @@ pub(super) fn corners_of<S: Simd>(simd: S, rows: &[Row], corners: &Corners) -> [
 
 #[inline(always)]
 fn fetch<S: Simd>(rows: &[Row], corners: &[Corners], triangles: U<S>, alone: bool) -> [V3<S>; 3] {
-    if alone { corners_of(triangles.simd, rows, &corners[triangles[0] as usize]) } else { gather_corners(rows, corners, triangles) }
+    if alone {
+        corners_of(triangles.simd, rows, &corners[triangles[0] as usize])
+    } else {
+        gather_corners(rows, corners, triangles)
+    }
 }
 
 /// The surface of one instance, from the rays in render space and in its own. `alone` says that all meet one triangle.
 #[inline(always)]
-fn on_triangles<S: Simd>(world: &World, instance: &Instance, (rays, local): (&Rays<S>, &Rays<S>), triangles: U<S>, alone: bool) -> Surface<S> {
+fn on_triangles<S: Simd>(
+    world: &World,
+    instance: &Instance,
+    (rays, local): (&Rays<S>, &Rays<S>),
+    triangles: U<S>,
+    alone: bool,
+) -> Surface<S> {
     let (simd, geometry) = (triangles.simd, &instance.mesh.geometry);
     let corners = fetch(&geometry.positions, &geometry.triangles, triangles, alone);
     let crossing = moller_trumbore(local, &corners);
@@ -108,7 +124,11 @@ fn on_triangles<S: Simd>(world: &World, instance: &Instance, (rays, local): (&Ra
     let distance = crossing.distance.abs().simd_lt(1e18).select(crossing.distance, splat(simd, 0.0));
     let point = rays.direction.mul_add(distance, rays.origin);
     let size = corners[0].abs().max(corners[1].abs()).max(corners[2].abs()).largest();
-    let offset = fma(point.abs().largest(), DISTANCE_OFFSET, fma(size, VERTEX_OFFSET * instance.scale, placing_offset(instance)));
+    let offset = fma(
+        point.abs().largest(),
+        DISTANCE_OFFSET,
+        fma(size, VERTEX_OFFSET * instance.scale, placing_offset(instance)),
+    );
     let mut material = U::splat(simd, instance.material);
     if instance.has_slots {
         material += gather(geometry.triangles.as_flattened(), (triangles << 2) + 3);
@@ -127,8 +147,11 @@ fn placing_offset(instance: &Instance) -> f32 {
 #[inline(always)]
 fn bulge_at<S: Simd>(corners: &[V3<S>; 3], normals: &[V3<S>; 3], weights: V3<S>, to_unit: F<S>) -> F<S> {
     let point = V3::blend(corners, weights);
-    let depths =
-        V3::new((corners[0] - point).dot(normals[0]), (corners[1] - point).dot(normals[1]), (corners[2] - point).dot(normals[2]));
+    let depths = V3::new(
+        (corners[0] - point).dot(normals[0]),
+        (corners[1] - point).dot(normals[1]),
+        (corners[2] - point).dot(normals[2]),
+    );
     (depths * to_unit).max(V3::splat(to_unit.simd, [0.0; 3])).dot(weights)
 }
 
@@ -147,13 +170,19 @@ struct Facet {
 impl Facet {
     fn new(world: &World, instance: &Instance, triangle: usize) -> Option<Self> {
         let (geometry, to_object) = (&instance.mesh.geometry, &instance.object_from_render);
-        let rows = |rows: &[Row], at: &Corners| [0, 1, 2].map(|corner| Vector3::from_row_slice(&rows[at[corner] as usize][..3]));
+        let rows = |rows: &[Row], at: &Corners| {
+            [0, 1, 2].map(|corner| Vector3::from_row_slice(&rows[at[corner] as usize][..3]))
+        };
         let shading = match instance.mesh.normals().filter(|_| world.assets.style.smooth) {
-            Some((normals, indices)) => Some(rows(normals, &indices[triangle])).filter(|[a, b, c]| a == b && b == c)?[0],
+            Some((normals, indices)) => {
+                Some(rows(normals, &indices[triangle])).filter(|[a, b, c]| a == b && b == c)?[0]
+            }
             None => Vector3::zeros(),
         };
         let to_render = |normal: Vector3<f32>| {
-            Vector3::from_fn(|axis, _| (0..3).map(|row| f64::from(to_object.0[row][axis]) * f64::from(normal[row])).sum::<f64>())
+            Vector3::from_fn(|axis, _| {
+                (0..3).map(|row| f64::from(to_object.0[row][axis]) * f64::from(normal[row])).sum::<f64>()
+            })
         };
         let [a, b, c] = rows(&geometry.positions, &geometry.triangles[triangle]);
         let normal = (b - a).cross(&(c - a));
@@ -198,7 +227,8 @@ impl Facets {
     fn get(&mut self, world: &World, instance: u32, triangle: u32) -> Option<&Facet> {
         let (key, facet) = &mut self.0[instance.wrapping_add(triangle.wrapping_mul(7)) as usize % 32];
         if *key != (instance, triangle) {
-            (*key, *facet) = ((instance, triangle), Facet::new(world, &world.instances[instance as usize], triangle as usize));
+            (*key, *facet) =
+                ((instance, triangle), Facet::new(world, &world.instances[instance as usize], triangle as usize));
         }
         facet.as_ref()
     }

@@ -40,7 +40,7 @@ pub(crate) fn moller_trumbore<S: Simd>(rays: &Rays<S>, [a, b, c]: &[V3<S>; 3]) -
     let edges = [(c - b).cross(c + b), (a - c).cross(a + c), (b - a).cross(b + a)];
     let approach = normal.dot(direction);
     let weights = V3::new(edges[0].dot(direction), edges[1].dot(direction), edges[2].dot(direction));
-    let weights = weights.times_sign(approach);
+    let weights = weights.times_sign(-approach);
 
     let spread = direction.abs() * splat(approach.simd, SLACK);
     let slack = V3::new(edges[0].abs().dot(spread), edges[1].abs().dot(spread), edges[2].abs().dot(spread));
@@ -74,7 +74,8 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(4);
         for level in Level::available() {
             for _ in 0..500 {
-                let corners = [Vector::x(), Vector::y(), Vector::z()].map(|axis| axis * 3.0 + random_vector(&mut random));
+                let corners =
+                    [Vector::x(), Vector::y(), Vector::z()].map(|axis| axis * 3.0 + random_vector(&mut random));
                 let (u, v) = (1.4 * random.f32() - 0.2, 1.4 * random.f32() - 0.2);
                 let weights = [u, v, 1.0 - u - v];
                 let target: Vector = corners.iter().zip(weights).map(|(corner, weight)| corner * weight).sum();

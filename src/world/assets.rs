@@ -148,7 +148,8 @@ fn loose_triangles(scene: &Scene, material_of: &[u32]) -> Option<LooseTriangles>
         })
     };
     // The median keeps most corners precise, however far a few others lie.
-    let middle = |axis: usize| median(triangles().flat_map(|(corners, _)| corners.map(|corner| corner[axis])).collect());
+    let middle =
+        |axis: usize| median(triangles().flat_map(|(corners, _)| corners.map(|corner| corner[axis])).collect());
     let origin = Point::new(middle(0)?, middle(1)?, middle(2)?);
     let mut geometry = Geometry::default();
     for (corners, material) in triangles() {

@@ -104,7 +104,8 @@ impl<'a> Placer<'a, '_> {
             let offset = if through_eye { 0.0 } else { normal.dot(&point) };
             let reach = PLANE_REACH * farthest.min(1e3).max(offset.abs());
             let placement = Trs::facing((**normal * offset).into(), normal, reach, 1.0);
-            let corner = |[x, y, z, _]: Row| placement.matrix().transform_point(&Point::new(x.into(), y.into(), z.into()));
+            let corner =
+                |[x, y, z, _]: Row| placement.matrix().transform_point(&Point::new(x.into(), y.into(), z.into()));
             planes.push(Plane {
                 instance: instances.len() as u32,
                 corners: PLANE_CORNERS.map(|row| corner(row).coords),

@@ -72,7 +72,8 @@ impl View {
             top_left.lerp(top_right, across).lerp(&bottom_left.lerp(bottom_right, across), down)
         };
         let first = through(0.0, 0.0);
-        let [first, across, down] = [first, through(1.0, 0.0) - first, through(0.0, 1.0) - first].map(|v| v.cast().into());
+        let [first, across, down] =
+            [first, through(1.0, 0.0) - first, through(0.0, 1.0) - first].map(|v| v.cast().into());
         CornerRays { first, across, down }
     }
 }
