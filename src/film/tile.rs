@@ -1,6 +1,6 @@
 //! The pixels of one tile, while it is drawn.
 
-use fearless_simd::{u8x16, u32x4};
+use fearless_simd::{u8x16, u8x64};
 
 use crate::simd::*;
 
@@ -43,12 +43,14 @@ impl TileFilm {
     /// Fills `rgb` with the pixels of a row, from `x`.
     #[inline(always)]
     pub fn read_row<S: Simd>(&self, simd: S, x: u32, y: u32, rgb: &mut [u8]) {
-        let drop_fourth = u8x16::load_array(simd, [0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 3, 7, 11, 15]);
-        let mut pixels = self.pixels[y as usize * self.stride + x as usize..].as_chunks::<4>().0.iter();
-        let (fours, rest) = rgb.as_chunks_mut::<12>();
-        for (bytes, pixels) in fours.iter_mut().zip(&mut pixels) {
-            let packed = u32x4::load_array_ref(simd, pixels).to_bytes().swizzle_dyn(drop_fourth);
-            bytes.copy_from_slice(&packed.as_slice()[..12]);
+        const DROP_FOURTH: [u8; 16] = [0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 3, 7, 11, 15];
+        let drop_fourth = u8x64::block_splat(u8x16::load_array(simd, DROP_FOURTH));
+        let mut pixels = self.pixels[y as usize * self.stride + x as usize..].as_chunks::<LANES>().0.iter();
+        let (sixteens, rest) = rgb.as_chunks_mut::<{ 3 * LANES }>();
+        for (bytes, pixels) in sixteens.iter_mut().zip(&mut pixels) {
+            let packed =
+                U::load_array_ref(simd, pixels).swizzle_dyn_within_blocks(drop_fourth).compress(mask(simd, 0x7777));
+            bytes.copy_from_slice(&packed.to_bytes().as_slice()[..3 * LANES]);
         }
         for (bytes, pixel) in rest.as_chunks_mut::<3>().0.iter_mut().zip(pixels.flatten()) {
             bytes.copy_from_slice(&pixel.to_le_bytes()[..3]);

@@ -1,5 +1,6 @@
 //! A mesh that is ready to draw.
 
+use nalgebra::Vector4;
 use rayon::prelude::*;
 
 use super::{Aabb, Corners, Geometry, Key, PARALLEL_GRAIN, Row, Tree, sorted_keys};
@@ -10,6 +11,9 @@ use crate::simd::LANES;
 pub(crate) struct Mesh {
     pub geometry: Geometry,
     pub tree: Tree,
+    /// If the normals are the positions, as on the unit sphere: each triangle's unit normal, and its distance from the
+    /// origin. The blend of the normals at a hit is then the hit itself, so the corners need not be fetched.
+    pub sphere_planes: Option<Vec<Row>>,
 }
 
 impl Mesh {
@@ -24,7 +28,10 @@ impl Mesh {
             reorder(corners, &keys);
         }
         let tree = Tree::new(&keys, LANES, |at| bounds_of(positions, &geometry.triangles[at]));
-        Self { geometry, tree }
+        let normals = geometry.normals.as_ref().filter(|normals| normals.corners.is_none());
+        let sphere_planes = (normals.is_some_and(|normals| normals.values == *positions))
+            .then(|| geometry.triangles.iter().map(|corners| plane_of(positions, corners)).collect());
+        Self { geometry, tree, sphere_planes }
     }
 
     /// The vertex normals, and each triangle's indices into them.
@@ -39,6 +46,12 @@ impl Mesh {
 fn bounds_of(positions: &[Row], corners: &Corners) -> Aabb {
     let corner = |index: usize| Aabb::of_point(positions[corners[index] as usize]);
     corner(0).union(corner(1)).union(corner(2))
+}
+
+fn plane_of(positions: &[Row], corners: &Corners) -> Row {
+    let [a, b, c] = [0, 1, 2].map(|corner| Vector4::from(positions[corners[corner] as usize]).xyz().cast::<f64>());
+    let normal = (b - a).cross(&(c - a)).try_normalize(0.0).unwrap_or(a);
+    normal.push(normal.dot(&a)).cast().into()
 }
 
 fn reorder(triangles: &mut Vec<Corners>, keys: &[Key]) {

@@ -1,7 +1,5 @@
 //! What the camera sees: the nearest triangle at each sample.
 
-use std::ops::Range;
-
 use nalgebra::Matrix4;
 
 use super::{Pair, Projection, Rasterizer, Samples, Setups, Target, Winding};
@@ -101,20 +99,21 @@ impl Visibility {
 
 impl Target for Visibility {
     #[inline(always)]
-    fn may_change<S: Simd>(&self, _: S, chunks: Range<usize>, _: f32) -> bool {
-        !chunks.is_empty()
+    fn open_chunks<S: Simd>(&self, _: S, _: usize, _: f32) -> u16 {
+        u16::MAX
     }
 
     #[inline(always)]
-    fn test<S: Simd>(&mut self, simd: S, samples: &Samples, setups: &Setups, pairs: &mut [u32]) {
+    fn test<S: Simd>(&mut self, simd: S, samples: &Samples, setups: &Setups, pairs: &mut Queue) {
         let (instance, all_hits, depths) = (U::splat(simd, self.instance), &mut self.hits[..], &mut self.depths[..]);
-        for &mut pair in pairs {
+        for &pair in pairs.iter() {
             let (slot, chunk) = (Pair(pair).slot(), Pair(pair).chunk());
             let (x, y) = samples.points(simd, chunk);
             let (covered, depth) = setups.cover(slot, x, y);
             let (hits, old) = (&mut all_hits[chunk], depths[chunk].load(simd));
             let nearer = covered & depth.simd_gt(old);
-            depths[chunk] = nearer.select(depth * (1.0 + COINCIDENT), old).into();
+            // A whole store, unlike a masked one, can be forwarded to the next pair, which often has the same chunk.
+            depths[chunk] = covered.select(depth * (1.0 + COINCIDENT), splat(simd, 0.0)).max(old).into();
             hits.instance = nearer.select(instance, hits.instance.load(simd)).into();
             hits.triangle = nearer.select(U::splat(simd, setups.triangle(slot)), hits.triangle.load(simd)).into();
         }

@@ -3,8 +3,6 @@
 //! The tree drops the clusters that miss the samples. The rest are set up sixteen triangles at a time, and their
 //! pairs are queued, so that the target tests them in one loop with no branch to mispredict.
 
-use std::ops::Range;
-
 use super::projection::Clip;
 use super::samples::Cells;
 use super::setup::{Batch, SLOTS, Winding};
@@ -14,10 +12,10 @@ use crate::simd::*;
 
 /// What is kept of the triangles that cover the samples.
 pub(crate) trait Target {
-    /// Whether something no nearer than `nearest` could change any of these chunks of scattered samples.
-    fn may_change<S: Simd>(&self, simd: S, chunks: Range<usize>, nearest: f32) -> bool;
+    /// Which of the sixteen chunks from `first` could be changed by something that is no nearer than `nearest`.
+    fn open_chunks<S: Simd>(&self, simd: S, first: usize, nearest: f32) -> u16;
 
-    fn test<S: Simd>(&mut self, simd: S, samples: &Samples, setups: &Setups, pairs: &mut [u32]);
+    fn test<S: Simd>(&mut self, simd: S, samples: &Samples, setups: &Setups, pairs: &mut Queue);
 }
 
 /// A triangle over more cells than this follows its edges, row by row, instead of filling its rectangle.
@@ -31,6 +29,8 @@ const TRIANGLES_PER_TURN: usize = 4 * LANES;
 pub(crate) struct Rasterizer {
     nodes: Vec<u32>,
     triangles: Queue,
+    corners: Vec<[Lanes<u32>; 3]>,
+    positions: Vec<[Lanes<f32>; 3]>,
     pairs: Queue,
     pub(super) setups: Setups,
 }
@@ -94,11 +94,22 @@ impl Rasterizer {
         let count = self.triangles.len();
         let (end, mut slot) = (if all { count } else { count - count % LANES }, 0);
         self.triangles.pad();
+        // Fetching all corners first lets the loads of one batch overlap the waits of another.
+        let geometry = &pass.mesh.geometry;
+        self.corners.clear();
         for start in (0..end).step_by(LANES) {
-            let present = mask(simd, first_lanes(count - start));
-            let triangles =
-                present.select(self.triangles.vector_at(simd, start), U::splat(simd, self.triangles[start]));
-            if self.queue_batch(pass, triangles, present, slot) {
+            let indices = gather_columns(&geometry.triangles, self.triangles.vector_at(simd, start));
+            self.corners.push([indices[0].into(), indices[1].into(), indices[2].into()]);
+        }
+        self.positions.clear();
+        for corner in self.corners.as_flattened() {
+            self.positions.push(gather_rows(&geometry.positions, corner.load(simd)).0.stored());
+        }
+        for start in (0..end).step_by(LANES) {
+            let [a, b, c] = &self.positions.as_chunks().0[start / LANES];
+            let batch =
+                (self.triangles.vector_at(simd, start), [V3::load(simd, a), V3::load(simd, b), V3::load(simd, c)]);
+            if self.queue_batch(pass, target, batch, mask(simd, first_lanes(count - start)), slot) {
                 slot += LANES;
             }
             if slot == SLOTS || start + LANES >= end {
@@ -114,9 +125,15 @@ impl Rasterizer {
 
     /// Sets up sixteen triangles from `slot`, and queues their pairs. Returns false if none needs its slot.
     #[inline(always)]
-    fn queue_batch<S: Simd>(&mut self, pass: &Pass, triangles: U<S>, present: Mask<S>, slot: usize) -> bool {
-        let geometry = &pass.mesh.geometry;
-        let [a, b, c] = gather_corners(&geometry.positions, &geometry.triangles, triangles);
+    fn queue_batch<S: Simd, T: Target>(
+        &mut self,
+        pass: &Pass,
+        target: &T,
+        (triangles, corners): (U<S>, [V3<S>; 3]),
+        present: Mask<S>,
+        slot: usize,
+    ) -> bool {
+        let [a, b, c] = corners;
         let project = &pass.clip_from_object;
         let (batch, footprint) =
             project_batch(triangles, [project.point(a), project.point(b), project.point(c)], pass.winding);
@@ -129,7 +146,7 @@ impl Rasterizer {
         self.queue_rectangles(pass.samples, &cells, live & !large, slot);
         for lane in each_lane(bits(live & large)) {
             let block = [cells.left[lane], cells.right[lane], cells.top[lane], cells.bottom[lane]];
-            self.queue_spans(triangles.simd, pass.samples, block, slot + lane);
+            self.queue_spans(triangles.simd, pass.samples, target, block, slot + lane);
         }
         true
     }
@@ -153,7 +170,14 @@ impl Rasterizer {
 
     /// Queues the chunks between one triangle's edges, sixteen rows at a time.
     #[inline(always)]
-    fn queue_spans<S: Simd>(&mut self, simd: S, samples: &Samples, [left, right, top, bottom]: [u32; 4], slot: usize) {
+    fn queue_spans<S: Simd, T: Target>(
+        &mut self,
+        simd: S,
+        samples: &Samples,
+        target: &T,
+        [left, right, top, bottom]: [u32; 4],
+        slot: usize,
+    ) {
         // In cells: room for the rounding in where a strip or a span ends.
         const MARGIN: f32 = 1.0 / 64.0;
         let grid = &samples.grid;
@@ -161,14 +185,17 @@ impl Rasterizer {
         for first_row in (top..=bottom).step_by(LANES) {
             let row = (lane_numbers(simd) + first_row).min(bottom);
             let strip = fma(row.cast_signed().to_float::<F<S>>(), height, grid.min[1]);
-            let (from, to) = self.setups.spans(slot, strip - MARGIN * height, strip + (1.0 + MARGIN) * height);
+            let strip = [strip - MARGIN * height, strip + (1.0 + MARGIN) * height];
+            let (from, to) = self.setups.spans(slot, strip[0], strip[1]);
             let (from, to) = ((from - MARGIN * width).max(grid.min[0]), (to + MARGIN * width).min(grid.max[0]));
+            let nearest = self.setups.nearest_over(slot, [from, to], strip);
             let (first, end) = samples.runs(row, grid.cell(0, from).max(left), grid.cell(0, to).min(right));
             let rows = first_lanes((bottom + 1 - first_row) as usize) & bits(from.simd_le(to) & first.simd_lt(end));
             for lane in each_lane(rows) {
                 for chunk in (first[lane]..end[lane]).step_by(LANES) {
                     let pairs = ((lane_numbers(simd) + chunk) << Pair::CHUNK_SHIFT) | slot as u32;
-                    self.pairs.push_first(pairs, LANES.min((end[lane] - chunk) as usize));
+                    let open = target.open_chunks(simd, chunk as usize, nearest[lane]);
+                    self.pairs.push(pairs, mask(simd, open & first_lanes((end[lane] - chunk) as usize)));
                 }
             }
         }
@@ -191,10 +218,14 @@ fn visible_children<S: Simd, T: Target>(
     }
     let mut visible = 0;
     for lane in each_lane(candidates) {
-        for row in cells.top[lane]..=cells.bottom[lane] {
-            if target.may_change(simd, samples.run(row, cells.left[lane], cells.right[lane]), footprint.nearest[lane]) {
-                visible |= 1 << lane;
-                break;
+        'rows: for row in cells.top[lane]..cells.bottom[lane] + 1 {
+            let mut run = samples.run(row, cells.left[lane], cells.right[lane]);
+            while run.start < run.end {
+                if target.open_chunks(simd, run.start, footprint.nearest[lane]) & first_lanes(run.len()) != 0 {
+                    visible |= 1 << lane;
+                    break 'rows;
+                }
+                run.start += LANES;
             }
         }
     }

@@ -168,9 +168,18 @@ impl Setups {
         (inside.simd_ge(0.0), value(&self.depth, slot, x, y).min(self.nearest.0[slot]))
     }
 
+    /// The depth of the nearest point of each slot's triangle.
     #[inline(always)]
-    pub fn nearest(&self, slot: usize) -> f32 {
-        self.nearest.0[slot]
+    pub fn nearest<S: Simd>(&self, slots: U<S>) -> F<S> {
+        gather(bytemuck::cast_slice(&self.nearest.0), slots).bitcast()
+    }
+
+    /// No point of a triangle within each of sixteen rectangles is nearer than this.
+    #[inline(always)]
+    pub fn nearest_over<S: Simd>(&self, slot: usize, [left, right]: [F<S>; 2], [top, bottom]: [F<S>; 2]) -> F<S> {
+        let x = if self.depth[0].0[slot] > 0.0 { right } else { left };
+        let y = if self.depth[1].0[slot] > 0.0 { bottom } else { top };
+        value(&self.depth, slot, x, y).min(self.nearest.0[slot])
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use crate::raster::{Rasterizer, Samples, Visibility};
 use crate::shade::{Phong, sky};
 use crate::shadow::{Receivers, Shadows};
 use crate::simd::*;
-use crate::trace::{Facets, Pending, Rays, Surfaces, nearest_hits, resolve};
+use crate::trace::{Directions, Hits, Pending, Rays, Resolver, nearest_hits};
 use crate::world::{CornerRays, World};
 
 /// What all threads share while they draw one picture.
@@ -30,8 +30,7 @@ pub(super) struct Pipeline {
     rasterizer: Rasterizer,
     visibility: Visibility,
     stack: Vec<Pending>,
-    surfaces: Vec<Surfaces>,
-    seen: Vec<u16>,
+    resolver: Resolver,
     shadows: Shadows,
     /// The result: a colour for each sample.
     pub colours: Vec<[Lanes<f32>; 3]>,
@@ -40,63 +39,59 @@ pub(super) struct Pipeline {
 impl Pipeline {
     #[simd]
     pub fn run<S: Simd>(&mut self, simd: S, frame: &Frame, pass: Pass) {
-        let (world, chunks) = (frame.world, pass.samples.chunks());
-        let rays = world.view.rays(pass.origin);
+        let world = frame.world;
+        let rays = CameraRays { corners: world.view.rays(pass.origin), samples: pass.samples };
         if frame.mode == Mode::Trace {
-            self.trace(simd, world, &rays, pass);
+            self.trace(simd, world, &rays, pass.order);
         } else {
             let clip_from_render = world.view.pixels_from_render(pass.origin);
             self.visibility.draw(simd, &mut self.rasterizer, world, &clip_from_render, pass.samples);
         }
-        self.surfaces.resize(chunks.max(self.surfaces.len()), Surfaces::default());
-        self.colours.resize(self.surfaces.len(), Default::default());
-        self.resolve(simd, world, &rays, pass);
-        let receivers =
-            Receivers { surfaces: &self.surfaces, hits: &self.visibility.hits, seen: &self.seen, order: pass.order };
+        let (hits, resolver) = (&self.visibility.hits, &mut self.resolver);
+        resolver.resolve(simd, world, &rays, hits, pass.order);
+        let receivers = Receivers { surfaces: &resolver.surfaces, hits, seen: &resolver.seen, order: pass.order };
         self.shadows.cast(simd, &mut self.rasterizer, world, receivers);
-        self.shade(simd, frame, &rays, pass);
+        self.shade(simd, frame, &rays, pass.order);
     }
 
     #[simd]
-    fn trace<S: Simd>(&mut self, simd: S, world: &World, rays: &CornerRays, pass: Pass) {
-        self.visibility.hits.resize(pass.samples.chunks(), crate::trace::Hits::NONE);
-        for chunk in pass.order.iter().map(|&chunk| chunk as usize) {
-            let rays = Rays::from_eye(directions(simd, rays, pass.samples, chunk));
-            self.visibility.hits[chunk] = nearest_hits(simd, world, &rays, &mut self.stack);
+    fn trace<S: Simd>(&mut self, simd: S, world: &World, rays: &CameraRays, packets: &[u32]) {
+        self.visibility.hits.resize(rays.samples.chunks(), Hits::NONE);
+        for packet in packets.iter().map(|&packet| packet as usize) {
+            self.visibility.hits[packet] =
+                nearest_hits(simd, world, &Rays::from_eye(rays.of(simd, packet)), &mut self.stack);
         }
     }
 
     #[simd]
     #[inline(never)]
-    fn resolve<S: Simd>(&mut self, simd: S, world: &World, rays: &CornerRays, pass: Pass) {
-        let mut facets = Facets::default();
-        self.seen.clear();
-        self.seen.resize(pass.samples.chunks(), 0);
-        for chunk in pass.order.iter().map(|&chunk| chunk as usize) {
-            let (direction, hits) = (directions(simd, rays, pass.samples, chunk), &self.visibility.hits[chunk]);
-            self.seen[chunk] = resolve(world, direction, hits, &mut facets, &mut self.surfaces[chunk]);
-        }
-    }
-
-    #[simd]
-    #[inline(never)]
-    fn shade<S: Simd>(&mut self, simd: S, frame: &Frame, rays: &CornerRays, pass: Pass) {
-        let (chunks, background) = (self.seen.len(), &frame.world.assets.style.background);
-        for chunk in pass.order.iter().map(|&chunk| chunk as usize) {
-            let (direction, seen) = (directions(simd, rays, pass.samples, chunk), self.seen[chunk]);
-            let dark = (0..frame.world.lights.len()).map(|light| self.shadows.dark[light * chunks + chunk]);
-            let mut colour =
-                if seen == 0 { direction } else { frame.phong.shade(&self.surfaces[chunk], direction, dark) };
+    fn shade<S: Simd>(&mut self, simd: S, frame: &Frame, rays: &CameraRays, packets: &[u32]) {
+        let (count, background) = (self.resolver.seen.len(), &frame.world.assets.style.background);
+        self.colours.resize(count.max(self.colours.len()), Default::default());
+        let (surfaces, seen) = (&self.resolver.surfaces[..count], &self.resolver.seen[..count]);
+        let (colours, dark, lights) = (&mut self.colours[..count], &self.shadows.dark[..], frame.world.lights.len());
+        for packet in packets.iter().map(|&packet| packet as usize) {
+            let (direction, seen) = (rays.of(simd, packet), seen[packet]);
+            let dark = (0..lights).map(|light| dark[light * count + packet]);
+            let mut colour = if seen == 0 { direction } else { frame.phong.shade(&surfaces[packet], direction, dark) };
             if seen != u16::MAX {
                 colour = colour.or(mask(simd, seen), sky(background, direction));
             }
-            self.colours[chunk] = colour.stored();
+            colours[packet] = colour.stored();
         }
     }
 }
 
-#[inline(always)]
-fn directions<S: Simd>(simd: S, rays: &CornerRays, samples: &Samples, chunk: usize) -> V3<S> {
-    let (x, y) = samples.points(simd, chunk);
-    rays.through(x, y)
+/// The rays through some samples.
+struct CameraRays<'a> {
+    corners: CornerRays,
+    samples: &'a Samples,
+}
+
+impl Directions for CameraRays<'_> {
+    #[inline(always)]
+    fn of<S: Simd>(&self, simd: S, packet: usize) -> V3<S> {
+        let (x, y) = self.samples.points(simd, packet);
+        self.corners.through(x, y)
+    }
 }

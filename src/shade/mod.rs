@@ -36,24 +36,27 @@ impl<'a> Phong<'a> {
             V3::splat(simd, [self.materials.gloss[0][0], 0.0, 0.0])
         };
         // R·V is the same whether the light or the view is mirrored, and the view is mirrored only once.
-        let mirrored = normal.mul_add(normal.dot(direction) * -2.0, direction).unit();
+        let (mirrored, view_squared) =
+            (normal.mul_add(normal.dot(direction) * -2.0, direction), direction.length_squared());
+        let faint = view_squared * if self.materials.gloss_varies { 0.0 } else { FAINT_HIGHLIGHT * FAINT_HIGHLIGHT };
         let zero = splat(simd, 0.0);
         let (mut diffuse, mut highlight) = (V3::new(zero, zero, zero), V3::new(zero, zero, zero));
         for (&(position, intensity), dark) in self.lights.iter().zip(dark) {
-            if dark == u16::MAX {
-                continue;
-            }
             let (to_light, intensity) = (V3::splat(simd, position) - point, V3::splat(simd, intensity));
-            let to_unit = inverse_sqrt(to_light.length_squared());
-            let (cosine, alignment) = (normal.dot(to_light) * to_unit, mirrored.dot(to_light) * to_unit);
-            let lit = mask(simd, !dark) & cosine.simd_gt(0.0);
-            diffuse = intensity.mul_add(lit.select(cosine, zero), diffuse);
-            if self.materials.gloss_varies {
-                let shine = power(alignment.min(1.0), gloss.y);
-                highlight = intensity.mul_add((lit & alignment.simd_gt(0.0)).select(shine, zero), highlight);
-            } else if (lit & alignment.simd_gt(FAINT_HIGHLIGHT)).any_true() {
-                let shine = (lit & alignment.simd_gt(FAINT_HIGHLIGHT)).select(alignment, zero);
-                highlight = intensity.mul_add(to_the_64th(shine), highlight);
+            let (squared, facing, alignment) =
+                (to_light.length_squared(), normal.dot(to_light), mirrored.dot(to_light));
+            let lit = mask(simd, !dark) & facing.simd_gt(0.0);
+            // The rough root is off by a sixth of a level at most.
+            diffuse = intensity.mul_add(lit.select(facing * rough_inverse_sqrt(squared), zero), diffuse);
+            let shines = lit & (alignment * alignment.abs()).simd_gt(faint * squared);
+            if shines.any_true() {
+                let cosine_squared = shines.select(alignment * alignment / (squared * view_squared), zero).min(1.0);
+                let shine = if self.materials.gloss_varies {
+                    power(cosine_squared, gloss.y * 0.5)
+                } else {
+                    to_the_32nd(cosine_squared)
+                };
+                highlight = intensity.mul_add(shines.select(shine, zero), highlight);
             }
         }
         highlight.mul_add(gloss.x, albedo.times(diffuse.mul_add(kd, V3::splat(simd, self.ambient))))
@@ -61,8 +64,8 @@ impl<'a> Phong<'a> {
 }
 
 #[inline(always)]
-fn to_the_64th<S: Simd>(mut value: F<S>) -> F<S> {
-    for _ in 0..6 {
+fn to_the_32nd<S: Simd>(mut value: F<S>) -> F<S> {
+    for _ in 0..5 {
         value *= value;
     }
     value

@@ -66,7 +66,7 @@ impl MeshShadows {
                     } else {
                         self.occlusion.sort(simd, &self.points, range.clone(), &mut self.samples);
                         self.draw_casters(simd, rasterizer, world, &view);
-                        self.occlusion.report(range.len(), dark);
+                        self.occlusion.report(dark);
                     }
                 }
             }

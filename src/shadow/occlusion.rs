@@ -8,27 +8,33 @@ use crate::simd::*;
 /// Points in a light's view, in the order of the picture.
 #[derive(Default)]
 pub(super) struct Points {
-    pub x: Vec<f32>,
-    pub y: Vec<f32>,
-    pub depth: Vec<f32>,
-    /// Each one's packet times sixteen, plus its lane.
-    pub owner: Vec<u32>,
+    x: Vec<f32>,
+    y: Vec<f32>,
+    /// The bits of x, y and depth, and the point's packet times sixteen plus its lane: all that sorting has to move.
+    rows: Vec<[u32; 4]>,
 }
 
 impl Points {
     pub fn make_room(&mut self, count: usize) {
         let room = (count + 2 * LANES).max(self.x.len());
-        [&mut self.x, &mut self.y, &mut self.depth].into_iter().for_each(|values| values.resize(room, 0.0));
-        self.owner.resize(room, 0);
+        self.x.resize(room, 0.0);
+        self.y.resize(room, 0.0);
+        self.rows.resize(room, [0; 4]);
     }
 
     /// Writes the chosen lanes from `at`, and returns their number.
     #[inline(always)]
     pub fn write<S: Simd>(&mut self, at: usize, point: V3<S>, owner: U<S>, chosen: Mask<S>) -> usize {
-        point.x.compress(chosen).store_slice(&mut self.x[at..at + LANES]);
-        point.y.compress(chosen).store_slice(&mut self.y[at..at + LANES]);
-        point.z.compress(chosen).store_slice(&mut self.depth[at..at + LANES]);
-        owner.compress(chosen).store_slice(&mut self.owner[at..at + LANES]);
+        let (x, y) = (point.x.compress(chosen), point.y.compress(chosen));
+        x.store_slice(&mut self.x[at..at + LANES]);
+        y.store_slice(&mut self.y[at..at + LANES]);
+        let (xz, yw) = (
+            x.to_bits().interleave(point.z.compress(chosen).to_bits()),
+            y.to_bits().interleave(owner.compress(chosen)),
+        );
+        let ((a, b), (c, d)) = (xz.0.interleave(yw.0), xz.1.interleave(yw.1));
+        let fours = self.rows[at..at + LANES].as_flattened_mut().as_chunks_mut::<LANES>().0;
+        (fours[0], fours[1], fours[2], fours[3]) = (*a, *b, *c, *d);
         bits(chosen).count_ones() as usize
     }
 
@@ -42,8 +48,9 @@ impl Points {
         let mut end = range.start;
         for at in range {
             if [&self.x, &self.y][axis][at] < middle {
-                [&mut self.x, &mut self.y, &mut self.depth].into_iter().for_each(|values| values.swap(at, end));
-                self.owner.swap(at, end);
+                self.x.swap(at, end);
+                self.y.swap(at, end);
+                self.rows.swap(at, end);
                 end += 1;
             }
         }
@@ -55,12 +62,15 @@ impl Points {
 #[derive(Default)]
 pub(super) struct Occlusion {
     depth: Vec<Lanes<f32>>,
-    owner: Vec<Lanes<u32>>,
     dark: Vec<u16>,
     /// Nothing behind this can darken the chunk. Infinite once all of it is dark.
     farthest: Vec<f32>,
+    /// The chunks that the latest tests darkened, and in which lanes.
+    found: Vec<(u32, u16)>,
     /// Each point's cell, while they are sorted.
     cells: Vec<u32>,
+    /// Which point goes to each place, and once it has, the lane of the tile that it came from.
+    order: Vec<Lanes<u32>>,
 }
 
 impl Occlusion {
@@ -96,73 +106,80 @@ impl Occlusion {
             end += *start;
             *start = end;
         }
-        self.depth.resize(chunks.max(self.depth.len()), Lanes::default());
-        self.owner.resize(self.depth.len(), Lanes::default());
-        self.depth[chunks - 1] = Lanes([f32::MAX; LANES]);
-
-        let (xs, ys) = (&mut Lanes::flatten(&mut samples.x)[..count], &mut Lanes::flatten(&mut samples.y)[..count]);
-        let (depths, owners) =
-            (&mut Lanes::flatten(&mut self.depth)[..count], &mut Lanes::flatten(&mut self.owner)[..count]);
-        let (from_x, from_y) = (&points.x[range.start..][..count], &points.y[range.start..][..count]);
-        let (from_depth, from_owner) = (&points.depth[range.start..][..count], &points.owner[range.start..][..count]);
-        let starts = &mut samples.starts[..];
+        self.order.resize(chunks.max(self.order.len()), Lanes::default());
+        self.order[chunks - 1] = Lanes([0; LANES]);
+        let (starts, order) = (&mut samples.starts[..], Lanes::flatten(&mut self.order));
         for (from, &cell) in self.cells[..count].iter().enumerate() {
             starts[cell as usize] -= 1;
-            let to = starts[cell as usize] as usize;
-            (xs[to], ys[to], depths[to], owners[to]) = (from_x[from], from_y[from], from_depth[from], from_owner[from]);
+            order[starts[cell as usize] as usize] = from as u32;
         }
 
+        self.depth.resize(self.order.len(), Lanes::default());
+        self.farthest.resize(chunks + LANES, 0.0);
+        for (chunk, order) in self.order[..chunks].iter_mut().enumerate() {
+            let [x, y, depth, owner] = gather_columns(&points.rows[range.clone()], order.load(simd));
+            (samples.x[chunk], samples.y[chunk]) = (F::from_bits(x).into(), F::from_bits(y).into());
+            (self.depth[chunk], self.farthest[chunk]) = (F::from_bits(depth).into(), F::from_bits(depth).reduce_min());
+            *order = owner.into();
+        }
+        // The last chunk is filled up with copies of a real point, which do no harm.
         self.dark.clear();
         self.dark.resize(chunks, 0);
-        self.dark[chunks - 1] = !first_lanes(count - (chunks - 1) * LANES);
-        self.farthest.resize(chunks + LANES, 0.0);
-        for (farthest, depths) in self.farthest.iter_mut().zip(&self.depth[..chunks]) {
-            *farthest = depths.load(simd).reduce_min();
-        }
     }
 
-    /// Marks the `count` sorted points that are dark in their own packets.
+    /// Marks the dark points in their own packets.
     #[inline(always)]
-    pub fn report(&self, count: usize, dark: &mut [u16]) {
-        for (chunk, (&lanes, owners)) in self.dark.iter().zip(&self.owner).enumerate() {
-            for lane in each_lane(lanes & first_lanes(count - chunk * LANES)) {
+    pub fn report(&self, dark: &mut [u16]) {
+        for (&lanes, owners) in self.dark.iter().zip(&self.order) {
+            for lane in each_lane(lanes) {
                 let owner = owners.0[lane] as usize;
                 dark[owner / LANES] |= 1 << (owner % LANES);
             }
         }
     }
+
+    /// Drops the pairs whose triangle lies behind all of the chunk that is still lit.
+    #[inline(always)]
+    fn drop_hidden<S: Simd>(&self, simd: S, setups: &Setups, pairs: &mut Queue) {
+        let mut kept = 0;
+        pairs.pad();
+        for start in (0..pairs.len()).step_by(LANES) {
+            let some = pairs.vector_at(simd, start);
+            let farthest = F::from_bits(gather(bytemuck::cast_slice(&self.farthest), some >> Pair::CHUNK_SHIFT));
+            let nearest = setups.nearest(some & ((1 << Pair::CHUNK_SHIFT) - 1));
+            let keep = farthest.simd_lt(nearest) & mask(simd, first_lanes(pairs.len() - start));
+            pairs.set_vector_at(kept, some.compress(keep));
+            kept += bits(keep).count_ones() as usize;
+        }
+        pairs.truncate(kept);
+    }
 }
 
 impl Target for Occlusion {
     #[inline(always)]
-    fn may_change<S: Simd>(&self, simd: S, chunks: Range<usize>, nearest: f32) -> bool {
-        let mut first = chunks.start;
-        loop {
-            let behind = F::from_slice(simd, &self.farthest[first..first + LANES]).simd_lt(nearest);
-            let found = bits(behind) & first_lanes(chunks.end - first) != 0;
-            first += LANES;
-            if found || first >= chunks.end {
-                return found;
-            }
-        }
+    fn open_chunks<S: Simd>(&self, simd: S, first: usize, nearest: f32) -> u16 {
+        bits(F::from_slice(simd, &self.farthest[first..first + LANES]).simd_lt(nearest))
     }
 
     /// Whole chunks are tested, with no mask: a lane that lies outside the triangle's cells is a real point too.
     #[inline(always)]
-    fn test<S: Simd>(&mut self, simd: S, samples: &Samples, setups: &Setups, pairs: &mut [u32]) {
-        let (depths, dark, farthest) = (&self.depth[..], &mut self.dark[..], &mut self.farthest[..]);
-        let mut kept = 0;
-        for at in 0..pairs.len() {
-            let pair = Pair(pairs[at]);
-            pairs[kept] = pair.0;
-            kept += usize::from(farthest[pair.chunk()] < setups.nearest(pair.slot()));
-        }
-        for &pair in &pairs[..kept] {
+    fn test<S: Simd>(&mut self, simd: S, samples: &Samples, setups: &Setups, pairs: &mut Queue) {
+        self.drop_hidden(simd, setups, pairs);
+        // Results are applied afterwards, so that no test waits for an earlier one on the same chunk.
+        self.found.resize(pairs.len().max(self.found.len()), (0, 0));
+        let (depths, found, mut count) = (&self.depth[..], &mut self.found[..], 0);
+        let (xs, ys) = (&samples.x[..depths.len()], &samples.y[..depths.len()]);
+        for &pair in pairs.iter() {
             let (slot, chunk) = (Pair(pair).slot(), Pair(pair).chunk());
-            let (x, y) = samples.points(simd, chunk);
-            let (covered, depth) = setups.cover(slot, x, y);
-            dark[chunk] |= bits(covered & depth.simd_gt(depths[chunk].load(simd)));
-            farthest[chunk] = std::hint::select_unpredictable(dark[chunk] == u16::MAX, f32::INFINITY, farthest[chunk]);
+            let (covered, depth) = setups.cover(slot, xs[chunk].load(simd), ys[chunk].load(simd));
+            let lanes = bits(covered & depth.simd_gt(depths[chunk].load(simd)));
+            found[count] = (chunk as u32, lanes);
+            count += usize::from(lanes != 0);
+        }
+        for &(chunk, lanes) in &found[..count] {
+            let (dark, farthest) = (&mut self.dark[chunk as usize], &mut self.farthest[chunk as usize]);
+            *dark |= lanes;
+            *farthest = std::hint::select_unpredictable(*dark == u16::MAX, f32::INFINITY, *farthest);
         }
     }
 }

@@ -1,73 +1,73 @@
 //! Fetching a different item for each lane.
 //!
-//! Plain loads and a transpose are as fast as the gather instructions, work on every level, and are safe.
+//! Plain loads and a transpose are as fast as the gather instructions, and work on every level. Indices are clamped to
+//! the slice sixteen at a time, which is half the work of checking each.
+
+#![allow(unsafe_code)]
 
 use std::hint::black_box;
 
-use fearless_simd::f32x4;
+use fearless_simd::u32x4;
 
-use super::{F, LANES, Simd, SimdBase, SimdCombine, U, V3};
+use super::{Bytes, F, LANES, Simd, SimdBase, SimdCombine, U, V3};
 
-/// The lanes of `index`, in memory: loading them one by one is cheaper than extracting them from a register.
+/// The lanes, in memory: loading them one by one is cheaper than extracting them from a register.
 #[inline(always)]
 fn spilled<S: Simd>(index: &U<S>) -> &[u32; LANES] {
     black_box(index.as_array())
 }
 
+/// Indices that lie within a slice of this length, and below 2³¹.
+#[inline(always)]
+fn clamped<S: Simd>(index: U<S>, length: usize) -> U<S> {
+    assert!(length > 0, "there is nothing to gather");
+    index.min((length - 1).min(i32::MAX as usize) as u32)
+}
+
+/// An index past the end reads the last value.
 #[inline(always)]
 pub(crate) fn gather<S: Simd>(values: &[u32], index: U<S>) -> U<S> {
-    let mut lanes = [0; LANES];
+    let (index, mut lanes) = (clamped(index, values.len()), [0; LANES]);
     for (lane, &at) in lanes.iter_mut().zip(spilled(&index)) {
-        *lane = values[at as usize];
+        // SAFETY: `at` was clamped to the slice.
+        *lane = unsafe { *values.get_unchecked(at as usize) };
     }
     U::load_array(index.simd, lanes)
 }
 
-/// Four rows side by side.
+/// The four columns of each lane's row. An index past the end reads the last row.
 #[inline(always)]
-fn four_rows<S: Simd>(simd: S, rows: &[[f32; 4]], [a, b, c, d]: [u32; 4]) -> F<S> {
-    let low = f32x4::load_array_ref(simd, &rows[a as usize]).combine(f32x4::load_array_ref(simd, &rows[b as usize]));
-    let high = f32x4::load_array_ref(simd, &rows[c as usize]).combine(f32x4::load_array_ref(simd, &rows[d as usize]));
-    low.combine(high)
-}
-
-/// Sixteen rows, four to a vector, into one vector for each of their four columns.
-#[inline(always)]
-fn columns<S: Simd>([a, b, c, d]: [F<S>; 4]) -> (V3<S>, F<S>) {
-    let ((low_xz, low_yw), (high_xz, high_yw)) = (a.deinterleave(b), c.deinterleave(d));
+pub(crate) fn gather_columns<S: Simd>(rows: &[[u32; 4]], index: U<S>) -> [U<S>; 4] {
+    // An address can scale its index by 8 but not by 16, so the index counts half rows.
+    let (simd, halves) = (index.simd, clamped(index, rows.len()) << 1);
+    let mut loaded = [u32x4::splat(simd, 0); LANES];
+    for (row, &half) in loaded.iter_mut().zip(spilled(&halves)) {
+        // SAFETY: `half` is twice an index that was clamped to the slice, so this is the start of one of its rows.
+        *row = u32x4::load_array_ref(simd, unsafe { &*rows.as_ptr().cast::<[u32; 2]>().add(half as usize).cast() });
+    }
+    let fours = loaded.as_chunks::<4>().0;
+    let (low_xz, low_yw) = side_by_side(&fours[0]).deinterleave(side_by_side(&fours[1]));
+    let (high_xz, high_yw) = side_by_side(&fours[2]).deinterleave(side_by_side(&fours[3]));
     let ((x, z), (y, w)) = (low_xz.deinterleave(high_xz), low_yw.deinterleave(high_yw));
-    (V3::new(x, y, z), w)
+    [x, y, z, w]
 }
 
-/// The first three columns of each lane's row, and the fourth.
+#[inline(always)]
+fn side_by_side<S: Simd>([a, b, c, d]: &[u32x4<S>; 4]) -> U<S> {
+    a.combine(*b).combine(c.combine(*d))
+}
+
+/// The first three numbers of each lane's row, and the fourth.
 #[inline(always)]
 pub(crate) fn gather_rows<S: Simd>(rows: &[[f32; 4]], index: U<S>) -> (V3<S>, F<S>) {
-    let (simd, at) = (index.simd, spilled(&index).as_chunks::<4>().0);
-    columns([
-        four_rows(simd, rows, at[0]),
-        four_rows(simd, rows, at[1]),
-        four_rows(simd, rows, at[2]),
-        four_rows(simd, rows, at[3]),
-    ])
+    let [x, y, z, w] = gather_columns(bytemuck::cast_slice(rows), index);
+    (V3::new(x.bitcast(), y.bitcast(), z.bitcast()), w.bitcast())
 }
 
 /// The rows at the three corners of each lane's triangle.
 #[inline(always)]
-pub(crate) fn gather_corners<S: Simd>(rows: &[[f32; 4]], triangles: &[[u32; 4]], index: U<S>) -> [V3<S>; 3] {
-    #[inline(always)]
-    fn quarter<S: Simd>(simd: S, rows: &[[f32; 4]], triangles: &[[u32; 4]], at: &[u32; 4]) -> [F<S>; 3] {
-        let (a, b) = (&triangles[at[0] as usize], &triangles[at[1] as usize]);
-        let (c, d) = (&triangles[at[2] as usize], &triangles[at[3] as usize]);
-        [
-            four_rows(simd, rows, [a[0], b[0], c[0], d[0]]),
-            four_rows(simd, rows, [a[1], b[1], c[1], d[1]]),
-            four_rows(simd, rows, [a[2], b[2], c[2], d[2]]),
-        ]
-    }
-    let (simd, at) = (index.simd, spilled(&index).as_chunks::<4>().0);
-    let (a, b) = (quarter(simd, rows, triangles, &at[0]), quarter(simd, rows, triangles, &at[1]));
-    let (c, d) = (quarter(simd, rows, triangles, &at[2]), quarter(simd, rows, triangles, &at[3]));
-    [columns([a[0], b[0], c[0], d[0]]).0, columns([a[1], b[1], c[1], d[1]]).0, columns([a[2], b[2], c[2], d[2]]).0]
+pub(crate) fn gather_corners<S: Simd>(rows: &[[f32; 4]], corners: &[U<S>; 4]) -> [V3<S>; 3] {
+    [gather_rows(rows, corners[0]).0, gather_rows(rows, corners[1]).0, gather_rows(rows, corners[2]).0]
 }
 
 #[cfg(test)]
@@ -76,19 +76,19 @@ mod tests {
     use crate::simd::{Level, dispatch};
 
     #[test]
-    fn each_lane_gets_its_own_triangle() {
+    fn each_lane_gets_what_plain_indexing_gives() {
         let mut random = fastrand::Rng::with_seed(2);
-        let rows: Vec<[f32; 4]> = (0..40).map(|_| std::array::from_fn(|_| random.f32())).collect();
-        let triangles: Vec<[u32; 4]> = (0..30).map(|_| std::array::from_fn(|_| random.u32(..40))).collect();
-        let index: [u32; LANES] = std::array::from_fn(|_| random.u32(..30));
-        for level in Level::available() {
-            for (lane, &at) in index.iter().enumerate() {
-                let got = dispatch!(level, simd => {
-                    gather_corners(&rows, &triangles, U::load_array(simd, index)).map(|corner| corner.lane(lane))
-                });
-                for (corner, &vertex) in got.iter().zip(&triangles[at as usize]) {
-                    assert_eq!(corner[..], rows[vertex as usize][..3]);
-                }
+        for (level, length) in Level::available().flat_map(|level| [1, 7, 40].map(|length| (level, length))) {
+            let rows: Vec<[u32; 4]> = (0..length).map(|_| std::array::from_fn(|_| random.u32(..))).collect();
+            let mut index: [u32; LANES] = std::array::from_fn(|_| random.u32(..45));
+            index[5] = u32::MAX;
+            let (columns, values) = dispatch!(level, simd => {
+                let index = U::load_array(simd, index);
+                (gather_columns(&rows, index).map(|column| *column), *gather(rows.as_flattened(), index))
+            });
+            for (lane, at) in index.map(|at| at as usize).into_iter().enumerate() {
+                assert_eq!(columns.map(|column| column[lane]), rows[at.min(length - 1)]);
+                assert_eq!(values[lane], rows.as_flattened()[at.min(4 * length - 1)]);
             }
         }
     }

@@ -33,12 +33,18 @@ pub(crate) fn times_sign<S: Simd>(value: F<S>, sign: F<S>) -> F<S> {
     F::from_bits(value.to_bits() ^ (sign.to_bits() & 0x8000_0000))
 }
 
-/// 1/√x to within 10⁻⁶, and finite at 0: a guess from the exponent and two tuned Newton steps (Moroz 2018).
+/// 1/√x to within 7 × 10⁻⁴, and finite at 0: a guess from the exponent, and one tuned Newton step (Kadlec 2010).
+#[inline(always)]
+pub(crate) fn rough_inverse_sqrt<S: Simd>(x: F<S>) -> F<S> {
+    let guess = F::from_bits(U::splat(x.simd, 0x5F1F_FFF9) - (x.to_bits() >> 1));
+    (guess * 0.703_952_25) * fma(x * guess, -guess, 2.389_244_6)
+}
+
+/// 1/√x to within 10⁻⁶, and finite at 0.
 #[inline(always)]
 pub(crate) fn inverse_sqrt<S: Simd>(x: F<S>) -> F<S> {
-    let guess = F::from_bits(U::splat(x.simd, 0x5F1F_FFF9) - (x.to_bits() >> 1));
-    let better = (guess * 0.703_952_25) * fma(x * guess, -guess, 2.389_244_6);
-    fma(better * 0.5, fma(x * better, -better, 1.000_000_6), better)
+    let rough = rough_inverse_sqrt(x);
+    fma(rough * 0.5, fma(x * rough, -rough, 1.000_000_6), rough)
 }
 
 /// `base` to the power `exponent`, for a base from 0 to 1, to within 10⁻⁴.

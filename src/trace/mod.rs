@@ -1,11 +1,14 @@
 //! Rays: the one ray–triangle test, the walk through the trees, and the surface at a hit.
 
+mod facet;
 mod packet;
+mod resolve;
 mod surface;
 mod triangle;
 
 pub(crate) use packet::{Pending, nearest_hits};
-pub(crate) use surface::{Facets, Surfaces, resolve};
+pub(crate) use resolve::{Directions, Resolver};
+pub(crate) use surface::Surfaces;
 pub(crate) use triangle::moller_trumbore;
 
 use crate::simd::*;

@@ -1,8 +1,7 @@
 //! Walking the trees with sixteen rays that go much the same way.
 
-use super::surface::corners_of;
 use super::{Hits, Rays, moller_trumbore};
-use crate::mesh::{Geometry, Node, Tree};
+use crate::mesh::{Corners, Geometry, Node, Row, Tree};
 use crate::simd::*;
 use crate::world::{COINCIDENT, World};
 
@@ -67,6 +66,13 @@ impl<S: Simd> Search<S> {
         self.instance = nearer.select(U::splat(simd, instance), self.instance);
         self.triangle = nearer.select(U::splat(simd, triangle), self.triangle);
     }
+}
+
+/// One triangle's rows in every lane.
+#[inline(always)]
+fn corners_of<S: Simd>(simd: S, rows: &[Row], corners: &Corners) -> [V3<S>; 3] {
+    let (a, b, c) = (rows[corners[0] as usize], rows[corners[1] as usize], rows[corners[2] as usize]);
+    [V3::splat(simd, [a[0], a[1], a[2]]), V3::splat(simd, [b[0], b[1], b[2]]), V3::splat(simd, [c[0], c[1], c[2]])]
 }
 
 /// A walk through one tree, nearest child first. Walks nest, and share a stack.

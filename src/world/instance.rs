@@ -59,12 +59,14 @@ pub(crate) struct Instance<'a> {
     pub mesh: MeshRef<'a>,
     pub render_from_object: Affine,
     pub object_from_render: Affine,
-    /// The largest factor of the scale.
-    pub scale: f32,
+    /// How far rounding may move a vertex in render space: this times its largest coordinate, plus that.
+    pub rounding: [f32; 2],
     /// The scale turns the mesh inside out.
     pub mirrored: bool,
     /// The scale changes the lengths of the mesh's normals unevenly.
     pub stretches_normals: bool,
+    /// It is a solid with too many triangles to see.
+    pub is_round: bool,
     /// The index of the first material.
     pub material: u32,
     /// Each triangle's slot is added to `material`.
@@ -77,15 +79,18 @@ pub(crate) struct Instance<'a> {
 impl<'a> Instance<'a> {
     /// `placement` leads to render space.
     pub(super) fn new(mesh: MeshRef<'a>, placement: &Trs, material: u32) -> Self {
+        /// Some ten roundings of `f32`: the matrices of the camera and of a light each move a vertex a few times.
+        const ROUNDING: f64 = 1e-6;
         let sizes = placement.scale.abs();
         Self {
             mesh,
             render_from_object: Affine::new(&placement.matrix()),
             object_from_render: Affine::new(&placement.inverse_matrix()),
-            scale: sizes.max() as f32,
+            rounding: [sizes.max(), placement.translation.coords.amax()].map(|size| (ROUNDING * size) as f32),
             mirrored: placement.scale.product() < 0.0,
             stretches_normals: sizes.min() != sizes.max(),
             material,
+            is_round: false,
             has_slots: false,
             fronts_only: false,
             caster: Caster::Nothing,

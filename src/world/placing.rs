@@ -82,7 +82,14 @@ impl<'a> Placer<'a, '_> {
                     (true, true) => Caster::Solid(shape),
                     (true, false) => Caster::Triangles,
                 };
-                (Instance { caster, ..Instance::new(mesh, &placement, material) }, bounds)
+                (
+                    Instance {
+                        caster,
+                        is_round: caster != Caster::Triangles,
+                        ..Instance::new(mesh, &placement, material)
+                    },
+                    bounds,
+                )
             }
         };
         instance.fronts_only = eye_outside || style.cull_backfaces;
@@ -115,7 +122,7 @@ impl<'a> Placer<'a, '_> {
             });
             let instance = Instance::new(MeshRef::Shared(&self.assets.plane), &placement, material);
             // Its corners say nothing of the rounding in a hit, which is found from the plane's height alone.
-            instances.push(Instance { scale: 0.0, ..instance });
+            instances.push(Instance { rounding: [0.0, instance.rounding[1]], ..instance });
         }
         planes
     }
