@@ -41,6 +41,7 @@ impl<'a> Renderer<'a> {
         let style = Style {
             segments: settings.segments.or((!smooth).then_some(FLAT_SEGMENTS)),
             smooth,
+            anti_aliased: settings.samples != Some(1),
             shadows: settings.shadows && settings.mode != Mode::Raster,
             cull_backfaces: settings.cull_backfaces,
             background: settings.background.map_or(scene.background, Background::plain),
@@ -122,9 +123,5 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 fn tile_size(world: &World) -> [u32; 2] {
     let casters = world.instances.iter().filter(|instance| instance.caster == Caster::Triangles);
     let triangles: usize = casters.map(|instance| instance.mesh.geometry.triangles.len()).sum();
-    if let Ok(size) = std::env::var("TILE") {
-        let (a, b) = size.split_once('x').unwrap();
-        return [a.parse().unwrap(), b.parse().unwrap()];
-    }
     if triangles > 20_000 { [128, 128] } else { [64, 64] }
 }

@@ -13,6 +13,7 @@ pub(crate) struct Style {
     /// Round every curved shape, or `None` for as many as the view needs.
     pub segments: Option<u32>,
     pub smooth: bool,
+    pub anti_aliased: bool,
     pub shadows: bool,
     pub cull_backfaces: bool,
     pub background: Background,

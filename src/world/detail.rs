@@ -8,11 +8,14 @@ use crate::mesh::{ICOSPHERE_SAGITTA, Lathe, Mesh, Solid, refined_sphere};
 use crate::scene::{Trs, Vector};
 
 /// The shared meshes. Few levels keep the first frame cheap, since each is built on first use.
-pub(super) const FREQUENCIES: [u32; 11] = [2, 3, 4, 5, 6, 8, 10, 12, 15, 19, 24];
+pub(super) const FREQUENCIES: [u32; 12] = [2, 3, 4, 5, 6, 8, 10, 12, 15, 19, 24, 28];
 pub(super) const SEGMENT_COUNTS: [u32; 9] = [16, 24, 32, 48, 64, 96, 128, 192, 256];
 
 /// How far a mesh may lie from the true surface, in pixels.
-const TOLERANCE: f64 = 0.25;
+fn tolerance(assets: &Assets) -> f64 {
+    // Anti-aliasing reveals corners that whole pixels hide.
+    if assets.style.anti_aliased { 0.1 } else { 0.25 }
+}
 
 /// No private mesh is cut finer than this angle, even if the eye touches it.
 const FINEST_ANGLE: f64 = 2e-5;
@@ -27,7 +30,7 @@ pub(super) fn tessellate<'a>(assets: &'a Assets<'a>, view: &View, shape: &SolidC
     };
     let centre = placement.translation.coords;
     // A shared mesh is swollen by half its sagitta, so that it errs to both sides and may err twice as much.
-    let allowed = 2.0 * TOLERANCE * nearest / (radius * magnification(view, &centre, extent));
+    let allowed = 2.0 * tolerance(assets) * nearest / (radius * magnification(view, &centre, extent));
     let sagitta = |level: usize| match solid {
         Solid::Sphere => ICOSPHERE_SAGITTA / f64::from(FREQUENCIES[level]).powi(2),
         _ => (PI / f64::from(SEGMENT_COUNTS[level])).powi(2) / 2.0,
@@ -44,11 +47,11 @@ pub(super) fn tessellate<'a>(assets: &'a Assets<'a>, view: &View, shape: &SolidC
             (MeshRef::Shared(mesh), placement)
         }
         None if solid == Solid::Sphere => {
-            let mesh = Mesh::new(refined_sphere(eye, |a, b| sphere_edge_shows(view, &eye, a, b)));
+            let mesh = Mesh::new(refined_sphere(eye, |a, b| sphere_edge_shows(view, tolerance(assets), &eye, a, b)));
             (MeshRef::Private(Box::new(mesh)), Trs { translation: Vector::zeros().into(), ..placement })
         }
         None => {
-            let angles = refined_angles(view, shape, &eye);
+            let angles = refined_angles(view, tolerance(assets), shape, &eye);
             let geometry = Lathe { solid, segments: angles.len() as u32 }.geometry_at(&angles);
             (MeshRef::Private(Box::new(Mesh::new(geometry))), placement)
         }
@@ -89,13 +92,13 @@ fn distance_to_generator(shape: &SolidCaster, eye: &Vector, angle: f64) -> f64 {
 }
 
 /// Angles round a cylinder or cone, close together where it passes near the eye.
-fn refined_angles(view: &View, shape: &SolidCaster, eye: &Vector) -> Vec<f64> {
+fn refined_angles(view: &View, tolerance: f64, shape: &SolidCaster, eye: &Vector) -> Vec<f64> {
     let (radius, magnification) = (shape.placement.scale.x, magnification(view, &Vector::zeros(), 0.0));
     let (mut angles, mut angle) = (Vec::new(), 0.0);
     while angle < TAU {
         angles.push(angle);
         let (distance, mut step) = (distance_to_generator(shape, eye, angle), TAU / 128.0);
-        let shows = |step: f64| radius * step * step / 8.0 * magnification > TOLERANCE * (distance - radius * step);
+        let shows = |step: f64| radius * step * step / 8.0 * magnification > tolerance * (distance - radius * step);
         while step > FINEST_ANGLE && shows(step) {
             step *= 0.8;
         }
@@ -105,7 +108,7 @@ fn refined_angles(view: &View, shape: &SolidCaster, eye: &Vector) -> Vec<f64> {
 }
 
 /// Whether the patches on an edge of the unit sphere need cutting, with the eye in the sphere's space.
-fn sphere_edge_shows(view: &View, eye: &Vector, a: &Vector, b: &Vector) -> bool {
+fn sphere_edge_shows(view: &View, tolerance: f64, eye: &Vector, a: &Vector, b: &Vector) -> bool {
     // What is out of sight keeps this much detail, for rays that do not start at the eye.
     const LONGEST_CHORD: f64 = 0.1;
     let chord = (a - b).norm();
@@ -119,5 +122,5 @@ fn sphere_edge_shows(view: &View, eye: &Vector, a: &Vector, b: &Vector) -> bool 
         return false;
     }
     let sagitta = chord * chord / 6.0;
-    sagitta * magnification(view, &middle, chord).max(1.0) > TOLERANCE * distance.max((eye.norm() - 1.0).abs())
+    sagitta * magnification(view, &middle, chord).max(1.0) > tolerance * distance.max((eye.norm() - 1.0).abs())
 }

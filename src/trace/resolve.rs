@@ -1,0 +1,89 @@
+//! Finding the surfaces that a tile's rays from the eye have hit. Hybrid and trace mode both come through here.
+
+use super::facet::Facets;
+use super::surface::{on_sphere, on_triangles};
+use super::{Hits, Surfaces};
+use crate::simd::*;
+use crate::world::World;
+
+/// The lanes of a packet that meet one instance.
+#[derive(Clone, Copy)]
+struct Share {
+    packet: u32,
+    instance: u32,
+    lanes: u16,
+    /// The packet meets no other instance.
+    whole: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Resolver {
+    pub surfaces: Vec<Surfaces>,
+    /// The lanes of each packet that see anything.
+    pub seen: Vec<u16>,
+    shares: Vec<Share>,
+}
+
+/// The direction of the rays of each packet.
+pub(crate) trait Directions {
+    fn of<S: Simd>(&self, simd: S, packet: usize) -> V3<S>;
+}
+
+impl Resolver {
+    /// Flat triangles are done at once, and the rest in a loop of their own, which keeps both loops predictable.
+    #[simd]
+    pub fn resolve<S: Simd, D: Directions>(
+        &mut self,
+        simd: S,
+        world: &World,
+        rays: &D,
+        hits: &[Hits],
+        packets: &[u32],
+    ) {
+        self.surfaces.resize(hits.len().max(self.surfaces.len()), Surfaces::default());
+        self.seen.clear();
+        self.seen.resize(hits.len(), 0);
+        let (mut facets, surfaces) = (Facets::default(), &mut self.surfaces[..]);
+        for &packet in packets {
+            let (hits, out) = (&hits[packet as usize], &mut surfaces[packet as usize]);
+            let (instances, triangles) = (hits.instance.load(simd), hits.triangle.load(simd));
+            let (mut left, mut first) = (bits(instances.simd_ne(Hits::NO_INSTANCE)), true);
+            self.seen[packet as usize] = left;
+            while left != 0 {
+                let (instance, triangle) = (hits.instance.0[first_lane(left)], hits.triangle.0[first_lane(left)]);
+                let same = instances.simd_eq(instance);
+                let alone = !(same & triangles.simd_ne(triangle)).any_true();
+                match if alone { facets.get(world, instance, triangle) } else { None } {
+                    Some(facet) if first => facet.surface(rays.of(simd, packet as usize)).store(world, out),
+                    Some(facet) => facet.surface(rays.of(simd, packet as usize)).merge(same, out),
+                    None => self.shares.push(Share {
+                        packet,
+                        instance,
+                        lanes: bits(same),
+                        whole: bits(same) == self.seen[packet as usize],
+                    }),
+                }
+                (left, first) = (left & !bits(same), false);
+            }
+        }
+        self.resolve_shares(simd, world, rays, hits);
+    }
+
+    #[simd]
+    #[inline(never)]
+    fn resolve_shares<S: Simd, D: Directions>(&mut self, simd: S, world: &World, rays: &D, hits: &[Hits]) {
+        for share in self.shares.drain(..) {
+            let (packet, instance) = (share.packet as usize, &world.instances[share.instance as usize]);
+            let (direction, triangles) = (rays.of(simd, packet), hits[packet].triangle.load(simd));
+            let surface = match &instance.mesh.sphere_planes {
+                Some(planes) if instance.is_round => on_sphere(instance, planes, direction, triangles),
+                _ => on_triangles(world, instance, direction, triangles),
+            };
+            if share.whole {
+                surface.store(world, &mut self.surfaces[packet]);
+            } else {
+                surface.merge(mask(simd, share.lanes), &mut self.surfaces[packet]);
+            }
+        }
+    }
+}
