@@ -23,11 +23,13 @@ mod scene;
 mod shade;
 mod shadow;
 mod simd;
+mod texture;
 mod trace;
 mod world;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use film::Image;
 pub use open::OpenError;
-pub use render::{Mode, RenderError, Renderer, Settings, Shading};
+pub use render::{Mode, RenderError, Renderer, Settings, Shading, Specular, Tone};
 pub use scene::Scene;
+pub use shade::Show;

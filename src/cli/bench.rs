@@ -31,7 +31,7 @@ pub(super) fn run(args: BenchArgs) -> Result<(), Failure> {
             let angle = (DEGREES_PER_FRAME * f64::from(frame)).to_radians();
             camera.forward = Rotation3::from_axis_angle(&Vector::y_axis(), angle) * camera.forward;
             let before = Instant::now();
-            renderer.draw(&camera, &mut image, &|_| ())?;
+            renderer.draw(&camera, &mut image, &|_| std::ops::ControlFlow::Continue(()))?;
             frame_times.push(before.elapsed());
         }
 

@@ -34,6 +34,7 @@ pub(super) fn run(args: RenderArgs) -> Result<(), Failure> {
             if let Some(progress) = &progress {
                 progress.advance_to(done);
             }
+            std::ops::ControlFlow::Continue(())
         })?;
         drop(progress);
         let drawn = Instant::now();

@@ -5,11 +5,16 @@ mod tile;
 pub(crate) use tile::{TileFilm, quantised};
 
 /// A picture of 8-bit red, green and blue, in rows from the top.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Image {
     pub(crate) width: u32,
     pub(crate) height: u32,
+    /// Not multiplied by alpha.
     pub(crate) rgb: Vec<u8>,
+    /// One for each pixel if the background is transparent, else empty.
+    pub(crate) alpha: Vec<u8>,
+    /// Red, green and blue times alpha, and alpha, before rounding and any sRGB curve. Empty unless asked for.
+    pub(crate) floats: Vec<[f32; 4]>,
 }
 
 impl Image {

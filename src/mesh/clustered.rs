@@ -24,7 +24,8 @@ impl Mesh {
             .reduce(|| Aabb::EMPTY, Aabb::union);
         let keys = sorted_keys(geometry.triangles.len(), &whole, |at| bounds_of(positions, &geometry.triangles[at]));
         reorder(&mut geometry.triangles, &keys);
-        if let Some(corners) = geometry.normals.as_mut().and_then(|normals| normals.corners.as_mut()) {
+        let attributes = [&mut geometry.normals, &mut geometry.coordinates].into_iter().flatten();
+        for corners in attributes.filter_map(|attribute| attribute.corners.as_mut()) {
             reorder(corners, &keys);
         }
         let tree = Tree::new(&keys, LANES, |at| bounds_of(positions, &geometry.triangles[at]));

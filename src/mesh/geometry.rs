@@ -15,6 +15,10 @@ pub(crate) struct Geometry {
     pub triangles: Vec<Corners>,
     /// Of unit length, or zero. A triangle whose three normals are zero is flat, as all are if there are none.
     pub normals: Option<Attribute>,
+    /// u and v, with (0, 0) at the bottom left of a texture.
+    pub coordinates: Option<Attribute>,
+    /// Red, green and blue for each position, or nothing.
+    pub colours: Vec<Row>,
 }
 
 /// A value at each corner of each triangle.

@@ -50,7 +50,12 @@ pub(crate) fn icosphere(frequency: u32) -> Geometry {
             }
         }
     }
-    Geometry { normals: Some(Attribute { values: positions.clone(), corners: None }), positions, triangles }
+    Geometry {
+        normals: Some(Attribute { values: positions.clone(), corners: None }),
+        positions,
+        triangles,
+        ..Geometry::default()
+    }
 }
 
 /// The unit sphere with its edges halved for as long as `splits` says so, and moved by −`origin` before rounding.

@@ -111,7 +111,12 @@ impl Lathe {
                 [a, b, c, 0]
             }));
         }
-        Geometry { positions, triangles, normals: Some(Attribute { values: normals, corners: None }) }
+        Geometry {
+            positions,
+            triangles,
+            normals: Some(Attribute { values: normals, corners: None }),
+            ..Geometry::default()
+        }
     }
 }
 

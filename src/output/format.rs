@@ -27,7 +27,7 @@ impl Format {
     }
 
     pub fn encode(self, image: &Image, mut out: impl Write) -> io::Result<()> {
-        let Image { width, height, ref rgb } = *image;
+        let Image { width, height, ref rgb, .. } = *image;
         match self {
             Self::Png => {
                 let mut encoder = png::Encoder::new(out, width, height);

@@ -7,4 +7,4 @@ pub(crate) mod settings;
 mod tile;
 
 pub use renderer::Renderer;
-pub use settings::{Mode, RenderError, Settings, Shading};
+pub use settings::{Mode, RenderError, Settings, Shading, Specular, Tone};

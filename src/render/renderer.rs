@@ -1,5 +1,6 @@
 //! Sharing a picture's tiles among the threads.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -22,6 +23,8 @@ const FLAT_SEGMENTS: u32 = 32;
 pub(crate) struct FrameStats {
     pub instances: usize,
     pub triangles: u64,
+    /// Drawing was broken off. In path mode the picture is whole, but noisier.
+    pub stopped: bool,
 }
 
 /// Draws pictures of one scene, on the current rayon thread pool.
@@ -41,6 +44,7 @@ impl<'a> Renderer<'a> {
         let style = Style {
             segments: settings.segments.or((!smooth).then_some(FLAT_SEGMENTS)),
             smooth,
+            linear: settings.mode == Mode::Path,
             anti_aliased: settings.samples != Some(1),
             shadows: settings.shadows && settings.mode != Mode::Raster,
             cull_backfaces: settings.cull_backfaces,
@@ -57,7 +61,7 @@ impl<'a> Renderer<'a> {
     /// Draws the picture.
     pub fn render(&self) -> Result<Image, RenderError> {
         let mut image = Image::default();
-        self.draw(&self.camera(), &mut image, &|_| ())?;
+        self.draw(&self.camera(), &mut image, &|_| ControlFlow::Continue(()))?;
         Ok(image)
     }
 
@@ -76,7 +80,7 @@ impl<'a> Renderer<'a> {
         &self,
         camera: &Camera,
         image: &mut Image,
-        progress: &(dyn Fn(f32) + Sync),
+        progress: &(dyn Fn(f32) -> ControlFlow<()> + Sync),
     ) -> Result<FrameStats, RenderError> {
         let (width, height) = self.settings.size_for(self.assets.scene);
         let bytes = 3 * width as usize * height as usize;
@@ -105,12 +109,12 @@ impl<'a> Renderer<'a> {
                     painter.draw(simd, &frame, tile, sampling);
                     painter.copy_out(simd, tile, sampling.margin(), &mut locked(&bands[index / columns]));
                 });
-                progress((finished.fetch_add(1, Ordering::Relaxed) + 1) as f32 / tiles as f32);
+                let _ = progress((finished.fetch_add(1, Ordering::Relaxed) + 1) as f32 / tiles as f32);
             }
             locked(&self.idle_painters).push(painter);
         });
         let triangles = world.instances.iter().map(|instance| instance.mesh.geometry.triangles.len() as u64).sum();
-        Ok(FrameStats { instances: world.instances.len(), triangles })
+        Ok(FrameStats { instances: world.instances.len(), triangles, stopped: false })
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use crate::scene::{Rgb, Scene};
+use crate::shade::Show;
 
 pub(crate) const SIDES: RangeInclusive<u32> = 1..=65_536;
 pub(crate) const MOST_PIXELS: u64 = 1 << 28;
@@ -21,6 +22,41 @@ pub enum Mode {
     Trace,
     /// Rasterized visibility, and no secondary rays.
     Raster,
+    /// Global illumination, by path tracing.
+    Path,
+}
+
+/// The shape of highlights.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Specular {
+    /// From the angle between the mirrored light and the view.
+    #[default]
+    Phong,
+    /// From the angle between the normal and the direction halfway between the light and the view.
+    Blinn,
+    /// No highlights, and all of the diffuse term.
+    None,
+}
+
+/// How path mode fits bright light into a picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tone {
+    /// It is cut off at white.
+    #[default]
+    None,
+    /// A filmic curve.
+    Aces,
+}
+
+/// At what distance from a light it has the brightness that the scene gives it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Falloff {
+    Off,
+    /// That of the middle of the bounded objects.
+    Automatic,
+    At(f64),
 }
 
 /// Which normals light a surface.
@@ -46,6 +82,17 @@ pub struct Settings {
     pub(crate) shadows: bool,
     pub(crate) cull_backfaces: bool,
     pub(crate) background: Option<Rgb>,
+    pub(crate) transparent: bool,
+    pub(crate) show: Show,
+    pub(crate) specular: Specular,
+    pub(crate) falloff: Falloff,
+    pub(crate) bounces: Option<u32>,
+    pub(crate) seed: u64,
+    pub(crate) exposure: f32,
+    pub(crate) tone: Tone,
+    pub(crate) clamp: Option<f32>,
+    /// Keep the picture as floats too, for EXR and HDR files.
+    pub(crate) floats: bool,
 }
 
 impl Default for Settings {
@@ -60,6 +107,16 @@ impl Default for Settings {
             shadows: true,
             cull_backfaces: false,
             background: None,
+            transparent: false,
+            show: Show::default(),
+            specular: Specular::default(),
+            falloff: Falloff::Off,
+            bounces: None,
+            seed: 0,
+            exposure: 0.0,
+            tone: Tone::default(),
+            clamp: None,
+            floats: false,
         }
     }
 }

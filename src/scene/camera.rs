@@ -10,11 +10,15 @@ pub(crate) struct Camera {
     pub forward: Direction,
     /// The horizontal field of view in degrees, above 0 and at most 179.
     pub fov: f64,
+    /// The diameter of the lens, or 0 for a pinhole.
+    pub aperture: f64,
+    /// The distance of the sharp plane, or `None` for that of what is at the centre of the picture.
+    pub focus: Option<f64>,
 }
 
 impl Camera {
     pub fn new(position: Point, forward: Direction, fov: f64) -> Self {
-        Self { position, forward, fov }
+        Self { position, forward, fov, aperture: 0.0, focus: None }
     }
 
     /// The view matrix of a world whose origin is the eye. The camera looks along −z of view space.

@@ -1,28 +1,118 @@
 //! How a surface looks.
 
+use std::sync::Arc;
+
+use crate::texture::Texture;
+
 /// Red, green and blue, from 0 to 1.
 pub(crate) type Rgb = [f32; 3];
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Material {
     pub colour: Rgb,
     /// The weight of Phong's diffuse term.
     pub kd: f32,
     /// The weight of Phong's highlight.
-    pub ks: f32,
+    pub ks: Rgb,
     pub shininess: f32,
+    pub finish: Finish,
+    /// The share that is a plain mirror, from 0 to 1.
+    pub reflect: f32,
+    /// How rough mirrors, metal and glass are, from 0 to 1.
+    pub fuzz: f32,
+    /// Glass's index of refraction, above 0.
+    pub ior: f32,
+    /// Light that is given off besides all else.
+    pub glow: Rgb,
+    /// The share of light that does not pass straight through, from 0 to 1.
+    pub opacity: f32,
+    /// Boxed, since few of a scene's many objects have any.
+    pub patterns: Option<Box<Patterns>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Finish {
+    #[default]
+    Matte,
+    Metal,
+    Glass,
+    /// Gives off this much of its colour, and reflects nothing.
+    Emitter(f32),
+}
+
+/// What varies across a surface.
+#[derive(Clone, Debug)]
+pub(crate) struct Patterns {
+    /// The colour of every other square.
+    pub checker: Option<Rgb>,
+    /// Multiplies the colour.
+    pub texture: Option<Map>,
+    /// White is high.
+    pub bump: Option<Map>,
+    pub bump_depth: f32,
+    /// Red is right and green is up.
+    pub normal: Option<Map>,
+    /// Multiplies the opacity: by its alpha if it has any, else by its brightness.
+    pub opacity: Option<Map>,
+    /// How many times as often all of them repeat.
+    pub tile: f32,
+    /// The mesh's vertex colours replace the colour.
+    pub vertex_colours: bool,
+}
+
+/// A picture on a surface, read at `coordinates × scale + offset`.
+#[derive(Clone, Debug)]
+pub(crate) struct Map {
+    pub texture: Arc<Texture>,
+    pub scale: [f32; 2],
+    pub offset: [f32; 2],
+    /// The edge goes on, where otherwise the picture repeats.
+    pub clamp: bool,
 }
 
 impl Material {
     pub const LIGHT_GREY: Rgb = [0.8; 3];
 
     pub fn coloured(colour: Rgb) -> Self {
-        Self { colour, kd: 0.8, ks: 0.2, shininess: 64.0 }
+        Self {
+            colour,
+            kd: 0.8,
+            ks: [0.2; 3],
+            shininess: 64.0,
+            finish: Finish::Matte,
+            reflect: 0.0,
+            fuzz: 0.0,
+            ior: 1.5,
+            glow: [0.0; 3],
+            opacity: 1.0,
+            patterns: None,
+        }
     }
 }
 
 impl Default for Material {
     fn default() -> Self {
         Self::coloured(Self::LIGHT_GREY)
+    }
+}
+
+impl Default for Patterns {
+    fn default() -> Self {
+        Self {
+            checker: None,
+            texture: None,
+            bump: None,
+            bump_depth: 1.0,
+            normal: None,
+            opacity: None,
+            tile: 1.0,
+            vertex_colours: false,
+        }
+    }
+}
+
+impl Map {
+    pub fn new(texture: Arc<Texture>) -> Self {
+        Self { texture, scale: [1.0; 2], offset: [0.0; 2], clamp: false }
     }
 }

@@ -9,7 +9,7 @@ mod stage;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use camera::{Camera, frame_facing};
-pub(crate) use material::{Material, Rgb};
+pub(crate) use material::{Finish, Map, Material, Patterns, Rgb};
 pub(crate) use model::Model;
 pub(crate) use shape::{Shape, Trs};
 
@@ -49,6 +49,8 @@ pub(crate) struct Light {
     pub position: Point,
     pub ratio: f32,
     pub colour: Rgb,
+    /// Of a ball of light, which casts soft shadows. 0 for a point.
+    pub radius: f64,
 }
 
 /// What a ray that meets nothing sees: a blend, linear in the y of its direction.

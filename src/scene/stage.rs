@@ -42,6 +42,7 @@ impl Scene {
         let vertices = Vertices::new(&model, centre, world_from_stage.transpose() / radius);
         let eye = vertices.eye_framing(half_view * FILL);
         let light = |(towards, ratio, colour)| Light {
+            radius: 0.0,
             position: in_world(Vector::from(towards).normalize() * LIGHT_DISTANCE),
             ratio,
             colour,
@@ -141,8 +142,11 @@ mod tests {
                 (0..9).map(|_| [1.0, 2.0, 3.0, 0.0].map(|side| side * scale * random.f32())).collect();
             let points: Vec<_> =
                 positions.iter().map(|&[x, y, z, _]| origin + Vector::new(x.into(), y.into(), z.into())).collect();
-            let geometry =
-                Geometry { positions, triangles: vec![[0, 1, 2, 0], [3, 4, 5, 0], [6, 7, 8, 0]], normals: None };
+            let geometry = Geometry {
+                positions,
+                triangles: vec![[0, 1, 2, 0], [3, 4, 5, 0], [6, 7, 8, 0]],
+                ..Geometry::default()
+            };
             let model =
                 Model::new(geometry, origin, Bounds::of_points(points.clone()).unwrap(), vec![Material::default()]);
 

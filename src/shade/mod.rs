@@ -1,5 +1,10 @@
 //! How a surface answers light: Phong's model, for every mode and format.
 
+mod paint;
+mod views;
+
+pub use views::Show;
+
 use crate::scene::Background;
 use crate::simd::*;
 use crate::trace::Surfaces;

@@ -9,6 +9,7 @@ mod lanes;
 mod level;
 mod maths;
 mod queue;
+mod srgb;
 mod vec3;
 
 pub(crate) use fearless_simd::prelude::*;
@@ -18,6 +19,7 @@ pub(crate) use lanes::Lanes;
 pub(crate) use level::{Level, dispatch};
 pub(crate) use maths::{difference_of_products, fma, inverse_sqrt, power, rough_inverse_sqrt, times_sign};
 pub(crate) use queue::Queue;
+pub(crate) use srgb::decoded;
 pub(crate) use vec3::{Affine, V3};
 
 pub(crate) const LANES: usize = 16;

@@ -13,6 +13,8 @@ pub(crate) struct Style {
     /// Round every curved shape, or `None` for as many as the view needs.
     pub segments: Option<u32>,
     pub smooth: bool,
+    /// Colours are sRGB, and are turned into linear light for path tracing.
+    pub linear: bool,
     pub anti_aliased: bool,
     pub shadows: bool,
     pub cull_backfaces: bool,
@@ -22,6 +24,7 @@ pub(crate) struct Style {
 /// Materials as rows, for kernels to gather.
 #[derive(Default)]
 pub(crate) struct Materials {
+    pub described: Vec<Material>,
     /// Red, green, blue and kd.
     pub diffuse: Vec<Row>,
     /// ks and the shininess.
@@ -37,7 +40,8 @@ impl Materials {
         for material in materials {
             let [red, green, blue] = material.colour;
             self.diffuse.push([red, green, blue, material.kd]);
-            self.gloss.push([material.ks, material.shininess, 0.0, 0.0]);
+            self.described.push(material.clone());
+            self.gloss.push([material.ks[0], material.shininess, 0.0, 0.0]);
             self.gloss_varies |= (material.ks, material.shininess) != (default.ks, default.shininess);
         }
         first

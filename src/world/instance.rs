@@ -67,6 +67,8 @@ pub(crate) struct Instance<'a> {
     pub stretches_normals: bool,
     /// It is a solid with too many triangles to see.
     pub is_round: bool,
+    /// Its index among the scene's objects, or `None` for the mesh of all the loose triangles.
+    pub object: Option<u32>,
     /// The index of the first material.
     pub material: u32,
     /// Each triangle's slot is added to `material`.
@@ -91,6 +93,7 @@ impl<'a> Instance<'a> {
             stretches_normals: sizes.min() != sizes.max(),
             material,
             is_round: false,
+            object: None,
             has_slots: false,
             fronts_only: false,
             caster: Caster::Nothing,

@@ -23,8 +23,13 @@ pub(super) struct Placer<'a, 'v> {
 impl<'a> Placer<'a, '_> {
     /// Every object but the planes, and the box round each.
     pub fn bounded_instances(&self) -> (Vec<Instance<'a>>, Vec<Aabb>) {
-        let objects = self.assets.scene.objects.par_iter().zip(&self.assets.material_of).with_min_len(1024);
-        let mut placed: (Vec<_>, Vec<_>) = objects.filter_map(|(object, &first)| self.instance(object, first)).unzip();
+        let objects = self.assets.scene.objects.par_iter().zip(&self.assets.material_of).enumerate().with_min_len(1024);
+        let mut placed: (Vec<_>, Vec<_>) = objects
+            .filter_map(|(index, (object, &material))| {
+                let (instance, bounds) = self.instance(object, material)?;
+                Some((Instance { object: Some(index as u32), ..instance }, bounds))
+            })
+            .unzip();
         if let Some(loose) = &self.assets.loose_triangles {
             let placement = Trs { translation: loose.origin, ..Trs::default() };
             let (instance, bounds) = self.plain_instance(&loose.mesh, &placement, 0);
@@ -104,7 +109,7 @@ impl<'a> Placer<'a, '_> {
         let ends = others.min[..3].iter().chain(&others.max[..3]).filter(|end| end.is_finite());
         let farthest = ends.fold(1.0, |farthest: f64, &end| farthest.max(end.abs().into()));
         let mut planes = Vec::new();
-        for (object, &material) in self.assets.scene.objects.iter().zip(&self.assets.material_of) {
+        for (index, (object, &material)) in self.assets.scene.objects.iter().zip(&self.assets.material_of).enumerate() {
             let Shape::Plane { point, normal } = &object.shape else { continue };
             let point = self.view.point(point);
             let through_eye = normal.dot(&point).abs() <= 1e-12 * point.amax();
@@ -122,7 +127,7 @@ impl<'a> Placer<'a, '_> {
             });
             let instance = Instance::new(MeshRef::Shared(&self.assets.plane), &placement, material);
             // Its corners say nothing of the rounding in a hit, which is found from the plane's height alone.
-            instances.push(Instance { rounding: [0.0, instance.rounding[1]], ..instance });
+            instances.push(Instance { rounding: [0.0, instance.rounding[1]], object: Some(index as u32), ..instance });
         }
         planes
     }

@@ -84,7 +84,11 @@ fn geometry(
         Some(degrees) => smooth(&positions, &triangles, Smoothing::Crease(degrees)),
         None => shading::normals(&positions, &triangles, (normals, normal_indices), groups),
     };
-    Ok((Geometry { positions, triangles, normals }, origin, Bounds { min: in_file(min), max: in_file(max) }))
+    Ok((
+        Geometry { positions, triangles, normals, ..Geometry::default() },
+        origin,
+        Bounds { min: in_file(min), max: in_file(max) },
+    ))
 }
 
 /// Removes the items whose entry in `keep` is false.

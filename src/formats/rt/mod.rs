@@ -97,7 +97,7 @@ impl<'a> Draft<'a> {
             Element::Light => {
                 let (position, ratio) = (line.point("position")?, line.ratio()?);
                 let colour = if line.rest.is_empty() { WHITE } else { line.colour(WHITE)? };
-                self.scene.lights.push(Light { position, ratio, colour });
+                self.scene.lights.push(Light { position, ratio, colour, radius: 0.0 });
             }
             Element::Ambient => {
                 let (ratio, colour) = (line.ratio()?, line.colour(WHITE)?);
