@@ -51,6 +51,9 @@ pub(super) fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+pub(super) const LOOK_UP_HELP: &str =
+    "it must be a regular file beside the scene, in a folder above it, or in the current folder";
+
 /// The regular file `name` beside `scene`, in a folder above it, or in the current one.
 pub(super) fn find_from_scene(scene: &Path, name: &Path) -> Option<PathBuf> {
     let folder = folder_of(scene);

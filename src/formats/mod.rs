@@ -3,6 +3,7 @@
 mod files;
 mod mtl;
 mod obj;
+mod pictures;
 mod rt;
 
 use std::io;

@@ -76,7 +76,7 @@ mod tests {
         let mut warnings = Vec::new();
         let materials = parse(Path::new("a.mtl"), text, &mut warnings).unwrap();
         assert_eq!(materials[&b"caf\xe9 noir"[..]].colour, [0.5; 3]);
-        assert_eq!(materials[&b""[..]], Material::default());
+        assert_eq!(materials[&b""[..]].colour, Material::LIGHT_GREY);
         assert_eq!(materials[&b"red"[..]].colour, [1.0, 0.0, 0.0]);
         assert_eq!(warnings.iter().map(Diagnostic::line).collect::<Vec<_>>(), [Some(7)]);
     }

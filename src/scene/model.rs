@@ -1,10 +1,12 @@
 //! A mesh from a file, with its materials.
 
 use std::fmt;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use super::{Bounds, Material, Point};
 use crate::mesh::{Geometry, Mesh};
+
+type LazyMesh = LazyLock<Mesh, Box<dyn FnOnce() -> Mesh + Send>>;
 
 pub(crate) struct Model {
     /// What the file's coordinates were taken from before they were rounded to `f32`.
@@ -14,12 +16,17 @@ pub(crate) struct Model {
     /// One for each material slot that the triangles name. Never empty.
     pub materials: Vec<Material>,
     /// Clustered on first use: reading a file should not pay for drawing it.
-    mesh: LazyLock<Mesh, Box<dyn FnOnce() -> Mesh + Send>>,
+    mesh: Arc<LazyMesh>,
 }
 
 impl Model {
     pub fn new(geometry: Geometry, origin: Point, bounds: Bounds, materials: Vec<Material>) -> Self {
-        Self { origin, bounds, materials, mesh: LazyLock::new(Box::new(|| Mesh::new(geometry))) }
+        Self { origin, bounds, materials, mesh: Arc::new(LazyLock::new(Box::new(|| Mesh::new(geometry)))) }
+    }
+
+    /// The same mesh, shared, with another material for each slot.
+    pub fn with_materials(&self, materials: Vec<Material>) -> Self {
+        Self { origin: self.origin, bounds: self.bounds, materials, mesh: Arc::clone(&self.mesh) }
     }
 
     /// The first call builds in parallel, so it must not race with another on the same thread pool.

@@ -183,7 +183,8 @@ fn marked_text_and_late_libraries_are_read() {
     for bytes in [text.clone().into_bytes(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
         std::fs::write(&path, bytes).unwrap();
         let (model, warnings) = read(&path, &Options::default()).unwrap();
-        assert_eq!(model.materials, [Material::default(), Material::coloured([1.0, 0.0, 0.0])]);
+        let colours: Vec<_> = model.materials.iter().map(|material| material.colour).collect();
+        assert_eq!(colours, [Material::LIGHT_GREY, [1.0, 0.0, 0.0]]);
         assert_eq!(warnings.iter().map(Diagnostic::line).collect::<Vec<_>>(), [Some(7)]);
     }
     assert_eq!(load(&text[3..]).geometry.triangles, [[0, 1, 2, 1]]);

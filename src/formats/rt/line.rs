@@ -20,12 +20,24 @@ pub(super) enum Liberty {
     ZeroSize,
     ExtremeFov,
     Repeated,
+    UnknownOption,
+    MisplacedOption,
+    RepeatedOption,
+    /// With the option's key.
+    OptionValue(&'static str),
+    CheckerWord,
 }
 
 #[derive(Default)]
 pub(super) struct Warnings {
     pub list: Vec<Diagnostic>,
     given: Vec<Liberty>,
+}
+
+impl Warnings {
+    pub fn has_given(&self, liberty: Liberty) -> bool {
+        self.given.contains(&liberty)
+    }
 }
 
 pub(super) struct Line<'a> {
@@ -35,6 +47,8 @@ pub(super) struct Line<'a> {
     pub identifier: &'a Field<'a>,
     /// The fields that are yet to be read.
     pub rest: &'a [Field<'a>],
+    /// The options that are yet to be read.
+    pub options: Vec<Field<'a>>,
     /// How the element is written.
     pub usage: &'static str,
     pub warnings: &'a mut Warnings,
@@ -47,7 +61,7 @@ impl<'a> Line<'a> {
 
     /// `message` follows the field's text.
     pub fn warn(&mut self, liberty: Liberty, field: &Field, message: &str, help: &str) {
-        if !self.warnings.given.contains(&liberty) {
+        if !self.warnings.has_given(liberty) {
             let warning = Diagnostic::warning(self.file, format!("{} {message}", quoted(field.text)));
             self.warnings.list.push(warning.at(self.number, self.text, field.span.clone()).with_help(help));
             self.warnings.given.push(liberty);
@@ -148,7 +162,7 @@ impl<'a> Line<'a> {
     /// The first triple of the remaining fields. `stand_in` serves if they hold something else, such as a name.
     pub fn colour(&mut self, stand_in: Rgb) -> Result<Rgb, Diagnostic> {
         let fields = self.rest;
-        let first = fields.first().ok_or_else(|| self.missing("colour"))?;
+        let first = fields.first().or(self.options.first()).cloned().ok_or_else(|| self.missing("colour"))?;
         if let Some((at, colour)) = fields.iter().enumerate().find_map(|(at, field)| Some((at, self.rgb(field)?))) {
             self.ignore(&fields[..at]);
             self.rest = &fields[at + 1..];
@@ -158,7 +172,7 @@ impl<'a> Line<'a> {
             return Err(self.malformed(field, "colour", "three numbers from 0 to 255 joined by commas"));
         }
         let message = "is not a colour, so a neutral one is used";
-        self.warn(Liberty::NoColour, first, message, "write red, green and blue, as in `255,128,0`");
+        self.warn(Liberty::NoColour, &first, message, "write red, green and blue, as in `255,128,0`");
         self.rest = &[];
         Ok(stand_in)
     }

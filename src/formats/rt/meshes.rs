@@ -2,14 +2,17 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::fields::Field;
 use super::line::{Liberty, Line};
+use super::look::Look;
+use super::maps::{Maps, NamedMap};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::formats::{Options, files, names_a_model, read_model};
-use crate::scene::{Material, Object, Shape, Trs, Vector};
+use crate::scene::{Material, Model, Object, Rgb, Shape, Trs, Vector};
 
 /// An `obj` line whose file is yet to be read.
 pub(super) struct MeshLine<'a> {
@@ -19,7 +22,9 @@ pub(super) struct MeshLine<'a> {
     text: &'a [u8],
     path: Field<'a>,
     placement: Trs,
-    material: Option<Material>,
+    colour: Option<Rgb>,
+    look: Look,
+    pub maps: Vec<NamedMap<'a>>,
 }
 
 impl<'a> MeshLine<'a> {
@@ -49,6 +54,7 @@ impl<'a> MeshLine<'a> {
             line.warn(Liberty::MeshOrder, &fields[at], message, &format!("write `{help}`"));
         }
         line.ignore(extras().next().map(std::slice::from_ref).unwrap_or_default());
+        let (look, maps) = (Look::parse(line), NamedMap::parse_all(line, text));
 
         let vector = |at: Option<usize>| {
             let field = &fields[at?];
@@ -66,8 +72,24 @@ impl<'a> MeshLine<'a> {
             text,
             path: Field { text: &text[span.clone()], span },
             placement: Trs::from_degrees(position.into(), degrees, factors),
-            material: colour.and_then(|at| line.rgb(&fields[at])).map(Material::coloured),
+            colour: colour.and_then(|at| line.rgb(&fields[at])),
+            look,
+            maps,
         }))
+    }
+
+    /// The options change the line's colour if it has one, and otherwise each of the model's materials.
+    fn object(&self, mut model: Arc<Model>, maps: &Maps) -> Object {
+        let restyled = |mut material: Material| {
+            self.look.apply(&mut material);
+            self.maps.iter().for_each(|map| maps.apply(map, &mut material));
+            material
+        };
+        let material = self.colour.map(Material::coloured).map(restyled);
+        if material.is_none() && (self.look != Look::default() || !self.maps.is_empty()) {
+            model = Arc::new(model.with_materials(model.materials.iter().cloned().map(restyled).collect()));
+        }
+        Object { shape: Shape::Model { model, placement: self.placement }, material }
     }
 
     fn warning(&self, scene: &Path, message: String) -> Diagnostic {
@@ -75,19 +97,15 @@ impl<'a> MeshLine<'a> {
     }
 }
 
-/// Reads each file once, and puts the meshes among `others` in the order of their lines.
+/// The model of each line. Each file is read once.
 pub(super) fn load(
     scene: &Path,
-    lines: Vec<MeshLine>,
-    others: Vec<Object>,
+    lines: &[MeshLine],
     options: &Options,
     warnings: &mut Vec<Diagnostic>,
-) -> Vec<Object> {
-    if lines.is_empty() {
-        return others;
-    }
+) -> Vec<Option<Arc<Model>>> {
     let (mut to_read, mut by_name, mut by_file, mut missing) = (Vec::new(), HashMap::new(), HashMap::new(), None);
-    for line in &lines {
+    for line in lines {
         let name = line.path.unquoted();
         by_name.entry(name).or_insert_with(|| {
             let Some(path) = files::find_from_scene(scene, &files::written_path(name)) else {
@@ -102,8 +120,7 @@ pub(super) fn load(
     }
     warnings.extend(missing.map(|line| {
         let message = format!("cannot find the mesh {}, so it is left out", quoted(line.path.unquoted()));
-        let help = "it must be a regular file beside the scene, in a folder above it, or in the current folder";
-        line.warning(scene, message).with_help(help)
+        line.warning(scene, message).with_help(files::LOOK_UP_HELP)
     }));
 
     let results: Vec<_> = to_read.par_iter().map(|(path, _)| read_model(path, options)).collect();
@@ -117,13 +134,24 @@ pub(super) fn load(
         warnings.extend(more);
     }
 
+    lines.iter().map(|line| by_name[line.path.unquoted()].and_then(|index| models[index].clone())).collect()
+}
+
+/// Puts the meshes among `others` in the order of their lines.
+pub(super) fn place(
+    lines: &[MeshLine],
+    models: Vec<Option<Arc<Model>>>,
+    maps: &Maps,
+    others: Vec<Object>,
+) -> Vec<Object> {
+    if lines.is_empty() {
+        return others;
+    }
     let (mut objects, mut others, mut taken) = (Vec::new(), others.into_iter(), 0);
-    for MeshLine { after, path, placement, material, .. } in lines {
-        objects.extend(others.by_ref().take(after - taken));
-        taken = after;
-        if let Some(model) = by_name[path.unquoted()].and_then(|index| models[index].clone()) {
-            objects.push(Object { shape: Shape::Model { model, placement }, material });
-        }
+    for (line, model) in lines.iter().zip(models) {
+        objects.extend(others.by_ref().take(line.after - taken));
+        taken = line.after;
+        objects.extend(model.map(|model| line.object(model, maps)));
     }
     objects.extend(others);
     objects

@@ -2,7 +2,10 @@
 
 mod fields;
 mod line;
+mod look;
+mod maps;
 mod meshes;
+mod options;
 mod shapes;
 #[cfg(test)]
 mod tests;
@@ -10,10 +13,13 @@ mod tests;
 use std::path::Path;
 
 use self::line::{Liberty, Line, Warnings};
+use self::look::Look;
+use self::maps::{Maps, NamedMap};
 use self::meshes::MeshLine;
+use super::pictures::Pictures;
 use super::{Content, Opened, Options, files};
 use crate::diagnostic::{Diagnostic, MAX_ERRORS, quoted};
-use crate::scene::{Background, Camera, Direction, Light, Rgb, Scene, Vector};
+use crate::scene::{Background, Camera, Direction, Light, Object, Rgb, Scene, Vector};
 
 const MAX_LIGHTS: usize = 4096;
 const MAX_OBJECTS: usize = 10_000_000;
@@ -58,8 +64,10 @@ pub(super) fn parse(file: &Path, text: &[u8], options: &Options) -> Opened {
             }
             break;
         };
-        if let Some((identifier, rest)) = fields::split(text).split_first() {
-            let mut line = Line { file, number, text, identifier, rest, usage: "", warnings: &mut warnings };
+        let mut fields = fields::split(text);
+        let options = options::extract(&mut fields);
+        if let Some((identifier, rest)) = fields.split_first() {
+            let mut line = Line { file, number, text, identifier, rest, options, usage: "", warnings: &mut warnings };
             errors.extend(draft.add(&mut line, text).err());
         }
     }
@@ -76,6 +84,8 @@ struct Draft<'a> {
     ambient: Option<Rgb>,
     background: Option<Background>,
     meshes: Vec<MeshLine<'a>>,
+    /// Each with the index of its object.
+    maps: Vec<(usize, NamedMap<'a>)>,
     /// The cameras whose direction is zero.
     unaimed: Vec<usize>,
     has_camera_line: bool,
@@ -91,13 +101,16 @@ impl<'a> Draft<'a> {
         };
         line.usage = usage;
         match element {
-            Element::Shape(parse) => self.scene.objects.extend(parse(line)?),
+            Element::Shape(parse) => {
+                let object = parse(line)?;
+                self.add_object(object, line, text);
+            }
             Element::Mesh => self.meshes.extend(MeshLine::parse(line, text, self.scene.objects.len())?),
             Element::Camera => self.add_camera(line)?,
             Element::Light => {
                 let (position, ratio) = (line.point("position")?, line.ratio()?);
                 let colour = if line.rest.is_empty() { WHITE } else { line.colour(WHITE)? };
-                self.scene.lights.push(Light { position, ratio, colour, radius: 0.0 });
+                self.scene.lights.push(Light { position, ratio, colour, radius: line.option_length("radius") });
             }
             Element::Ambient => {
                 let (ratio, colour) = (line.ratio()?, line.colour(WHITE)?);
@@ -115,6 +128,7 @@ impl<'a> Draft<'a> {
             }
         }
         line.ignore(line.rest);
+        line.ignore_options();
         self.limit_passed().map_or(Ok(()), |(limit, things)| {
             let message = format!("the scene has more than the limit of {limit} {things}");
             Err(line.error(line.identifier, message, format!("remove some {things}")))
@@ -125,6 +139,17 @@ impl<'a> Draft<'a> {
         let too_many_objects = self.scene.objects.len() + self.meshes.len() > MAX_OBJECTS;
         let lights = (self.scene.lights.len() > MAX_LIGHTS).then_some((MAX_LIGHTS, "lights"));
         lights.or(too_many_objects.then_some((MAX_OBJECTS, "objects")))
+    }
+
+    fn add_object(&mut self, mut object: Option<Object>, line: &mut Line, text: &'a [u8]) {
+        if !line.options.is_empty() {
+            let (look, maps) = (Look::parse(line), NamedMap::parse_all(line, text));
+            if let Some(object) = &mut object {
+                look.apply(object.material.get_or_insert_default());
+                self.maps.extend(maps.into_iter().map(|map| (self.scene.objects.len(), map)));
+            }
+        }
+        self.scene.objects.extend(object);
     }
 
     fn add_camera(&mut self, line: &mut Line) -> Result<(), Diagnostic> {
@@ -144,13 +169,24 @@ impl<'a> Draft<'a> {
         if forward.is_none() {
             self.unaimed.push(self.scene.cameras.len());
         }
-        self.scene.cameras.push(Camera::new(position, forward.unwrap_or_else(Vector::z_axis), drawn));
+        self.scene.cameras.push(Camera {
+            aperture: line.option_length("aperture"),
+            focus: line.option_above_zero("focus"),
+            ..Camera::new(position, forward.unwrap_or_else(Vector::z_axis), drawn)
+        });
         Ok(())
     }
 
     fn finish(self, file: &Path, options: &Options, warnings: &mut Vec<Diagnostic>) -> Scene {
         let mut scene = self.scene;
-        scene.objects = meshes::load(file, self.meshes, std::mem::take(&mut scene.objects), options, warnings);
+        let mut pictures = Pictures::default();
+        let named = self.maps.iter().map(|(_, map)| map).chain(self.meshes.iter().flat_map(|mesh| &mesh.maps));
+        let maps = Maps::load(file, named, &mut pictures, warnings);
+        for (object, map) in &self.maps {
+            maps.apply(map, scene.objects[*object].material.get_or_insert_default());
+        }
+        let models = meshes::load(file, &self.meshes, options, warnings);
+        scene.objects = meshes::place(&self.meshes, models, &maps, std::mem::take(&mut scene.objects));
         scene.ambient = self.ambient.unwrap_or_default();
         scene.background = self.background.unwrap_or_default();
         if !self.unaimed.is_empty()

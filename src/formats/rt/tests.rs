@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use super::*;
 use crate::Severity;
-use crate::scene::{Material, Point, Shape};
+use crate::scene::{Point, Shape};
 
 const START: &str = "A 0.2 255,255,255\nC 0,0,9 0,0,-1 70\nL 1,2,3 0.5\nsp 0,0,0 2 255,0,0\n";
 
@@ -45,7 +45,7 @@ fn values_land_where_the_format_puts_them() {
     assert_eq!(scene.background, Background { up: [0.0, 0.0, 1.0], down: [1.0, 0.0, 0.0] });
     assert_eq!(scene.lights, [Light { position: Point::new(1.0, 2.0, 3.0), ratio: 0.5, colour: WHITE, radius: 0.0 }]);
     assert!(matches!(scene.objects[1].shape, Shape::Cone { axis, radius: 1.5, height: 4.0, .. } if axis.y == -1.0));
-    assert_eq!(scene.objects[1].material, Some(Material::coloured([0.0, 0.2, 0.0])));
+    assert_eq!(scene.objects[1].material.as_ref().unwrap().colour, [0.0, 0.2, 0.0]);
 }
 
 #[test]

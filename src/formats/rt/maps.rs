@@ -1,0 +1,88 @@
+//! The pictures that a scene's lines name, which are read together once every line is known.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::fields::Field;
+use super::line::Line;
+use crate::diagnostic::{Diagnostic, MAX_ERRORS, quoted};
+use crate::formats::files;
+use crate::formats::pictures::{self, Pictures};
+use crate::scene::{Map, Material, Patterns};
+
+type Slot = fn(&mut Patterns) -> &mut Option<Map>;
+
+const SLOTS: [(&str, Slot); 3] = [
+    ("texture", |patterns| &mut patterns.texture),
+    ("bump", |patterns| &mut patterns.bump),
+    ("normal", |patterns| &mut patterns.normal),
+];
+
+/// A `texture=`, `bump=` or `normal=` option.
+pub(super) struct NamedMap<'a> {
+    slot: Slot,
+    number: usize,
+    text: &'a [u8],
+    path: Field<'a>,
+}
+
+impl<'a> NamedMap<'a> {
+    pub fn parse_all(line: &mut Line, text: &'a [u8]) -> Vec<Self> {
+        let named = |(key, slot)| {
+            let setting = line.option(key)?;
+            if setting.value.unquoted().is_empty() {
+                line.reject(&setting, "the path of a picture, in double quotes if it has spaces");
+                return None;
+            }
+            let span = setting.value.span;
+            Some(Self { slot, number: line.number, text, path: Field { text: &text[span.clone()], span } })
+        };
+        SLOTS.into_iter().filter_map(named).collect()
+    }
+}
+
+/// The maps that could be read, by their paths as written.
+pub(super) struct Maps<'a>(HashMap<&'a [u8], Map>);
+
+impl<'a> Maps<'a> {
+    pub fn load<'n>(
+        scene: &Path,
+        named: impl Iterator<Item = &'n NamedMap<'a>>,
+        pictures: &mut Pictures,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Self
+    where
+        'a: 'n,
+    {
+        let mut named: Vec<_> = named.collect();
+        named.sort_by_key(|map| (map.path.unquoted(), map.number));
+        named.dedup_by_key(|map| map.path.unquoted());
+        named.sort_by_key(|map| map.number);
+        let find = |map: &&NamedMap| files::find_from_scene(scene, &files::written_path(map.path.unquoted()));
+        let found: Vec<_> = named.iter().map(find).collect();
+        pictures.load(found.iter().flatten().map(AsRef::as_ref));
+
+        let (mut maps, mut problems) = (HashMap::new(), Vec::new());
+        for (map, file) in named.into_iter().zip(found) {
+            let name = quoted(map.path.unquoted());
+            let (message, help) = match file.map(|file| pictures.get(&file)) {
+                Some(Ok(picture)) => {
+                    maps.insert(map.path.unquoted(), Map::new(picture.texture));
+                    continue;
+                }
+                Some(Err(cause)) => (format!("the picture {name} is left out: {cause}"), pictures::HELP),
+                None => (format!("cannot find the picture {name}, so it is left out"), files::LOOK_UP_HELP),
+            };
+            let warning = Diagnostic::warning(scene, message).at(map.number, map.text, map.path.span.clone());
+            problems.push(warning.with_help(help));
+        }
+        warnings.extend(problems.into_iter().take(MAX_ERRORS));
+        Self(maps)
+    }
+
+    pub fn apply(&self, named: &NamedMap, material: &mut Material) {
+        if let Some(map) = self.0.get(named.path.unquoted()) {
+            *(named.slot)(material.patterns.get_or_insert_default()) = Some(map.clone());
+        }
+    }
+}
