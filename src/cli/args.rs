@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
-use super::values;
-use crate::render::settings::{SAMPLES, SEGMENTS};
+use super::values::{self, Backdrop};
+use crate::render::settings::{BOUNCES, SAMPLES, SEGMENTS};
 
 const EXAMPLES: &str = "\
 Examples:
   tessray scene.rt -o out.png
+  tessray scene.rt -o photo.png --mode path
   tessray model.obj -o thumb.png --size 512x512
   tessray bench scene.rt --frames 100";
 
@@ -34,7 +35,7 @@ pub(super) struct RenderArgs {
     /// An .rt scene, or an .obj model, which is framed and lit automatically
     #[arg(required = true)]
     pub file: Option<PathBuf>,
-    /// The picture to write: .png, .ppm or .bmp. A run of # is the frame number
+    /// The picture to write: .png, .ppm, .bmp, .jpg, .exr or .hdr. A run of # is the frame number
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
     /// Write <scene name>.bmp in the current folder, as miniRT does
@@ -68,6 +69,8 @@ pub(super) struct JobArgs {
     pub quiet: bool,
     #[command(flatten)]
     pub picture: PictureArgs,
+    #[command(flatten)]
+    pub path: PathArgs,
 }
 
 #[derive(clap::Args)]
@@ -82,7 +85,7 @@ pub(super) struct PictureArgs {
     /// How pixels find what they see [default: hybrid]
     #[arg(long, ignore_case = true)]
     pub mode: Option<ModeArg>,
-    /// Samples for every pixel; 1 turns anti-aliasing off [default: more than one at edges only]
+    /// Samples for every pixel; 1 turns anti-aliasing off [default: more at edges only; in path mode, enough]
     #[arg(long, value_name = "N", value_parser = values::count(SAMPLES))]
     pub samples: Option<u32>,
     /// Which normals light a surface [default: smooth, unless SMOOTH_SHADING=0]
@@ -100,9 +103,38 @@ pub(super) struct PictureArgs {
     /// See through triangles that face away from the camera
     #[arg(long)]
     pub cull_backfaces: bool,
-    /// A plain background in place of the scene's, each part from 0 to 255
-    #[arg(long, value_name = "R,G,B", value_parser = values::colour)]
-    pub background: Option<[u8; 3]>,
+    /// A plain background in place of the scene's, each part from 0 to 255; or none
+    #[arg(long, value_name = "R,G,B|transparent", value_parser = values::backdrop)]
+    pub background: Option<Backdrop>,
+    /// What a pixel shows
+    #[arg(long, ignore_case = true, default_value = "lit")]
+    pub view: ViewArg,
+    /// The shape of highlights
+    #[arg(long, ignore_case = true, default_value = "phong")]
+    pub specular: SpecularArg,
+    /// Make light fade as (D/r)² [default D: the light's distance from the middle of the scene]
+    #[arg(long, value_name = "D", require_equals = true, value_parser = values::positive)]
+    pub falloff: Option<Option<f64>>,
+    /// The most mirror, glass or path bounces [default: 8; no limit in path mode]
+    #[arg(long, value_name = "N", value_parser = values::count(BOUNCES))]
+    pub bounces: Option<u32>,
+    /// Picks the noise; the same seed gives the same picture
+    #[arg(long, value_name = "N", default_value = "0")]
+    pub seed: u64,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Path mode")]
+pub(super) struct PathArgs {
+    /// Each stop doubles the light; a negative one halves it
+    #[arg(long, value_name = "STOPS", default_value = "0", allow_hyphen_values = true, value_parser = values::stops)]
+    pub exposure: f32,
+    /// How bright light is fitted into the picture
+    #[arg(long, ignore_case = true, default_value = "none")]
+    pub tone: ToneArg,
+    /// The most light that a sample may carry, where 1 is white; removes bright specks
+    #[arg(long, value_name = "X", value_parser = values::positive)]
+    pub clamp: Option<f64>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -110,6 +142,29 @@ pub(super) enum ModeArg {
     Hybrid,
     Trace,
     Raster,
+    Path,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum ViewArg {
+    Lit,
+    Normals,
+    Depth,
+    Ids,
+    Wireframe,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum SpecularArg {
+    Phong,
+    Blinn,
+    None,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum ToneArg {
+    None,
+    Aces,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

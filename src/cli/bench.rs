@@ -10,6 +10,7 @@ use nalgebra::Rotation3;
 use super::args::BenchArgs;
 use super::failure::Failure;
 use super::job::Job;
+use super::settings;
 use crate::film::Image;
 use crate::scene::Vector;
 
@@ -17,7 +18,7 @@ use crate::scene::Vector;
 const DEGREES_PER_FRAME: f64 = 0.05;
 
 pub(super) fn run(args: BenchArgs) -> Result<(), Failure> {
-    let job = Job::start(args.file, &args.job)?;
+    let job = Job::start(args.file, &args.job, settings::from_flags(&args.job)?)?;
     let started = Instant::now();
     job.with_scene(|scene| {
         let loaded = Instant::now();

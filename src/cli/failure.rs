@@ -9,12 +9,15 @@ use crate::diagnostic::Diagnostic;
 use crate::render::RenderError;
 
 const BAD_USAGE: u8 = 2;
+pub(super) const INTERRUPTED: u8 = 130;
 
 pub(super) enum Failure {
     /// Flags that make no sense. clap also delivers `--help` and `--version` this way.
     Usage(clap::Error),
     /// A file with faults.
     Input(Vec<Diagnostic>),
+    /// Ctrl+C.
+    Interrupted,
     /// Anything else, such as a failure to write.
     Problem { message: String, help: &'static str },
 }
@@ -49,6 +52,7 @@ impl Failure {
                 report::diagnostics(&diagnostics);
                 ExitCode::FAILURE
             }
+            Self::Interrupted => ExitCode::from(INTERRUPTED),
             Self::Problem { message, help } => {
                 report::line(HEADING);
                 report::problem(&message, help);

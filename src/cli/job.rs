@@ -1,14 +1,13 @@
-//! Raw flags, turned once into checked settings, and the steps that every drawing command shares.
+//! The steps that every drawing command shares.
 
-use std::env;
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
-use super::args::{JobArgs, ModeArg, PictureArgs, ShadingArg};
+use super::args::JobArgs;
 use super::failure::Failure;
-use super::{report, values};
+use super::report;
 use crate::formats::Options;
-use crate::render::{Mode, RenderError, Renderer, Settings, Shading};
+use crate::render::{RenderError, Renderer, Settings};
 use crate::scene::Scene;
 
 /// One file, and how to draw it.
@@ -22,9 +21,8 @@ pub(super) struct Job {
 }
 
 impl Job {
-    /// Checks the flags, and starts the threads that load and draw.
-    pub fn start(file: PathBuf, args: &JobArgs) -> Result<Self, Failure> {
-        let settings = settings(&args.picture)?;
+    /// Starts the threads that load and draw.
+    pub fn start(file: PathBuf, args: &JobArgs, settings: Settings) -> Result<Self, Failure> {
         rayon::ThreadPoolBuilder::new()
             .num_threads(args.threads.map_or(0, |count| count as usize))
             // One thread fewer to start, and no hand-over at each parallel step.
@@ -58,27 +56,4 @@ impl Job {
             other => other.into(),
         })
     }
-}
-
-fn settings(args: &PictureArgs) -> Result<Settings, Failure> {
-    let shading = match args.shading {
-        Some(ShadingArg::Smooth) => Shading::Smooth,
-        Some(ShadingArg::Flat) => Shading::Flat,
-        None => values::smooth_shading(&env::var_os("SMOOTH_SHADING").unwrap_or_default()).map_err(Failure::usage)?,
-    };
-    let mode = match args.mode {
-        None | Some(ModeArg::Hybrid) => Mode::Hybrid,
-        Some(ModeArg::Trace) => Mode::Trace,
-        Some(ModeArg::Raster) => Mode::Raster,
-    };
-    let settings = Settings { size: args.size, samples: args.samples, segments: args.segments, ..Settings::default() }
-        .camera(args.camera as usize - 1)
-        .mode(mode)
-        .shading(shading)
-        .shadows(!args.no_shadows)
-        .cull_backfaces(args.cull_backfaces);
-    Ok(match args.background {
-        Some(rgb) => settings.background(rgb),
-        None => settings,
-    })
 }

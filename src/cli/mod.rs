@@ -3,10 +3,12 @@
 mod args;
 mod bench;
 mod failure;
+mod interrupt;
 mod job;
 mod progress;
 mod render;
 mod report;
+mod settings;
 mod values;
 
 use std::process::ExitCode;
@@ -15,6 +17,7 @@ use clap::Parser;
 
 use args::{Args, Command};
 use failure::Failure;
+use interrupt::Interrupt;
 
 /// Runs the command.
 pub fn main() -> ExitCode {
@@ -26,8 +29,9 @@ pub fn main() -> ExitCode {
 
 fn run() -> Result<(), Failure> {
     let args = Args::try_parse().map_err(Failure::Usage)?;
+    let interrupt = Interrupt::watch();
     match args.command {
         Some(Command::Bench(args)) => bench::run(args),
-        None => render::run(args.render),
+        None => render::run(args.render, &interrupt),
     }
 }

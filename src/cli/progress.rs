@@ -1,9 +1,10 @@
 //! A progress bar that exists only once a render has proved slow.
 
+use std::fmt;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 const PATIENCE: Duration = Duration::from_secs(1);
 const STEPS: u16 = 1_000;
@@ -29,10 +30,18 @@ impl Progress {
     }
 
     fn new_bar(&self) -> ProgressBar {
-        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {elapsed}").expect("the template is valid");
+        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {elapsed}, {left} left ")
+            .expect("the template is valid")
+            .with_key("left", write_time_left);
         ProgressBar::new(STEPS.into())
             .with_style(style)
             .with_elapsed(self.started.elapsed())
             .with_finish(ProgressFinish::AndClear)
     }
+}
+
+/// From the pace of the whole render. indicatif's own estimate would credit a late bar with all the work before it.
+fn write_time_left(state: &ProgressState, out: &mut dyn fmt::Write) {
+    let done = state.fraction().max(1.0 / f32::from(STEPS));
+    _ = write!(out, "{:#}", HumanDuration(state.elapsed().mul_f32((1.0 - done) / done)));
 }

@@ -1,6 +1,7 @@
 //! `tessray FILE -o OUT`: one picture, into a file.
 
 use std::mem::ManuallyDrop;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -8,17 +9,24 @@ use indicatif::HumanCount;
 
 use super::args::RenderArgs;
 use super::failure::Failure;
+use super::interrupt::Interrupt;
 use super::job::Job;
 use super::progress::Progress;
-use super::report;
+use super::{report, settings};
 use crate::film::Image;
-use crate::output::{Format, numbered};
+use crate::output::{Format, numbered, partial};
+use crate::render::{Mode, Settings};
 
-pub(super) fn run(args: RenderArgs) -> Result<(), Failure> {
+pub(super) fn run(args: RenderArgs, interrupt: &Interrupt) -> Result<(), Failure> {
     let started = Instant::now();
     let file = args.file.as_deref().expect("clap requires a file");
-    let output = output_path(&args, file)?;
-    let job = Job::start(file.to_owned(), &args.job)?;
+    let output = output_path(&args, file);
+    let mut settings = settings::from_flags(&args.job)?;
+    if let Some(output) = &output {
+        settings = suited_to(output, settings)?;
+    }
+    let refines = settings.mode == Mode::Path;
+    let job = Job::start(file.to_owned(), &args.job, settings)?;
     job.with_scene(|scene| {
         // Checked after loading, so that a faulty file is reported with or without an output.
         let output = output.ok_or_else(|| {
@@ -30,18 +38,28 @@ pub(super) fn run(args: RenderArgs) -> Result<(), Failure> {
 
         let mut image = ManuallyDrop::new(Image::default());
         let progress = (!job.quiet).then(Progress::start);
+        let deferral = refines.then(|| interrupt.defer_once());
         let frame = renderer.draw(&renderer.camera(), &mut image, &|done| {
             if let Some(progress) = &progress {
                 progress.advance_to(done);
             }
-            std::ops::ControlFlow::Continue(())
+            if interrupt.happened() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
-        drop(progress);
+        drop((progress, deferral));
         let drawn = Instant::now();
 
+        // Quitting in the middle of the write would leave its temporary file behind.
+        interrupt.defer();
+        let output = if frame.stopped { partial(&output) } else { output };
         image.save(&output).map_err(|error| {
             Failure::problem(format!("cannot write {}: {error}", output.display()), "name another place with -o")
         })?;
+        if frame.stopped && !job.quiet {
+            report::line(&format!("Stopped. The picture so far is in {}", output.display()));
+        }
+        if interrupt.happened() {
+            return Err(Failure::Interrupted);
+        }
         if args.stats {
             let milliseconds = |from: Instant, to: Instant| format!("{:.2} ms", (to - from).as_secs_f64() * 1e3);
             let rows = [
@@ -65,13 +83,16 @@ pub(super) fn run(args: RenderArgs) -> Result<(), Failure> {
     })
 }
 
-fn output_path(args: &RenderArgs, file: &Path) -> Result<Option<PathBuf>, Failure> {
+fn output_path(args: &RenderArgs, file: &Path) -> Option<PathBuf> {
     match &args.output {
-        Some(pattern) => {
-            Format::of(pattern)
-                .map_err(|error| Failure::usage(format!("cannot write '{}': {error}", pattern.display())))?;
-            Ok(Some(numbered(pattern, 1)))
-        }
-        None => Ok(args.save.then(|| Path::new(file.file_name().unwrap_or_default()).with_extension("bmp"))),
+        Some(pattern) => Some(numbered(pattern, 1)),
+        None => args.save.then(|| Path::new(file.file_name().unwrap_or_default()).with_extension("bmp")),
     }
+}
+
+/// Asks for what the output's format needs, and refuses what it cannot hold, before any time is spent on drawing.
+fn suited_to(output: &Path, settings: Settings) -> Result<Settings, Failure> {
+    let format = Format::of(output, settings.transparent)
+        .map_err(|error| Failure::usage(format!("cannot write '{}': {error}", output.display())))?;
+    Ok(settings.floats(format.holds_floats()))
 }

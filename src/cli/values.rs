@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use indicatif::HumanCount;
 
-use crate::render::settings::{MOST_PIXELS, SIDES};
+use crate::render::settings::{MOST_PIXELS, SIDES, STOPS, is_positive};
 use crate::render::{RenderError, Shading};
 
 pub(super) const FRAMES: RangeInclusive<u32> = 1..=100_000;
@@ -33,9 +33,27 @@ pub(super) fn crease(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|degrees| (0.0..=180.0).contains(degrees)).ok_or("expected an angle from 0 to 180")
 }
 
-pub(super) fn colour(text: &str) -> Result<[u8; 3], &'static str> {
+pub(super) fn stops(text: &str) -> Result<f32, String> {
+    text.parse().ok().filter(|stops| STOPS.contains(stops)).ok_or_else(|| RenderError::Exposure.to_string())
+}
+
+pub(super) fn positive(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&value| is_positive(value)).ok_or("expected a number above 0")
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Backdrop {
+    Colour([u8; 3]),
+    Transparent,
+}
+
+pub(super) fn backdrop(text: &str) -> Result<Backdrop, &'static str> {
+    if text.eq_ignore_ascii_case("transparent") {
+        return Ok(Backdrop::Transparent);
+    }
     let levels: Option<Vec<u8>> = text.split(',').map(|level| level.trim().parse().ok()).collect();
-    levels.and_then(|levels| levels.try_into().ok()).ok_or("expected three numbers from 0 to 255, as in 20,24,40")
+    let colour = levels.and_then(|levels| levels.try_into().ok());
+    colour.map(Backdrop::Colour).ok_or("expected 'transparent', or three numbers from 0 to 255, as in 20,24,40")
 }
 
 /// What a value of `SMOOTH_SHADING` asks for. An empty one is as good as none.

@@ -33,7 +33,19 @@ impl Image {
     /// # Panics
     /// If the pixel lies outside the picture.
     pub fn rgb(&self, x: u32, y: u32) -> [u8; 3] {
+        self.rgb.as_chunks().0[self.index(x, y)]
+    }
+
+    /// How much of a pixel is covered: 255, unless the background is transparent.
+    ///
+    /// # Panics
+    /// If the pixel lies outside the picture.
+    pub fn alpha(&self, x: u32, y: u32) -> u8 {
+        self.alpha.get(self.index(x, y)).copied().unwrap_or(u8::MAX)
+    }
+
+    fn index(&self, x: u32, y: u32) -> usize {
         assert!(x < self.width && y < self.height, "pixel {x},{y} lies outside the picture");
-        self.rgb.as_chunks().0[y as usize * self.width as usize + x as usize]
+        y as usize * self.width as usize + x as usize
     }
 }

@@ -3,6 +3,7 @@
 mod format;
 #[cfg(feature = "cli")]
 mod name;
+mod pixels;
 mod replace;
 
 use std::io;
@@ -10,19 +11,21 @@ use std::path::Path;
 
 pub(crate) use format::Format;
 #[cfg(feature = "cli")]
-pub(crate) use name::numbered;
+pub(crate) use name::{numbered, partial};
 
 use crate::film::Image;
 
 impl Image {
-    /// Writes a PNG, PPM or BMP file, as the extension says, and makes any missing folders.
+    /// Writes a PNG, PPM, BMP, JPEG, EXR or HDR file, as the extension says, and makes any missing folders.
+    ///
+    /// EXR and HDR get what [`Settings::floats`](crate::Settings::floats) kept, or else the bytes, taken as sRGB.
     ///
     /// # Errors
-    /// If the extension names none of these formats, or the file cannot be written. An earlier file of that name is
-    /// then left as it was.
+    /// If the extension names none of these formats, the background is transparent and the format has no alpha, or
+    /// the file cannot be written. An earlier file of that name is then left as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let path = path.as_ref();
-        let format = Format::of(path)?;
+        let format = Format::of(path, !self.alpha.is_empty())?;
         replace::replace_file(path, |file| format.encode(self, file))
     }
 }

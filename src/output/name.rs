@@ -1,4 +1,4 @@
-//! The names of numbered pictures.
+//! The names of numbered and unfinished pictures.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -17,6 +17,13 @@ pub(crate) fn numbered(pattern: &Path, frame: u32) -> PathBuf {
         OsString::from(name + rest)
     };
     pattern.iter().map(|part| part.to_str().map_or_else(|| part.to_owned(), number)).collect()
+}
+
+/// `out.png` becomes `out.partial.png`.
+pub(crate) fn partial(path: &Path) -> PathBuf {
+    let mut extension = OsString::from("partial.");
+    extension.push(path.extension().unwrap_or_default());
+    path.with_extension(extension)
 }
 
 #[cfg(test)]

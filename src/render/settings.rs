@@ -10,6 +10,8 @@ pub(crate) const SIDES: RangeInclusive<u32> = 1..=65_536;
 pub(crate) const MOST_PIXELS: u64 = 1 << 28;
 pub(crate) const SAMPLES: RangeInclusive<u32> = 1..=65_536;
 pub(crate) const SEGMENTS: RangeInclusive<u32> = 3..=2_048;
+pub(crate) const BOUNCES: RangeInclusive<u32> = 0..=65_536;
+pub(crate) const STOPS: RangeInclusive<f32> = -64.0..=64.0;
 
 /// How a pixel finds what it sees.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -167,6 +169,57 @@ impl Settings {
         Self { background: Some(rgb.map(|level| f32::from(level) / 255.0)), ..self }
     }
 
+    /// Whether what the camera sees of the background is left transparent. It still shows in mirrors, and gives light.
+    pub fn transparent(self, transparent: bool) -> Self {
+        Self { transparent, ..self }
+    }
+
+    /// What a pixel shows.
+    pub fn show(self, show: Show) -> Self {
+        Self { show, ..self }
+    }
+
+    /// The shape of highlights.
+    pub fn specular(self, specular: Specular) -> Self {
+        Self { specular, ..self }
+    }
+
+    /// Makes light fade as (`distance` / r)². With `None`, each light takes its distance from the middle of the
+    /// bounded objects. By default light does not fade.
+    pub fn falloff(self, distance: Option<f64>) -> Self {
+        Self { falloff: distance.map_or(Falloff::Automatic, Falloff::At), ..self }
+    }
+
+    /// The most bounces of a ray. The default is 8, and no limit in path mode.
+    pub fn bounces(self, count: u32) -> Self {
+        Self { bounces: Some(count), ..self }
+    }
+
+    /// Picks the noise. The same seed gives the same picture.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// In path mode, each stop doubles the light.
+    pub fn exposure(self, stops: f32) -> Self {
+        Self { exposure: stops, ..self }
+    }
+
+    /// How path mode fits bright light into the picture.
+    pub fn tone(self, tone: Tone) -> Self {
+        Self { tone, ..self }
+    }
+
+    /// In path mode, the most light that a sample may carry, where 1 is white. It trades bright specks for bias.
+    pub fn clamp(self, most: f32) -> Self {
+        Self { clamp: Some(most), ..self }
+    }
+
+    /// Whether the picture is also kept unrounded, for [`Image::save`](crate::Image::save) to write as EXR or HDR.
+    pub fn floats(self, floats: bool) -> Self {
+        Self { floats, ..self }
+    }
+
     pub(crate) fn size_for(&self, scene: &Scene) -> (u32, u32) {
         self.size.or(scene.size).unwrap_or((1280, 720))
     }
@@ -179,12 +232,24 @@ impl Settings {
             Err(RenderError::Samples)
         } else if self.segments.is_some_and(|count| !SEGMENTS.contains(&count)) {
             Err(RenderError::Segments)
+        } else if self.bounces.is_some_and(|count| !BOUNCES.contains(&count)) {
+            Err(RenderError::Bounces)
+        } else if !STOPS.contains(&self.exposure) {
+            Err(RenderError::Exposure)
+        } else if self.clamp.is_some_and(|most| !is_positive(most.into())) {
+            Err(RenderError::Clamp)
+        } else if matches!(self.falloff, Falloff::At(distance) if !is_positive(distance)) {
+            Err(RenderError::Falloff)
         } else if self.camera >= scene.cameras.len() {
             Err(RenderError::NoSuchCamera)
         } else {
             Ok(())
         }
     }
+}
+
+pub(crate) fn is_positive(value: f64) -> bool {
+    value > 0.0 && value.is_finite()
 }
 
 /// Why a picture cannot be drawn.
@@ -197,6 +262,14 @@ pub enum RenderError {
     Samples,
     /// The number of segments is below 3 or above 2,048.
     Segments,
+    /// The number of bounces is above 65,536.
+    Bounces,
+    /// The exposure is not from −64 to 64 stops.
+    Exposure,
+    /// The clamp is not a finite number above 0.
+    Clamp,
+    /// The distance of the falloff is not a finite number above 0.
+    Falloff,
     /// The scene has no camera of that number.
     NoSuchCamera,
     /// `TESSRAY_SIMD` names no vector level.
@@ -211,6 +284,10 @@ impl fmt::Display for RenderError {
             Self::Size => "a picture has 1 to 65,536 pixels a side, and at most 2^28 in all",
             Self::Samples => "a pixel takes 1 to 65,536 samples",
             Self::Segments => "a curved shape takes 3 to 2,048 segments",
+            Self::Bounces => "a ray takes at most 65,536 bounces",
+            Self::Exposure => "the exposure is from -64 to 64 stops",
+            Self::Clamp => "the clamp is a finite number above 0",
+            Self::Falloff => "the distance of the falloff is a finite number above 0",
             Self::NoSuchCamera => "the scene has no camera of that number",
             Self::SimdLevel => "TESSRAY_SIMD must be avx512, avx2, neon or portable",
             Self::OutOfMemory => "there is not enough memory for a picture of this size",

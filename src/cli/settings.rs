@@ -1,0 +1,63 @@
+//! Raw flags, turned once into settings.
+
+use std::env;
+
+use super::args::{JobArgs, ModeArg, ShadingArg, SpecularArg, ToneArg, ViewArg};
+use super::failure::Failure;
+use super::values::{self, Backdrop};
+use crate::render::{Mode, Settings, Shading, Specular, Tone};
+use crate::shade::Show;
+
+pub(super) fn from_flags(JobArgs { picture, path, .. }: &JobArgs) -> Result<Settings, Failure> {
+    let settings = Settings {
+        size: picture.size,
+        camera: picture.camera as usize - 1,
+        mode: match picture.mode {
+            None | Some(ModeArg::Hybrid) => Mode::Hybrid,
+            Some(ModeArg::Trace) => Mode::Trace,
+            Some(ModeArg::Raster) => Mode::Raster,
+            Some(ModeArg::Path) => Mode::Path,
+        },
+        samples: picture.samples,
+        shading: match picture.shading {
+            Some(ShadingArg::Smooth) => Shading::Smooth,
+            Some(ShadingArg::Flat) => Shading::Flat,
+            None => {
+                values::smooth_shading(&env::var_os("SMOOTH_SHADING").unwrap_or_default()).map_err(Failure::usage)?
+            }
+        },
+        segments: picture.segments,
+        shadows: !picture.no_shadows,
+        cull_backfaces: picture.cull_backfaces,
+        show: match picture.view {
+            ViewArg::Lit => Show::Lit,
+            ViewArg::Normals => Show::Normals,
+            ViewArg::Depth => Show::Depth,
+            ViewArg::Ids => Show::Ids,
+            ViewArg::Wireframe => Show::Wireframe,
+        },
+        specular: match picture.specular {
+            SpecularArg::Phong => Specular::Phong,
+            SpecularArg::Blinn => Specular::Blinn,
+            SpecularArg::None => Specular::None,
+        },
+        bounces: picture.bounces,
+        seed: picture.seed,
+        exposure: path.exposure,
+        tone: match path.tone {
+            ToneArg::None => Tone::None,
+            ToneArg::Aces => Tone::Aces,
+        },
+        clamp: path.clamp.map(|most| most as f32),
+        ..Settings::default()
+    };
+    let settings = match picture.falloff {
+        Some(distance) => settings.falloff(distance),
+        None => settings,
+    };
+    Ok(match picture.background {
+        Some(Backdrop::Colour(rgb)) => settings.background(rgb),
+        Some(Backdrop::Transparent) => settings.transparent(true),
+        None => settings,
+    })
+}

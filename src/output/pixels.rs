@@ -1,0 +1,46 @@
+//! A picture's pixels in the layouts that encoders take.
+
+use std::borrow::Cow;
+
+use crate::film::Image;
+
+/// Red, green and blue, and alpha if the picture has it.
+pub(super) fn bytes(image: &Image) -> Cow<'_, [u8]> {
+    if image.alpha.is_empty() {
+        return Cow::Borrowed(&image.rgb);
+    }
+    let pixels = image.rgb.as_chunks().0.iter().zip(&image.alpha);
+    Cow::Owned(pixels.flat_map(|(&[red, green, blue], &alpha)| [red, green, blue, alpha]).collect())
+}
+
+/// Linear red, green and blue, and alpha if the picture has it, by which the colours are then multiplied.
+pub(super) fn floats(image: &Image) -> Vec<f32> {
+    let channels = if image.alpha.is_empty() { 3 } else { 4 };
+    if !image.floats.is_empty() {
+        return image.floats.iter().flat_map(|pixel| &pixel[..channels]).copied().collect();
+    }
+    let light: [f32; 256] = std::array::from_fn(|level| linear(level as f32 / 255.0));
+    let pixels = image.rgb.as_chunks::<3>().0.iter().enumerate().flat_map(|(index, rgb)| {
+        let alpha = image.alpha.get(index).map_or(1.0, |&level| f32::from(level) / 255.0);
+        let [red, green, blue] = rgb.map(|level| light[usize::from(level)] * alpha);
+        [red, green, blue, alpha].into_iter().take(channels)
+    });
+    pixels.collect()
+}
+
+fn linear(srgb: f32) -> f32 {
+    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn floats_from_bytes_are_linear_and_multiplied_by_alpha() {
+        let image = Image { width: 1, height: 1, rgb: vec![255, 188, 0], alpha: vec![51], floats: Vec::new() };
+        assert_eq!(*bytes(&image), [255, 188, 0, 51]);
+        let thousandths: Vec<_> = floats(&image).iter().map(|value| (value * 1e3).round()).collect();
+        assert_eq!(thousandths, [200.0, 101.0, 0.0, 200.0]);
+    }
+}
