@@ -7,7 +7,7 @@ use crate::texture::Texture;
 /// Red, green and blue, from 0 to 1.
 pub(crate) type Rgb = [f32; 3];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Material {
     pub colour: Rgb,
     /// The weight of Phong's diffuse term.
@@ -41,7 +41,7 @@ pub(crate) enum Finish {
 }
 
 /// What varies across a surface.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Patterns {
     /// The colour of every other square.
     pub checker: Option<Rgb>,
@@ -114,5 +114,12 @@ impl Default for Patterns {
 impl Map {
     pub fn new(texture: Arc<Texture>) -> Self {
         Self { texture, scale: [1.0; 2], offset: [0.0; 2], clamp: false }
+    }
+}
+
+impl PartialEq for Map {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.texture, &other.texture)
+            && (self.scale, self.offset, self.clamp) == (other.scale, other.offset, other.clamp)
     }
 }
