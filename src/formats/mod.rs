@@ -1,6 +1,7 @@
 //! Files into scenes and models, with diagnostics for whatever was not taken as written.
 
 mod files;
+mod model_draft;
 mod mtl;
 mod obj;
 mod pictures;
@@ -10,6 +11,8 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use self::model_draft::ModelDraft;
+use self::pictures::Pictures;
 use crate::diagnostic::Diagnostic;
 use crate::scene::{Model, Scene};
 
@@ -36,7 +39,8 @@ pub(crate) enum Content {
 /// Reads a model if `path` is named like one, and otherwise an `.rt` scene.
 pub(crate) fn open(path: &Path, options: &Options) -> Opened {
     let opened = if names_a_model(path.as_os_str().as_encoded_bytes()) {
-        read_model(path, options)
+        read_model(path, options, false)
+            .map(|draft| draft.finish(&mut Pictures::default()))
             .map(|(model, diagnostics)| Opened { content: Some(Content::Model(model)), diagnostics })
     } else {
         files::read_text(path).map(|text| rt::parse(path, &text, options))
@@ -55,10 +59,10 @@ fn ends_with(name: &[u8], extension: &str) -> bool {
     name[name.len().saturating_sub(extension.len())..].eq_ignore_ascii_case(extension.as_bytes())
 }
 
-/// The model and its warnings.
-fn read_model(path: &Path, options: &Options) -> io::Result<(Arc<Model>, Vec<Diagnostic>)> {
+/// `is_patterned` says that the scene puts a pattern on the model, whatever its own materials are.
+fn read_model(path: &Path, options: &Options, is_patterned: bool) -> io::Result<ModelDraft> {
     if !ends_with(path.as_os_str().as_encoded_bytes(), ".obj") {
         return Err(io::Error::other("only OBJ meshes can be read; export it as OBJ"));
     }
-    obj::read(path, options).map(|(model, warnings)| (Arc::new(model), warnings))
+    obj::read(path, options, is_patterned)
 }

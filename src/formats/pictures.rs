@@ -20,6 +20,7 @@ pub(super) const HELP: &str = "use a PNG, JPEG, BMP, PPM, TGA or XPM file of at 
 pub(super) struct Picture {
     pub texture: Arc<Texture>,
     pub looks_like_normals: bool,
+    pub is_opaque: bool,
 }
 
 /// Each picture by its canonical path, or why it cannot be used.
@@ -28,8 +29,8 @@ pub(super) struct Pictures(HashMap<PathBuf, Result<Picture, String>>);
 
 impl Pictures {
     /// Decodes `files` in parallel, so that `get` finds them ready.
-    pub fn load<'a>(&mut self, files: impl IntoIterator<Item = &'a Path>) {
-        let new: HashSet<_> = files.into_iter().map(canonical).filter(|file| !self.0.contains_key(file)).collect();
+    pub fn load(&mut self, files: impl Iterator<Item = PathBuf>) {
+        let new: HashSet<_> = files.map(|file| canonical(&file)).filter(|file| !self.0.contains_key(file)).collect();
         self.0.par_extend(new.into_par_iter().map(|file| (file.clone(), picture(&file))));
     }
 
@@ -44,7 +45,11 @@ fn canonical(file: &Path) -> PathBuf {
 
 fn picture(file: &Path) -> Result<Picture, String> {
     let image = read(file).map_err(|cause| cause.to_string())?;
-    Ok(Picture { looks_like_normals: looks_like_normals(&image), texture: Arc::new(Texture::new(image)) })
+    Ok(Picture {
+        looks_like_normals: looks_like_normals(&image),
+        is_opaque: image.pixels().all(|pixel| pixel[3] == u8::MAX),
+        texture: Arc::new(Texture::new(image)),
+    })
 }
 
 fn read(file: &Path) -> Result<RgbaImage, Box<dyn Error>> {

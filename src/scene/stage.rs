@@ -5,7 +5,9 @@ use std::sync::Arc;
 use nalgebra::{Matrix3, Vector2};
 use rayon::prelude::*;
 
-use super::{Camera, Direction, Light, Material, Model, Object, Point, Scene, Shape, Trs, Vector, frame_facing};
+use super::{
+    Camera, Direction, Finish, Light, Material, Model, Object, Point, Scene, Shape, Trs, Vector, frame_facing,
+};
 
 /// The field of view across the picture's longer side, in degrees: narrow enough to distort little.
 const LENS: f64 = 30.0;
@@ -22,6 +24,8 @@ const LIGHTS: [([f64; 3], f32, [f32; 3]); 3] = [
 const LIGHT_DISTANCE: f64 = 8.0;
 /// A colour whose brightest channel is below this would vanish against the black background.
 const DARKEST: f32 = 0.2;
+/// Mirrors and glass have only the black background to show, so at least this share of them is matte.
+const LEAST_MATTE: f32 = 0.6;
 /// Fewer vertices than this are not worth another thread.
 const VERTICES_PER_TASK: usize = 1 << 14;
 
@@ -29,7 +33,9 @@ impl Scene {
     /// Shows `model` from +x, +y, +z in a picture whose width is `aspect` times its height.
     pub(crate) fn staging(mut model: Arc<Model>, aspect: f64) -> Self {
         if let Some(model) = Arc::get_mut(&mut model) {
-            model.materials.iter_mut().for_each(lift_out_of_black);
+            let has_bright_vertices =
+                model.mesh().geometry.colours.as_flattened().iter().any(|&level| level >= DARKEST);
+            model.materials.iter_mut().for_each(|material| make_visible(material, has_bright_vertices));
         }
         let forward = Direction::new_normalize(Vector::repeat(-1.0));
         let (right, up) = frame_facing(&forward);
@@ -57,9 +63,24 @@ impl Scene {
     }
 }
 
-fn lift_out_of_black(material: &mut Material) {
-    let lift = (DARKEST - material.colour.into_iter().fold(0.0, f32::max)).max(0.0);
-    material.colour = material.colour.map(|level| level + lift);
+fn make_visible(material: &mut Material, has_bright_vertices: bool) {
+    if material.finish == Finish::Glass {
+        (material.finish, material.opacity) = (Finish::Matte, LEAST_MATTE);
+    }
+    material.reflect = material.reflect.min(1.0 - LEAST_MATTE);
+    if let Some(patterns) =
+        material.patterns.as_mut().filter(|patterns| patterns.vertex_colours && !has_bright_vertices)
+    {
+        patterns.vertex_colours = false;
+        material.colour = [0.0; 3];
+    }
+    let brightest = material.colour.into_iter().fold(0.0, f32::max);
+    if brightest < DARKEST {
+        // A texture multiplies the colour, and would be as good as black under a dim one.
+        let is_textured = material.patterns.as_ref().is_some_and(|patterns| patterns.texture.is_some());
+        let lift = if is_textured { 1.0 } else { DARKEST } - brightest;
+        material.colour = material.colour.map(|level| level + lift);
+    }
 }
 
 /// The vertices that faces use, in stage space: x right, y up, z away, and the model inside the unit ball.
@@ -129,9 +150,27 @@ impl<'a> Vertices<'a> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::Bounds;
+    use super::super::{Bounds, Map, Patterns};
     use super::*;
     use crate::mesh::Geometry;
+    use crate::texture::Texture;
+
+    #[test]
+    fn patterns_are_kept_and_black_is_lifted() {
+        let staged = |colour, patterns, has_bright_vertices| {
+            let mut material = Material { patterns: Some(Box::new(patterns)), ..Material::coloured([colour; 3]) };
+            make_visible(&mut material, has_bright_vertices);
+            (material.colour[0], material.patterns.unwrap().vertex_colours)
+        };
+        let texture = Some(Map::new(Arc::new(Texture::new(image::RgbaImage::new(1, 1)))));
+        let textured = Patterns { texture, ..Patterns::default() };
+        let painted = Patterns { vertex_colours: true, ..Patterns::default() };
+        assert_eq!(staged(0.0, Patterns::default(), false), (DARKEST, false));
+        assert_eq!(staged(0.5, textured.clone(), false), (0.5, false));
+        assert_eq!(staged(0.0, textured, false), (1.0, false));
+        assert_eq!(staged(0.5, painted.clone(), true), (0.5, true));
+        assert_eq!(staged(0.5, painted, false), (DARKEST, false));
+    }
 
     #[test]
     fn the_projected_outline_is_centred_and_fills_the_tighter_side() {

@@ -13,7 +13,7 @@ use super::joined::Joined;
 use crate::formats::files::{MAX_TEXT_BYTES, too_large};
 
 /// Threads take turns to read a block, parse at the same time, and join the chunks in the file's order.
-pub(super) fn parse(reader: impl Read + Send, block_bytes: usize) -> io::Result<Joined> {
+pub(super) fn parse(reader: impl Read + Send, block_bytes: usize, with_coordinates: bool) -> io::Result<Joined> {
     let source = Mutex::new(Source { reader, block_bytes, carried: Vec::new(), blocks: 0, bytes: 0, ended: false });
     let (queue, joined) = (Mutex::new(Queue::default()), Mutex::new(Joined::default()));
     let drain = |joined: &mut Joined| -> io::Result<()> {
@@ -30,7 +30,11 @@ pub(super) fn parse(reader: impl Read + Send, block_bytes: usize) -> io::Result<
         loop {
             let Some((number, length)) = lock(&source).next_block(&mut buffer)? else { return Ok(()) };
             let mut chunk = lock(&queue).spare.pop().unwrap_or_default();
-            chunk.parse(&buffer[..length]);
+            if with_coordinates {
+                chunk.parse::<true>(&buffer[..length])
+            } else {
+                chunk.parse::<false>(&buffer[..length])
+            }
             let waiting = lock(&queue).push(number, chunk);
             pushed.notify_all();
             // Behind a slow thread, chunks would pile up until they held the whole file.

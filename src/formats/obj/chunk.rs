@@ -1,6 +1,7 @@
 //! The statements of one block of text, parsed with no knowledge of the blocks before it.
 
 use super::cursor::Cursor;
+use super::painting::UNCOLOURED;
 use super::plain;
 use crate::mesh::{Corners, Row};
 
@@ -27,11 +28,16 @@ pub(super) struct Place {
 #[derive(Default)]
 pub(super) struct Chunk {
     pub positions: Vec<[f64; 3]>,
+    /// One for each position up to the last that has a colour.
+    pub colours: Vec<Row>,
     pub normals: Vec<Row>,
+    pub coordinates: Vec<Row>,
     /// Faces as fans. Bit i of the fourth entry says that index i counts from the chunk's first vertex.
     pub triangles: Vec<Corners>,
     /// The normals' indices, in the same form.
     pub normal_corners: Vec<Corners>,
+    /// Empty unless coordinates are read.
+    pub coordinate_corners: Vec<Corners>,
     pub has_relative_indices: bool,
     pub settings: Vec<(Place, Setting)>,
     /// The faces that are not on the line after another face. The lines of the rest follow from these.
@@ -43,13 +49,17 @@ pub(super) struct Chunk {
 struct Corner {
     position: i32,
     normal: i32,
+    coordinate: i32,
 }
 
 impl Chunk {
     /// Replaces the contents, keeping the memory.
-    pub fn parse(&mut self, padded: &[u8]) {
+    pub fn parse<const COORDINATES: bool>(&mut self, padded: &[u8]) {
         self.positions.clear();
+        self.colours.clear();
         self.normals.clear();
+        self.coordinates.clear();
+        self.coordinate_corners.clear();
         self.triangles.clear();
         self.normal_corners.clear();
         self.settings.clear();
@@ -61,10 +71,19 @@ impl Chunk {
         while !cursor.is_done() {
             let place = Place { triangle: self.triangles.len(), line: cursor.lines };
             match keyword(&mut cursor) {
-                Keyword::Position => self.positions.push(cursor.vector()),
+                Keyword::Position => {
+                    self.positions.push(cursor.vector());
+                    if !cursor.at_line_end() && cursor.seek_word() {
+                        cursor = self.colour(cursor);
+                    }
+                }
+                Keyword::Other(b"vt") if COORDINATES => {
+                    let finite = |value: f64| Some(value as f32).filter(|value| value.is_finite()).unwrap_or(0.0);
+                    self.coordinates.push([finite(cursor.number()), finite(cursor.number()), 0.0, 0.0]);
+                }
                 Keyword::Normal => self.normals.push(unit(cursor.vector())),
                 Keyword::Face => {
-                    self.face(&mut cursor);
+                    self.face::<COORDINATES>(&mut cursor);
                     if self.triangles.len() > place.triangle {
                         if place.line != line_after_face {
                             self.face_runs.push(place);
@@ -79,11 +98,26 @@ impl Chunk {
         self.lines = cursor.lines;
     }
 
+    /// Reads what follows the last position. A lone number there is a weight, which is ignored.
+    #[inline(never)]
+    fn colour<'a>(&mut self, mut cursor: Cursor<'a>) -> Cursor<'a> {
+        let [red, green, blue] = cursor.vector().map(|level| level as f32);
+        if (red + green + blue).is_finite() {
+            self.colours.resize(self.positions.len() - 1, UNCOLOURED);
+            self.colours.push([red, green, blue, 1.0]);
+        }
+        cursor
+    }
+
     #[inline(always)]
-    fn face(&mut self, cursor: &mut Cursor) {
-        if let Some([positions, normals]) = cursor.accept(plain::triangle(cursor.window())) {
+    fn face<const COORDINATES: bool>(&mut self, cursor: &mut Cursor) {
+        if let Some([positions, normals, coordinates]) = cursor.accept(plain::triangle::<COORDINATES>(cursor.window()))
+        {
             self.triangles.push(absolute(positions));
             self.normal_corners.push(absolute(normals));
+            if COORDINATES {
+                self.coordinate_corners.push(absolute(coordinates));
+            }
             return;
         }
         let Some(first) = corner(cursor) else { return };
@@ -94,6 +128,11 @@ impl Chunk {
             let normals = self.zero_based([first.normal, previous.normal, next.normal], self.normals.len());
             self.triangles.push([positions[0], positions[1], positions[2], positions[3] | flags]);
             self.normal_corners.push(normals);
+            if COORDINATES {
+                let indices = [first.coordinate, previous.coordinate, next.coordinate];
+                let coordinates = self.zero_based(indices, self.coordinates.len());
+                self.coordinate_corners.push(coordinates);
+            }
             (previous, flags) = (next, SAME_FACE);
         }
     }
@@ -149,11 +188,11 @@ fn corner(cursor: &mut Cursor) -> Option<Corner> {
     if !cursor.seek_word() {
         return None;
     }
-    let mut corner = Corner { position: cursor.index(), normal: 0 };
+    let mut corner = Corner { position: cursor.index(), ..Corner::default() };
     if cursor.take(b"//") {
         corner.normal = cursor.index();
     } else if cursor.take(b"/") {
-        cursor.index();
+        corner.coordinate = cursor.index();
         if cursor.take(b"/") {
             corner.normal = cursor.index();
         }

@@ -105,7 +105,7 @@ impl<'a> Cursor<'a> {
     /// Moves to the start of the next statement.
     #[inline(always)]
     pub fn end_statement(&mut self) {
-        if !matches!(self.peek(), b'\n' | b'\r') {
+        if !self.at_line_end() {
             *self = self.at_statement_end();
         }
         self.pass_line_end();
@@ -135,9 +135,14 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    #[inline(always)]
+    pub fn at_line_end(&self) -> bool {
+        matches!(self.peek(), b'\n' | b'\r')
+    }
+
     /// The next word as a number: NaN if it is missing or unreadable.
     #[inline(always)]
-    fn number(&mut self) -> f64 {
+    pub fn number(&mut self) -> f64 {
         if !self.seek_word() {
             return f64::NAN;
         }

@@ -45,23 +45,26 @@ pub(super) fn usable(positions: &[Row], triangles: &[Corners]) -> Vec<bool> {
     triangles.chunk_by(same_face).flat_map(|fan| std::iter::repeat_n(fan.iter().all(is_usable), fan.len())).collect()
 }
 
-/// Cuts anew each face whose fan folds over, and clears [`SAME_FACE`]. `normals` is empty, or follows the corners.
-pub(super) fn triangulate(positions: &[Row], triangles: &mut [Corners], normals: &mut [Corners]) {
+/// Cuts anew each face whose fan folds over, and clears [`SAME_FACE`]. Each attribute is empty, or follows.
+pub(super) fn triangulate(positions: &[Row], triangles: &mut [Corners], mut attributes: [&mut [Corners]; 2]) {
     let middle = triangles.len() / 2;
     if triangles.len() > BATCH
         && let Some(offset) = triangles[middle..].iter().position(|triangle| triangle[3] & SAME_FACE == 0)
     {
         let (left, right) = triangles.split_at_mut(middle + offset);
-        let (left_normals, right_normals) = normals.split_at_mut(normals.len().min(middle + offset));
-        rayon::join(|| triangulate(positions, left, left_normals), || triangulate(positions, right, right_normals));
+        let [first, second] = attributes.map(|corners| corners.split_at_mut(corners.len().min(middle + offset)));
+        rayon::join(
+            || triangulate(positions, left, [first.0, second.0]),
+            || triangulate(positions, right, [first.1, second.1]),
+        );
         return;
     }
     let mut start = 0;
     for fan in triangles.chunk_by_mut(same_face) {
         if let Some(cuts) = better_cuts(positions, fan) {
             recut(fan, &cuts);
-            if let Some(normals) = normals.get_mut(start..start + fan.len()) {
-                recut(normals, &cuts);
+            for corners in attributes.iter_mut().filter_map(|corners| corners.get_mut(start..start + fan.len())) {
+                recut(corners, &cuts);
             }
         }
         fan.iter_mut().for_each(|triangle| triangle[3] &= !SAME_FACE);

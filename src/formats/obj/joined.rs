@@ -3,20 +3,26 @@
 use std::collections::HashMap;
 use std::io;
 
-use super::chunk::{ABSENT, Chunk, Place, SAME_FACE, Setting};
+use super::chunk::{Chunk, Place, SAME_FACE, Setting};
+use super::indices::Indices;
+use super::painting::UNCOLOURED;
 use super::positions::Positions;
 use crate::mesh::{Corners, Row};
 
-/// The most vertices, normals or triangles. A corner's number, and a relative index that wrapped, fit in 32 bits.
+/// The most vertices, normals, coordinates or triangles. A corner's number, and a relative index that wrapped, fit in 32 bits.
 const MAX_COUNT: usize = 1 << 30;
 
 #[derive(Default)]
 pub(super) struct Joined {
     pub positions: Positions,
+    /// One for each position up to the last that has a colour.
+    pub colours: Vec<Row>,
     pub normals: Vec<Row>,
+    pub coordinates: Vec<Row>,
     /// Faces as fans, with unchecked indices. The fourth entry is the material slot and [`SAME_FACE`].
     pub triangles: Vec<Corners>,
-    pub normal_indices: NormalIndices,
+    pub normal_indices: Indices,
+    pub coordinate_indices: Indices,
     pub has_polygons: bool,
     /// The smoothing group from each triangle on.
     pub groups: Vec<(usize, u32)>,
@@ -34,34 +40,22 @@ pub(super) struct Named {
     pub line: usize,
 }
 
-/// The first two cases, which are the usual ones, take no memory.
-#[derive(Default)]
-pub(super) enum NormalIndices {
-    #[default]
-    Absent,
-    LikePositions,
-    Own(Vec<Corners>),
-}
-
-impl NormalIndices {
-    pub fn into_corners(self, triangles: &[Corners]) -> Vec<Corners> {
-        match self {
-            Self::Absent => vec![[ABSENT, ABSENT, ABSENT, 0]; triangles.len()],
-            Self::LikePositions => triangles.iter().map(|&[a, b, c, _]| [a, b, c, 0]).collect(),
-            Self::Own(corners) => corners,
-        }
-    }
-}
-
 impl Joined {
     pub fn append(&mut self, chunk: &mut Chunk) -> io::Result<()> {
         if chunk.has_relative_indices {
             resolve(&mut chunk.triangles, self.positions.count());
             resolve(&mut chunk.normal_corners, self.normals.len());
+            resolve(&mut chunk.coordinate_corners, self.coordinates.len());
+        }
+        if !chunk.colours.is_empty() {
+            self.colours.resize(self.positions.count(), UNCOLOURED);
+            self.colours.extend_from_slice(&chunk.colours);
         }
         self.positions.extend(&chunk.positions);
         self.normals.extend_from_slice(&chunk.normals);
-        self.append_normal_indices(chunk);
+        self.coordinates.extend_from_slice(&chunk.coordinates);
+        self.normal_indices.append(&chunk.normal_corners, &self.triangles, &chunk.triangles);
+        self.coordinate_indices.append(&chunk.coordinate_corners, &self.triangles, &chunk.triangles);
 
         let (triangles, lines) = (self.triangles.len(), self.lines);
         let in_file = |place: &Place| Place { triangle: triangles + place.triangle, line: lines + place.line + 1 };
@@ -73,7 +67,8 @@ impl Joined {
         self.append_triangles(&chunk.triangles[self.triangles.len() - triangles..]);
         self.lines += chunk.lines;
 
-        if self.positions.count().max(self.normals.len()).max(self.triangles.len()) > MAX_COUNT {
+        let counts = [self.positions.count(), self.normals.len(), self.coordinates.len(), self.triangles.len()];
+        if counts.iter().any(|&count| count > MAX_COUNT) {
             return Err(io::Error::other(format!("it has more vertices or triangles than the limit of {MAX_COUNT}")));
         }
         Ok(())
@@ -85,36 +80,10 @@ impl Joined {
         run.line + self.triangles[run.triangle + 1..triangle + 1].iter().filter(|t| t[3] & SAME_FACE == 0).count()
     }
 
-    /// The first triangle that names a normal which the file lacks.
-    pub fn first_with_lost_normal(&self) -> Option<usize> {
-        let corners = match &self.normal_indices {
-            NormalIndices::Own(corners) => corners,
-            NormalIndices::LikePositions if self.normals.len() < self.positions.count() => &self.triangles,
-            _ => return None,
-        };
-        let lost = self.normals.len() as u32..ABSENT;
-        corners.iter().position(|corners| corners[..3].iter().any(|index| lost.contains(index)))
-    }
-
     fn append_triangles(&mut self, triangles: &[Corners]) {
         let slot = self.slot;
         self.has_polygons |= triangles.iter().fold(0, |flags, triangle| flags | triangle[3]) != 0;
         self.triangles.extend(triangles.iter().map(|&[a, b, c, flags]| [a, b, c, flags | slot]));
-    }
-
-    fn append_normal_indices(&mut self, chunk: &Chunk) {
-        let absent = || chunk.normal_corners.iter().all(|&[a, b, c, _]| a & b & c == ABSENT);
-        let alike = || chunk.normal_corners.iter().zip(&chunk.triangles).all(|(n, p)| n[..3] == p[..3]);
-        self.normal_indices = match std::mem::take(&mut self.normal_indices) {
-            NormalIndices::Absent if absent() => NormalIndices::Absent,
-            NormalIndices::Absent if self.triangles.is_empty() && alike() => NormalIndices::LikePositions,
-            NormalIndices::LikePositions if alike() => NormalIndices::LikePositions,
-            indices => {
-                let mut corners = indices.into_corners(&self.triangles);
-                corners.extend_from_slice(&chunk.normal_corners);
-                NormalIndices::Own(corners)
-            }
-        };
     }
 
     fn apply(&mut self, Place { triangle, line }: Place, setting: Setting) {

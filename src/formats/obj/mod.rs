@@ -4,7 +4,9 @@ mod blocks;
 mod chunk;
 mod cursor;
 mod faces;
+mod indices;
 mod joined;
+mod painting;
 mod plain;
 mod positions;
 mod shading;
@@ -16,7 +18,8 @@ use std::io;
 use std::mem::take;
 use std::path::Path;
 
-use self::joined::{Joined, Named, NormalIndices};
+use self::joined::{Joined, Named};
+use super::model_draft::ModelDraft;
 use super::{Options, files, mtl};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::mesh::normals::{Smoothing, smooth};
@@ -27,13 +30,26 @@ const MAX_FILE_BYTES: u64 = 16 << 30;
 /// A block and what is parsed from it fit in one core's cache.
 const BLOCK_BYTES: usize = 256 << 10;
 
-/// The model and its warnings.
-pub(super) fn read(path: &Path, options: &Options) -> io::Result<(Model, Vec<Diagnostic>)> {
-    let joined = blocks::parse(files::open_text(path, MAX_FILE_BYTES)?, BLOCK_BYTES)?;
-    let mut warnings = Vec::new();
-    let materials = materials(path, &joined, &mut warnings);
+/// Texture coordinates cost time and memory, so they are kept only if `is_patterned` or a material has a picture.
+pub(super) fn read(path: &Path, options: &Options, is_patterned: bool) -> io::Result<ModelDraft> {
+    let parse =
+        |with_coordinates| blocks::parse(files::open_text(path, MAX_FILE_BYTES)?, BLOCK_BYTES, with_coordinates);
+    // A pipe cannot be read a second time.
+    let with_coordinates = is_patterned || !path.is_file();
+    let (mut joined, mut warnings) = (parse(with_coordinates)?, Vec::new());
+    let definitions = materials(path, &joined, &mut warnings);
+    if !with_coordinates && definitions.iter().any(|definition| !definition.maps.is_empty()) {
+        drop(joined);
+        joined = parse(true)?;
+    }
+    let (mut materials, maps): (Vec<_>, _) = definitions.into_iter().map(|it| (it.material, it.maps)).unzip();
+    // The file may have changed between the two readings.
+    materials.resize(joined.materials.len() + 1, Material::default());
     let (geometry, origin, bounds) = geometry(path, joined, options, &mut warnings)?;
-    Ok((Model::new(geometry, origin, bounds, materials), warnings))
+    if !geometry.colours.is_empty() {
+        materials.iter_mut().for_each(|material| material.patterns.get_or_insert_default().vertex_colours = true);
+    }
+    Ok(ModelDraft { model: Model::new(geometry, origin, bounds, materials), maps, warnings })
 }
 
 /// The geometry, its origin and its bounds.
@@ -43,11 +59,16 @@ fn geometry(
     options: &Options,
     warnings: &mut Vec<Diagnostic>,
 ) -> io::Result<(Geometry, Point, Bounds)> {
-    warnings.extend(joined.first_with_lost_normal().map(|triangle| {
-        let message = "a face names a normal that is missing; every such face gets computed normals";
-        let help = format!("normals count from 1, and the file has {}", joined.normals.len());
-        Diagnostic::warning(path, message).on_line(joined.line_of(triangle)).with_help(help)
-    }));
+    for (indices, count, name, instead) in [
+        (&joined.normal_indices, joined.normals.len(), "normal", "gets computed normals"),
+        (&joined.coordinate_indices, joined.coordinates.len(), "texture coordinate", "is drawn in one colour"),
+    ] {
+        warnings.extend(indices.first_lost(count, &joined.triangles, joined.positions.count()).map(|triangle| {
+            let message = format!("a face names a {name} that is missing; every such face {instead}");
+            let help = format!("{name}s count from 1, and the file has {count}");
+            Diagnostic::warning(path, message).on_line(joined.line_of(triangle)).with_help(help)
+        }));
+    }
     let (origin, positions) = take(&mut joined.positions).finish();
     let written = joined.triangles.len();
     let (mut extent, mut usable) = (faces::extent(&positions, &joined.triangles), Vec::new());
@@ -58,7 +79,7 @@ fn geometry(
         };
         let line = joined.line_of(first);
         retain(&mut joined.triangles, &usable);
-        if let NormalIndices::Own(corners) = &mut joined.normal_indices {
+        for corners in [joined.normal_indices.own(), joined.coordinate_indices.own()].into_iter().flatten() {
             retain(corners, &usable);
         }
         extent = faces::extent(&positions, &joined.triangles);
@@ -69,9 +90,10 @@ fn geometry(
     let [min, max] = extent.ok_or_else(|| io::Error::other("it has no faces whose vertices all can be read"))?;
     let in_file = |[x, y, z, _]: Row| origin + Vector::new(x.into(), y.into(), z.into());
 
-    let Joined { mut triangles, normals, mut normal_indices, groups, has_polygons, .. } = joined;
+    let Joined { mut triangles, normals, mut normal_indices, mut coordinate_indices, groups, has_polygons, .. } =
+        joined;
     if has_polygons {
-        let corners = if let NormalIndices::Own(corners) = &mut normal_indices { &mut corners[..] } else { &mut [] };
+        let corners = [normal_indices.own(), coordinate_indices.own()].map(|own| own.map_or(&mut [][..], |own| own));
         faces::triangulate(&positions, &mut triangles, corners);
     }
     let group_of_each = || {
@@ -84,8 +106,10 @@ fn geometry(
         Some(degrees) => smooth(&positions, &triangles, Smoothing::Crease(degrees)),
         None => shading::normals(&positions, &triangles, (normals, normal_indices), groups),
     };
+    let coordinates = painting::coordinates(joined.coordinates, coordinate_indices, &triangles, positions.len());
+    let colours = painting::colours(joined.colours, positions.len());
     Ok((
-        Geometry { positions, triangles, normals, ..Geometry::default() },
+        Geometry { positions, triangles, normals, coordinates, colours },
         origin,
         Bounds { min: in_file(min), max: in_file(max) },
     ))
@@ -98,7 +122,7 @@ fn retain<T>(items: &mut Vec<T>, keep: &[bool]) {
 }
 
 /// The material of each slot.
-fn materials(path: &Path, joined: &Joined, warnings: &mut Vec<Diagnostic>) -> Vec<Material> {
+fn materials(path: &Path, joined: &Joined, warnings: &mut Vec<Diagnostic>) -> Vec<mtl::Definition> {
     let (mut defined, mut seen, mut problem) = (mtl::Materials::new(), HashSet::new(), None);
     for Named { name, line } in &joined.libraries {
         for library in mtl::find(path, name) {
@@ -121,5 +145,5 @@ fn materials(path: &Path, joined: &Joined, warnings: &mut Vec<Diagnostic>) -> Ve
         Diagnostic::warning(path, message).on_line(line).with_help(help)
     }));
     let named = joined.materials.iter().map(|used| defined.get(&used.name).cloned().unwrap_or_default());
-    [Material::default()].into_iter().chain(named).collect()
+    [mtl::Definition::default()].into_iter().chain(named).collect()
 }

@@ -47,36 +47,42 @@ pub(super) fn decimal(window: &Window, at: usize) -> Option<(f64, usize)> {
     Some((f64::from_bits(magnitude.to_bits() | u64::from(negative) << 63), start + 1 + count))
 }
 
-/// The indices of the positions and of the normals of a face whose line ends after three corners.
+/// The indices of the positions, the normals and the coordinates of a face whose line ends after three corners.
 #[inline(always)]
-pub(super) fn triangle(window: &Window) -> Option<([[i32; 3]; 2], usize)> {
-    let (a, end) = corner(window, 0).filter(|&(_, end)| window[end] == b' ')?;
-    let (b, end) = corner(window, end + 1).filter(|&(_, end)| window[end] == b' ')?;
-    let (c, end) = corner(window, end + 1)?;
+pub(super) fn triangle<const COORDINATES: bool>(window: &Window) -> Option<([[i32; 3]; 3], usize)> {
+    let (a, end) = corner::<COORDINATES>(window, 0).filter(|&(_, end)| window[end] == b' ')?;
+    let (b, end) = corner::<COORDINATES>(window, end + 1).filter(|&(_, end)| window[end] == b' ')?;
+    let (c, end) = corner::<COORDINATES>(window, end + 1)?;
     let end = if window[end] == b' ' { end + 1 } else { end };
-    matches!(window[end], b'\n' | b'\r').then_some(([[a[0], b[0], c[0]], [a[1], b[1], c[1]]], end))
+    let indices = [[a[0], b[0], c[0]], [a[1], b[1], c[1]], [a[2], b[2], c[2]]];
+    matches!(window[end], b'\n' | b'\r').then_some((indices, end))
 }
 
 #[inline(always)]
-fn corner(window: &Window, at: usize) -> Option<([i32; 2], usize)> {
+fn corner<const COORDINATES: bool>(window: &Window, at: usize) -> Option<([i32; 3], usize)> {
     let (position, mut end) = index(window, at)?;
     let length = end - at;
     if window[end] != b'/' {
-        return Some(([position, 0], end));
+        return Some(([position, 0, 0], end));
     }
     end += 1;
+    let mut coordinate = 0;
     if window[end] != b'/' {
-        end += count_digits(eight_at(window, end));
+        if COORDINATES {
+            (coordinate, end) = index(window, end)?;
+        } else {
+            end += count_digits(eight_at(window, end));
+        }
         if window[end] != b'/' {
-            return Some(([position, 0], end));
+            return Some(([position, 0, coordinate], end));
         }
     }
     end += 1;
     // A normal often has its position's index, and comparing is cheaper than converting.
     if (eight_at(window, at) ^ eight_at(window, end)) << (64 - 8 * length) == 0 && window[end + length] <= b' ' {
-        return Some(([position; 2], end + length));
+        return Some(([position, position, coordinate], end + length));
     }
-    index(window, end).map(|(normal, end)| ([position, normal], end))
+    index(window, end).map(|(normal, end)| ([position, normal, coordinate], end))
 }
 
 /// From one to seven digits.

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::joined::NormalIndices;
+use super::indices::Indices;
 use crate::mesh::normals::{Smoothing, smooth};
 use crate::mesh::{Attribute, Corners, Row};
 
@@ -25,16 +25,16 @@ pub(super) fn group_of_each(changes: &[(usize, u32)], count: usize) -> Vec<u32> 
 pub(super) fn normals(
     positions: &[Row],
     triangles: &[Corners],
-    (mut values, indices): (Vec<Row>, NormalIndices),
+    (mut values, indices): (Vec<Row>, Indices),
     groups: Option<impl FnOnce() -> Vec<u32>>,
 ) -> Option<Attribute> {
     let compute = |triangles: &[Corners], groups: Option<Vec<u32>>| {
         smooth(positions, triangles, groups.as_deref().map_or(Smoothing::Crease(DEFAULT_CREASE), Smoothing::Groups))
     };
-    if values.is_empty() || matches!(indices, NormalIndices::Absent) {
+    if values.is_empty() || matches!(indices, Indices::Absent) {
         return compute(triangles, groups.map(|groups| groups()));
     }
-    if matches!(indices, NormalIndices::LikePositions)
+    if matches!(indices, Indices::LikePositions)
         && values.len() >= positions.len()
         && values.par_chunks(1 << 14).all(|batch| !batch.contains(&FLAT))
     {

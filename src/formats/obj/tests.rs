@@ -16,7 +16,7 @@ struct Loaded {
 }
 
 fn load_with(text: &str, block_bytes: usize, crease: Option<f64>) -> io::Result<Loaded> {
-    let (joined, mut warnings) = (blocks::parse(text.as_bytes(), block_bytes)?, Vec::new());
+    let (joined, mut warnings) = (blocks::parse(text.as_bytes(), block_bytes, true)?, Vec::new());
     let (geometry, origin, bounds) = geometry(Path::new("a.obj"), joined, &Options { crease }, &mut warnings)?;
     Ok(Loaded { geometry, origin, bounds, warned_lines: warnings.iter().map(Diagnostic::line).collect() })
 }
@@ -98,7 +98,7 @@ fn odd_spellings_give_the_same_triangle() {
     let expected = load(&format!("{TRIANGLE}f 1 2 3\n")).corners();
     for text in [
         "f 1 2 3\ng late\nv 0 0 0\nv 1 0 0\nv 0 1 0",
-        "  v\t0. -0 1e-60 # note\nv  +1 .0 0 2\nv 0 \\\n1 0 1 0 0\n\tf 1// 2//0 3/9/ \\",
+        "  v\t0. -0 1e-60 # note\nv  +1 .0 0 2\nv 0 \\\n1 0 1 0 0\n\tf 1// 2//0 3/0/ \\",
         "# note \\\nv 0 0 0\nv nan(ind) 0 0\nv 1 0 0\nv 0 1 0\nl 1 3 4\nf\nf 1 3\nf -4 -2 -1 # 2",
     ] {
         let found = load(text);
@@ -182,10 +182,46 @@ fn marked_text_and_late_libraries_are_read() {
     let text = format!("\u{feff}{TRIANGLE}usemtl  deep red\nf 1 2 3\nmtllib .\\my colours.mtl\nmtllib lost.mtl");
     for bytes in [text.clone().into_bytes(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
         std::fs::write(&path, bytes).unwrap();
-        let (model, warnings) = read(&path, &Options::default()).unwrap();
+        let ModelDraft { model, warnings, .. } = read(&path, &Options::default(), false).unwrap();
         let colours: Vec<_> = model.materials.iter().map(|material| material.colour).collect();
         assert_eq!(colours, [Material::LIGHT_GREY, [1.0, 0.0, 0.0]]);
         assert_eq!(warnings.iter().map(Diagnostic::line).collect::<Vec<_>>(), [Some(7)]);
     }
     assert_eq!(load(&text[3..]).geometry.triangles, [[0, 1, 2, 1]]);
+}
+
+#[test]
+fn coordinates_follow_their_corners_through_dropped_and_recut_faces() {
+    let dart = "v 0 0 0\nvt 0\nv 2 1 0\nvt 2 1\nv 4 0 0\nvt 4.0 0.0 0.0\nvt 9 9\nv 2 3 0\nvt 2 3\n";
+    let found =
+        load_with(&format!("{dart}f 1/1 2/2 9/3\nf 1/1 2/2 3/-3 4/5\nf 1 2 3\nf 1/1 2/2 3/6"), 16, None).unwrap();
+    let coordinates = found.geometry.coordinates.as_ref().unwrap();
+    let at_corners = rows(&coordinates.values, coordinates.corners.as_ref().unwrap());
+    assert_eq!(at_corners[..2], found.corners()[..2]);
+    assert_eq!(at_corners[2..], [[Vector3::zeros(); 3]; 2]);
+    assert_eq!(found.warned_lines, [Some(13), Some(10)]);
+}
+
+#[test]
+fn coordinates_are_kept_only_for_patterns() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.obj");
+    std::fs::write(&path, format!("mtllib a.mtl\nusemtl a\n{TRIANGLE}vt 1 1\nf 1/1 2/1 3/1")).unwrap();
+    for (statement, is_patterned, is_kept) in
+        [("Kd 1", false, false), ("Kd 1", true, true), ("bump a.png", false, true)]
+    {
+        std::fs::write(folder.path().join("a.mtl"), format!("newmtl a\n{statement}")).unwrap();
+        let model = read(&path, &Options::default(), is_patterned).unwrap().model;
+        assert_eq!(model.mesh().geometry.coordinates.is_some(), is_kept);
+    }
+}
+
+#[test]
+fn vertex_colours_stay_with_their_vertices_in_either_range() {
+    const WHITE: Row = [1.0, 1.0, 1.0, 0.0];
+    for colour in ["1 0.2 0", "255 51 0", "1.0 0.2 0.0 1.0"] {
+        let found = load_with(&format!("v 0 0 0 1\nv 1 0 0 {colour}\nv 0 1 0 \nf 1 2 3"), 8, None).unwrap();
+        assert_eq!(found.geometry.colours, [WHITE, [1.0, 0.2, 0.0, 0.0], WHITE]);
+    }
+    assert!(load("v 0 0 0 1\nv 1 0 0 # 1 1 1\nv 0 1 0\nf 1 2 3").geometry.colours.is_empty());
 }

@@ -51,6 +51,10 @@ impl Look {
         }
     }
 
+    pub fn has_checker(&self) -> bool {
+        self.checker.is_some()
+    }
+
     pub fn apply(&self, material: &mut Material) {
         if let Some((kd, ks)) = self.weights {
             (material.kd, material.ks) = (kd, [ks; 3]);

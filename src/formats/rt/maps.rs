@@ -60,7 +60,7 @@ impl<'a> Maps<'a> {
         named.sort_by_key(|map| map.number);
         let find = |map: &&NamedMap| files::find_from_scene(scene, &files::written_path(map.path.unquoted()));
         let found: Vec<_> = named.iter().map(find).collect();
-        pictures.load(found.iter().flatten().map(AsRef::as_ref));
+        pictures.load(found.iter().flatten().cloned());
 
         let (mut maps, mut problems) = (HashMap::new(), Vec::new());
         for (map, file) in named.into_iter().zip(found) {

@@ -1,7 +1,7 @@
 //! The `obj` element, and the loading of the files that a scene names.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -11,6 +11,8 @@ use super::line::{Liberty, Line};
 use super::look::Look;
 use super::maps::{Maps, NamedMap};
 use crate::diagnostic::{Diagnostic, quoted};
+use crate::formats::model_draft::ModelDraft;
+use crate::formats::pictures::Pictures;
 use crate::formats::{Options, files, names_a_model, read_model};
 use crate::scene::{Material, Model, Object, Rgb, Shape, Trs, Vector};
 
@@ -102,6 +104,7 @@ pub(super) fn load(
     scene: &Path,
     lines: &[MeshLine],
     options: &Options,
+    pictures: &mut Pictures,
     warnings: &mut Vec<Diagnostic>,
 ) -> Vec<Option<Arc<Model>>> {
     let (mut to_read, mut by_name, mut by_file, mut missing) = (Vec::new(), HashMap::new(), HashMap::new(), None);
@@ -123,9 +126,18 @@ pub(super) fn load(
         line.warning(scene, message).with_help(files::LOOK_UP_HELP)
     }));
 
-    let results: Vec<_> = to_read.par_iter().map(|(path, _)| read_model(path, options)).collect();
+    let mut is_patterned = vec![false; to_read.len()];
+    for line in lines.iter().filter(|line| line.look.has_checker() || !line.maps.is_empty()) {
+        if let Some(index) = by_name[line.path.unquoted()] {
+            is_patterned[index] = true;
+        }
+    }
+    let read = |((path, _), is_patterned): (&(PathBuf, _), bool)| read_model(path, options, is_patterned);
+    let drafts: Vec<_> = to_read.par_iter().zip(is_patterned).map(read).collect();
+    pictures.load(drafts.iter().flatten().flat_map(ModelDraft::picture_files));
     let mut models = Vec::new();
-    for (result, (_, line)) in results.into_iter().zip(&to_read) {
+    for (draft, (_, line)) in drafts.into_iter().zip(&to_read) {
+        let result = draft.map(|draft| draft.finish(pictures));
         let (model, more) = result.map(|(model, more)| (Some(model), more)).unwrap_or_else(|cause| {
             let message = format!("the mesh {} is left out: {cause}", quoted(line.path.unquoted()));
             (None, vec![line.warning(scene, message)])

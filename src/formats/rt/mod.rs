@@ -5,6 +5,8 @@ mod line;
 mod look;
 mod maps;
 mod meshes;
+#[cfg(test)]
+mod option_tests;
 mod options;
 mod shapes;
 #[cfg(test)]
@@ -185,7 +187,7 @@ impl<'a> Draft<'a> {
         for (object, map) in &self.maps {
             maps.apply(map, scene.objects[*object].material.get_or_insert_default());
         }
-        let models = meshes::load(file, &self.meshes, options, warnings);
+        let models = meshes::load(file, &self.meshes, options, &mut pictures, warnings);
         scene.objects = meshes::place(&self.meshes, models, &maps, std::mem::take(&mut scene.objects));
         scene.ambient = self.ambient.unwrap_or_default();
         scene.background = self.background.unwrap_or_default();

@@ -5,13 +5,13 @@ use super::*;
 use crate::Severity;
 use crate::scene::{Point, Shape};
 
-const START: &str = "A 0.2 255,255,255\nC 0,0,9 0,0,-1 70\nL 1,2,3 0.5\nsp 0,0,0 2 255,0,0\n";
+pub(super) const START: &str = "A 0.2 255,255,255\nC 0,0,9 0,0,-1 70\nL 1,2,3 0.5\nsp 0,0,0 2 255,0,0\n";
 
-fn open(text: &str) -> Opened {
+pub(super) fn open(text: &str) -> Opened {
     parse(Path::new("a.rt"), text.as_bytes(), &Options::default())
 }
 
-fn scene(opened: &Opened) -> &Scene {
+pub(super) fn scene(opened: &Opened) -> &Scene {
     match &opened.content {
         Some(Content::Scene(scene)) => scene,
         _ => panic!("{:?}", opened.diagnostics),
@@ -19,7 +19,7 @@ fn scene(opened: &Opened) -> &Scene {
 }
 
 /// The severity, line and field of each diagnostic.
-fn located(opened: &Opened) -> Vec<(Severity, Option<usize>, &str)> {
+pub(super) fn located(opened: &Opened) -> Vec<(Severity, Option<usize>, &str)> {
     let field = |diagnostic| Diagnostic::excerpt(diagnostic).map_or("", |(text, field)| &text[field]);
     opened.diagnostics.iter().map(|diagnostic| (diagnostic.severity(), diagnostic.line(), field(diagnostic))).collect()
 }

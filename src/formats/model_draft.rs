@@ -1,0 +1,37 @@
+//! A model whose pictures are yet to be read, so that those of a whole scene can be decoded together.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::mtl::MapStatement;
+use super::pictures::Pictures;
+use crate::diagnostic::{Diagnostic, MAX_ERRORS};
+use crate::scene::Model;
+
+pub(super) struct ModelDraft {
+    pub model: Model,
+    /// For each material slot.
+    pub maps: Vec<Vec<MapStatement>>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl ModelDraft {
+    pub fn picture_files(&self) -> impl Iterator<Item = PathBuf> {
+        self.maps.iter().flatten().filter_map(MapStatement::file)
+    }
+
+    /// The model and its warnings.
+    pub fn finish(mut self, pictures: &mut Pictures) -> (Arc<Model>, Vec<Diagnostic>) {
+        pictures.load(self.picture_files());
+        let mut problems: Vec<Diagnostic> = Vec::new();
+        for (material, maps) in self.model.materials.iter_mut().zip(&self.maps) {
+            for problem in MapStatement::apply_all(maps, material, pictures) {
+                if problems.len() < MAX_ERRORS && problems.iter().all(|known| known.message() != problem.message()) {
+                    problems.push(problem);
+                }
+            }
+        }
+        self.warnings.append(&mut problems);
+        (Arc::new(self.model), self.warnings)
+    }
+}
