@@ -1,5 +1,7 @@
 //! How a surface answers light: Phong's model, for every mode and format.
 
+#[cfg(test)]
+mod fixtures;
 mod paint;
 mod views;
 

@@ -1,0 +1,127 @@
+//! The ways to read a picture, and how each keeps a texel in 32 bits.
+
+use image::{Rgba, RgbaImage};
+
+use crate::simd::*;
+
+/// What is taken from a picture. Each is a quantity that may be averaged, so that filtering it is right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Layer {
+    /// Red, green and blue as written, from 0 to 1.
+    Colour,
+    /// The same, from sRGB to linear light.
+    Light,
+    /// In x: alpha if the picture has any, else brightness.
+    Opacity,
+    /// In x and y: how much the brightness rises for each unit of u and of v, in a picture that repeats.
+    Slopes,
+    /// The same, in a picture whose edge goes on.
+    ClampedSlopes,
+}
+
+/// Colours have ten bits a channel, of which an 8-bit level fills the top eight.
+const FULL: f32 = 4.0 * 255.0;
+const CHANNEL: u32 = 0x3FF;
+
+/// Slopes have sixteen bits each. The steepest, from black to white in two texels, is this far from level.
+const STEEPEST: f32 = 128.0 * 255.0;
+const LEVEL: f32 = 32_768.0;
+
+impl Layer {
+    pub(super) const COUNT: usize = 5;
+
+    /// The picture's texels at full size, from the bottom row up.
+    pub(super) fn texels(self, image: &RgbaImage) -> Vec<u32> {
+        let pixels = image.rows().rev().flatten();
+        let by_channel = |table: &[u32; 256], Rgba([red, green, blue, _]): Rgba<u8>| {
+            table[usize::from(red)] | table[usize::from(green)] << 10 | table[usize::from(blue)] << 20
+        };
+        match self {
+            Self::Colour | Self::Light => {
+                let table = std::array::from_fn(|level| {
+                    let written = [level as f32 / 255.0; 3];
+                    self.pack(if self == Self::Light { decoded(written) } else { written }) & CHANNEL
+                });
+                pixels.map(|&pixel| by_channel(&table, pixel)).collect()
+            }
+            Self::Opacity => {
+                let has_alpha = image.pixels().any(|pixel| pixel[3] < u8::MAX);
+                let opacity =
+                    |pixel: &Rgba<u8>| if has_alpha { f32::from(pixel[3]) / 255.0 } else { brightness(pixel) };
+                pixels.map(|pixel| self.pack([opacity(pixel), 0.0, 0.0])).collect()
+            }
+            Self::Slopes | Self::ClampedSlopes => {
+                self.slopes(&pixels.map(brightness).collect::<Vec<_>>(), image.width() as usize)
+            }
+        }
+    }
+
+    /// The rise between each texel's two neighbours, across and up.
+    fn slopes(self, heights: &[f32], width: usize) -> Vec<u32> {
+        let neighbours = |at: usize, count: usize| {
+            let (before_first, after_last) = if self == Self::Slopes { (count - 1, 0) } else { (0, count - 1) };
+            (at.checked_sub(1).unwrap_or(before_first), if at + 1 < count { at + 1 } else { after_last })
+        };
+        let mut texels = Vec::with_capacity(heights.len());
+        for (y, row) in heights.chunks(width).enumerate() {
+            let (below, above) = neighbours(y, heights.len() / width);
+            texels.extend((0..width).map(|x| {
+                let (left, right) = neighbours(x, width);
+                self.pack([row[right] - row[left], heights[above * width + x] - heights[below * width + x], 0.0])
+            }));
+        }
+        texels
+    }
+
+    /// Light is kept as its square root, which spends the bits where the eye sees them and is cheap to undo.
+    pub(super) fn pack(self, value: [f32; 3]) -> u32 {
+        let rounded = |value: f32| (value + 0.5) as u32;
+        let channels = |[x, y, z]: [f32; 3]| rounded(x * FULL) | rounded(y * FULL) << 10 | rounded(z * FULL) << 20;
+        match self {
+            Self::Colour | Self::Opacity => channels(value),
+            Self::Light => channels(value.map(f32::sqrt)),
+            Self::Slopes | Self::ClampedSlopes => {
+                rounded(value[0] * STEEPEST + LEVEL) | rounded(value[1] * STEEPEST + LEVEL) << 16
+            }
+        }
+    }
+
+    pub(super) fn unpack(self, texel: u32) -> [f32; 3] {
+        let channels = [0, 10, 20].map(|shift| (texel >> shift & CHANNEL) as f32 * (1.0 / FULL));
+        let slope = |field: u32| (field as f32 - LEVEL) * (1.0 / STEEPEST);
+        match self {
+            Self::Colour | Self::Opacity => channels,
+            Self::Light => channels.map(|root| root * root),
+            Self::Slopes | Self::ClampedSlopes => [slope(texel & 0xFFFF), slope(texel >> 16), 0.0],
+        }
+    }
+
+    /// Sixteen texels, in steps of [`Self::step`].
+    #[inline(always)]
+    pub(super) fn unpack_lanes<S: Simd>(self, texels: U<S>) -> V3<S> {
+        if matches!(self, Self::Slopes | Self::ClampedSlopes) {
+            return V3::new(number(texels & 0xFFFF) - LEVEL, number(texels >> 16) - LEVEL, splat(texels.simd, 0.0));
+        }
+        let channels = V3::new(number(texels & CHANNEL), number((texels >> 10) & CHANNEL), number(texels >> 20));
+        if self == Self::Light { channels.times(channels) } else { channels }
+    }
+
+    /// What one step of [`Self::unpack_lanes`] is worth, in a picture of this size.
+    pub(super) fn step(self, [width, height]: [f32; 2]) -> [f32; 3] {
+        match self {
+            Self::Colour | Self::Opacity => [1.0 / FULL; 3],
+            Self::Light => [1.0 / (FULL * FULL); 3],
+            Self::Slopes | Self::ClampedSlopes => [width / (2.0 * STEEPEST), height / (2.0 * STEEPEST), 0.0],
+        }
+    }
+}
+
+fn brightness(&Rgba([red, green, blue, _]): &Rgba<u8>) -> f32 {
+    (f32::from(red) + f32::from(green) + f32::from(blue)) / (3.0 * 255.0)
+}
+
+/// For values below 2³¹: only AVX-512 converts unsigned numbers in one step.
+#[inline(always)]
+pub(super) fn number<S: Simd>(value: U<S>) -> F<S> {
+    value.cast_signed().to_float()
+}
