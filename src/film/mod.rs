@@ -1,7 +1,14 @@
 //! Pixels, finished and being drawn.
 
+mod band;
+mod colours;
+mod develop;
 mod tile;
 
+pub(crate) use band::Band;
+pub(crate) use colours::{Colour, Colours};
+pub(crate) use develop::Development;
+pub use develop::Tone;
 pub(crate) use tile::{TileFilm, quantised};
 
 /// A picture of 8-bit red, green and blue, in rows from the top.

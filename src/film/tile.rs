@@ -2,15 +2,16 @@
 
 use fearless_simd::{u8x16, u8x64};
 
+use super::{Band, Colour};
 use crate::simd::*;
 
-/// Red, green and blue from the lowest byte up.
+/// Red, green and blue times alpha, and then 255 minus alpha, from the lowest byte up.
 pub(crate) type Pixel = u32;
 
 /// Rounds colours to 8 bits.
 #[inline(always)]
-pub(crate) fn quantised<S: Simd>(colour: V3<S>) -> U<S> {
-    level(colour.x) | (level(colour.y) << 8) | (level(colour.z) << 16)
+pub(crate) fn quantised<S: Simd>(Colour { light, clear }: &Colour<S>) -> U<S> {
+    level(light.x) | (level(light.y) << 8) | (level(light.z) << 16) | (level(*clear) << 24)
 }
 
 #[inline(always)]
@@ -22,6 +23,8 @@ fn level<S: Simd>(value: F<S>) -> U<S> {
 #[derive(Default)]
 pub(crate) struct TileFilm {
     pub pixels: Vec<Pixel>,
+    /// The same pixels before they are rounded, if they are wanted.
+    floats: Vec<[f32; 4]>,
     pub stride: usize,
 }
 
@@ -40,12 +43,46 @@ impl TileFilm {
         }
     }
 
-    /// Fills `rgb` with the pixels of a row, from `x`.
     #[inline(always)]
-    pub fn read_row<S: Simd>(&self, simd: S, x: u32, y: u32, rgb: &mut [u8]) {
+    pub fn write_floats<S: Simd>(&mut self, x: u32, y: u32, colour: &Colour<S>) {
+        self.floats.resize(self.pixels.len(), [0.0; 4]);
+        for lane in 0..LANES {
+            let [red, green, blue] = colour.light.lane(lane);
+            self.floats[(y as usize + lane / 4) * self.stride + x as usize + lane % 4] =
+                [red, green, blue, 1.0 - colour.clear[lane]];
+        }
+    }
+
+    /// Copies all but a margin of the tile into its band, from the column `left`.
+    #[simd]
+    pub fn copy_to<S: Simd>(&self, simd: S, band: &mut Band, left: usize, width: usize, margin: usize) {
+        for row in 0..band.rgb.len() / (3 * band.width) {
+            let (from, to) = ((row + margin) * self.stride + margin, row * band.width + left);
+            let rgb = &mut band.rgb[3 * to..3 * (to + width)];
+            if band.alpha.is_empty() {
+                self.read_row(simd, from, rgb);
+            } else {
+                for ((rgb, alpha), pixel) in
+                    rgb.as_chunks_mut::<3>().0.iter_mut().zip(&mut band.alpha[to..]).zip(&self.pixels[from..])
+                {
+                    let [red, green, blue, clear] = pixel.to_le_bytes();
+                    *alpha = u8::MAX - clear;
+                    *rgb = [red, green, blue]
+                        .map(|level| (f32::from(level) * 255.0 / f32::from(*alpha).max(1.0)).round() as u8);
+                }
+            }
+            if !band.floats.is_empty() {
+                band.floats[to..to + width].copy_from_slice(&self.floats[from..from + width]);
+            }
+        }
+    }
+
+    /// Fills `rgb` with the opaque pixels from `first`.
+    #[inline(always)]
+    fn read_row<S: Simd>(&self, simd: S, first: usize, rgb: &mut [u8]) {
         const DROP_FOURTH: [u8; 16] = [0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 3, 7, 11, 15];
         let drop_fourth = u8x64::block_splat(u8x16::load_array(simd, DROP_FOURTH));
-        let mut pixels = self.pixels[y as usize * self.stride + x as usize..].as_chunks::<LANES>().0.iter();
+        let mut pixels = self.pixels[first..].as_chunks::<LANES>().0.iter();
         let (sixteens, rest) = rgb.as_chunks_mut::<{ 3 * LANES }>();
         for (bytes, pixels) in sixteens.iter_mut().zip(&mut pixels) {
             let packed =

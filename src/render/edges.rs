@@ -1,6 +1,7 @@
 //! Anti-aliasing that spends samples only on the pixels at edges.
 
-use super::pipeline::{Frame, Pass, Pipeline};
+use super::frame::Frame;
+use super::pipeline::{Pass, Pipeline};
 use crate::film::{TileFilm, quantised};
 use crate::raster::{Grid, PACKET_SIDE, Samples};
 use crate::simd::*;
@@ -43,9 +44,13 @@ impl Edges {
             place_samples(&mut self.samples, grid, pixels);
             self.order.clear();
             self.order.extend(0..self.samples.chunks() as u32);
-            pipeline.run(simd, frame, Pass { origin, samples: &self.samples, order: &self.order });
-            for (pixels, colours) in pixels.chunks(PIXELS_PER_CHUNK).zip(&pipeline.colours) {
-                let samples = quantised(V3::load(simd, colours));
+            pipeline.run(
+                simd,
+                frame,
+                Pass { origin, samples: &self.samples, order: &self.order, sample: (0, SAMPLES as u32) },
+            );
+            for (packet, pixels) in pixels.chunks(PIXELS_PER_CHUNK).enumerate() {
+                let samples = quantised(&pipeline.colours.get(simd, packet));
                 for (&[x, y], samples) in pixels.iter().zip(samples.as_array().as_chunks::<SAMPLES>().0) {
                     film.pixels[usize::from(y) * film.stride + usize::from(x)] = mean(samples);
                 }

@@ -1,10 +1,16 @@
 //! Drawing a picture: tiles over all threads, each composed from the stages below.
 
+mod camera;
 mod edges;
+mod frame;
 mod pipeline;
 mod renderer;
+mod schedule;
 pub(crate) mod settings;
 mod tile;
 
 pub use renderer::Renderer;
-pub use settings::{Mode, RenderError, Settings, Shading, Specular, Tone};
+pub use settings::{Mode, RenderError, Settings, Shading};
+
+pub use crate::film::Tone;
+pub use crate::world::Specular;

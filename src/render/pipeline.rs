@@ -1,27 +1,29 @@
-//! The way from sample points to their colours, which every pass of every mode takes.
+//! The way from sample points to their Phong colours, which every pass of every mode but path tracing takes.
 
 use super::Mode;
+use super::camera::CameraRays;
+use super::frame::Frame;
+use crate::film::{Colour, Colours};
 use crate::raster::{Rasterizer, Samples, Visibility};
-use crate::shade::{Phong, sky};
+use crate::shade::{Flight, Lighting, Viewer, Whitted, sky};
 use crate::shadow::{Receivers, Shadows};
 use crate::simd::*;
-use crate::trace::{Directions, Hits, Pending, Rays, Resolver, nearest_hits};
-use crate::world::{CornerRays, World};
+use crate::trace::{Directions, Hits, Quarry, Query, Rays, Resolver};
 
-/// What all threads share while they draw one picture.
-pub(super) struct Frame<'a> {
-    pub world: &'a World<'a>,
-    pub phong: Phong<'a>,
-    pub mode: Mode,
-}
+const BOUNCES: u32 = 8;
+
+/// Each pixel sends about this many rays to a light that has a size, however many samples share them.
+const SHADOW_RAYS: u32 = 32;
 
 /// Samples whose coordinates count from the point `origin` of the picture.
 #[derive(Clone, Copy)]
 pub(super) struct Pass<'a> {
     pub origin: [f64; 2],
     pub samples: &'a Samples,
-    /// The chunks that matter, with neighbours together.
+    /// The packets that matter, with neighbours together.
     pub order: &'a [u32],
+    /// Which of how many samples of their pixels these are.
+    pub sample: (u32, u32),
 }
 
 /// One thread's buffers. Each stage is a short loop over all packets, which lets the core overlap them.
@@ -29,69 +31,130 @@ pub(super) struct Pass<'a> {
 pub(super) struct Pipeline {
     rasterizer: Rasterizer,
     visibility: Visibility,
-    stack: Vec<Pending>,
     resolver: Resolver,
     shadows: Shadows,
+    whitted: Whitted,
+    /// The packets that need more than plain Phong shading, and those that do not.
+    elaborate: Vec<u32>,
+    plain: Vec<u32>,
     /// The result: a colour for each sample.
-    pub colours: Vec<[Lanes<f32>; 3]>,
+    pub colours: Colours,
 }
 
 impl Pipeline {
     #[simd]
+    #[inline(never)]
     pub fn run<S: Simd>(&mut self, simd: S, frame: &Frame, pass: Pass) {
-        let world = frame.world;
-        let rays = CameraRays { corners: world.view.rays(pass.origin), samples: pass.samples };
-        if frame.mode == Mode::Trace {
-            self.trace(simd, world, &rays, pass.order);
+        let (world, rays) = (frame.world, frame.rays(pass.origin, pass.samples));
+        self.colours.make_room(pass.samples.chunks());
+        self.whitted.tracer.forget();
+        if frame.lens.is_some() {
+            return self.shade_elaborately(simd, frame, &rays, pass);
+        }
+        if frame.settings.mode == Mode::Trace {
+            self.trace(simd, frame, &rays, pass.order);
         } else {
             let clip_from_render = world.view.pixels_from_render(pass.origin);
             self.visibility.draw(simd, &mut self.rasterizer, world, &clip_from_render, pass.samples);
         }
         let (hits, resolver) = (&self.visibility.hits, &mut self.resolver);
         resolver.resolve(simd, world, &rays, hits, pass.order);
+        if let Some(viewer) = &frame.viewer {
+            return self.view(simd, frame, viewer, &rays, pass.order);
+        }
         let receivers = Receivers { surfaces: &resolver.surfaces, hits, seen: &resolver.seen, order: pass.order };
         self.shadows.cast(simd, &mut self.rasterizer, world, receivers);
-        self.shade(simd, frame, &rays, pass.order);
+
+        let all_elaborate = !frame.phong.is_standard() || world.has_translucent_casters || world.has_soft_lights();
+        if !all_elaborate && world.assets.materials.any == 0 {
+            return self.shade(simd, frame, &rays, pass.order);
+        }
+        let (mut plain, mut elaborate) = (std::mem::take(&mut self.plain), std::mem::take(&mut self.elaborate));
+        plain.clear();
+        elaborate.clear();
+        for &packet in pass.order {
+            let kinds =
+                gather(&world.assets.materials.kinds, self.resolver.surfaces[packet as usize].material.load(simd));
+            let lanes =
+                self.resolver.seen[packet as usize] & if all_elaborate { u16::MAX } else { bits(kinds.simd_ne(0)) };
+            if lanes == 0 { &mut plain } else { &mut elaborate }.push(packet);
+        }
+        self.shade(simd, frame, &rays, &plain);
+        self.shade_elaborately(simd, frame, &rays, Pass { order: &elaborate, ..pass });
+        (self.plain, self.elaborate) = (plain, elaborate);
     }
 
-    #[simd]
-    fn trace<S: Simd>(&mut self, simd: S, world: &World, rays: &CameraRays, packets: &[u32]) {
+    #[inline(always)]
+    fn trace<S: Simd>(&mut self, simd: S, frame: &Frame, rays: &CameraRays, packets: &[u32]) {
         self.visibility.hits.resize(rays.samples.chunks(), Hits::NONE);
         for packet in packets.iter().map(|&packet| packet as usize) {
-            self.visibility.hits[packet] =
-                nearest_hits(simd, world, &Rays::from_eye(rays.of(simd, packet)), &mut self.stack);
+            let query = Query::new(Rays::from_eye(rays.of(simd, packet)), u16::MAX);
+            self.visibility.hits[packet] = self.whitted.tracer.nearest(frame.world, &query, Quarry::Visible);
         }
     }
 
     #[simd]
     #[inline(never)]
     fn shade<S: Simd>(&mut self, simd: S, frame: &Frame, rays: &CameraRays, packets: &[u32]) {
-        let (count, background) = (self.resolver.seen.len(), &frame.world.assets.style.background);
-        self.colours.resize(count.max(self.colours.len()), Default::default());
+        let count = self.resolver.seen.len();
         let (surfaces, seen) = (&self.resolver.surfaces[..count], &self.resolver.seen[..count]);
-        let (colours, dark, lights) = (&mut self.colours[..count], &self.shadows.dark[..], frame.world.lights.len());
+        let (dark, lights) = (&self.shadows.dark[..], frame.world.lights.len());
         for packet in packets.iter().map(|&packet| packet as usize) {
             let (direction, seen) = (rays.of(simd, packet), seen[packet]);
             let dark = (0..lights).map(|light| dark[light * count + packet]);
-            let mut colour = if seen == 0 { direction } else { frame.phong.shade(&surfaces[packet], direction, dark) };
-            if seen != u16::MAX {
-                colour = colour.or(mask(simd, seen), sky(background, direction));
-            }
-            colours[packet] = colour.stored();
+            let light = if seen == 0 { direction } else { frame.phong.shade_plain(&surfaces[packet], direction, dark) };
+            self.colours.set(packet, &over_background(frame, light, seen, direction));
+        }
+    }
+
+    /// With a lens nothing has been rasterized, since its rays share no origin.
+    #[simd]
+    #[inline(never)]
+    fn shade_elaborately<S: Simd>(&mut self, simd: S, frame: &Frame, rays: &CameraRays, pass: Pass) {
+        let (bounces, shadow_rays) = (frame.settings.bounces.unwrap_or(BOUNCES), SHADOW_RAYS.div_ceil(pass.sample.1));
+        let (lighting, count) =
+            (Lighting { world: frame.world, phong: &frame.phong, bounces, shadow_rays }, pass.samples.chunks());
+        for packet in pass.order.iter().map(|&packet| packet as usize) {
+            let (rays, sampler) = rays.sampled(simd, packet, pass.sample.0, false);
+            let flight = Flight::from_camera(rays, packet, sampler);
+            let colour = if frame.lens.is_some() {
+                let hits = self.whitted.tracer.nearest(frame.world, &flight.query(u16::MAX), Quarry::Visible);
+                self.whitted.shade(simd, &lighting, &flight, &hits, None)
+            } else {
+                let dark = |light: usize| self.shadows.dark[light * count + packet];
+                self.whitted.shade(simd, &lighting, &flight, &self.visibility.hits[packet], Some(&dark))
+            };
+            self.colours.set(packet, &colour);
+            self.whitted.follow(simd, &lighting, LANES, &mut self.colours);
+        }
+        self.whitted.follow(simd, &lighting, 1, &mut self.colours);
+    }
+
+    #[inline(always)]
+    fn view<S: Simd>(&mut self, simd: S, frame: &Frame, viewer: &Viewer, rays: &CameraRays, packets: &[u32]) {
+        for packet in packets.iter().map(|&packet| packet as usize) {
+            let (direction, seen) = (rays.of(simd, packet), self.resolver.seen[packet]);
+            let light =
+                viewer.colour(simd, direction, &self.visibility.hits[packet], &self.resolver.surfaces[packet], seen);
+            // These views are data, which a sky would pass for.
+            let clear = over_background(frame, light, seen, direction).clear;
+            self.colours.set(packet, &Colour { light: light.or(mask(simd, seen), V3::splat(simd, [0.0; 3])), clear });
         }
     }
 }
 
-/// The rays through some samples.
-struct CameraRays<'a> {
-    corners: CornerRays,
-    samples: &'a Samples,
-}
-
-impl Directions for CameraRays<'_> {
-    #[inline(always)]
-    fn of<S: Simd>(&self, simd: S, packet: usize) -> V3<S> {
-        let (x, y) = self.samples.points(simd, packet);
-        self.corners.through(x, y)
+/// `light` in the `seen` lanes, and the background in the rest.
+#[inline(always)]
+fn over_background<S: Simd>(frame: &Frame, light: V3<S>, seen: u16, direction: V3<S>) -> Colour<S> {
+    let (simd, seen_lanes) = (light.x.simd, mask(light.x.simd, seen));
+    if seen == u16::MAX {
+        Colour::opaque(light)
+    } else if frame.settings.transparent {
+        Colour {
+            light: light.or(seen_lanes, V3::splat(simd, [0.0; 3])),
+            clear: seen_lanes.select(splat(simd, 0.0), splat(simd, 1.0)),
+        }
+    } else {
+        Colour::opaque(light.or(seen_lanes, sky(frame.world, direction)))
     }
 }

@@ -1,19 +1,21 @@
-//! Sharing a picture's tiles among the threads.
+//! The renderer: from a scene and settings to pictures.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
-use rayon::prelude::*;
-
-use super::pipeline::Frame;
-use super::tile::{Painter, Sampling, Tile};
+use super::frame::{Frame, Sampling};
+use super::schedule::{Tiling, locked};
+use super::tile::{Painter, Tile};
 use super::{Mode, RenderError, Settings, Shading};
-use crate::film::Image;
+use crate::film::{Colours, Image};
+use crate::path::Integrator;
 use crate::scene::{Background, Camera, Scene};
-use crate::shade::Phong;
 use crate::simd::{Level, dispatch};
 use crate::world::{Assets, Caster, Style, World};
+
+/// Path tracing takes small tiles, and adds at most this many samples to one in a pass, so that it can stop soon.
+const PATH_TILE: [u32; 2] = [32, 32];
+const SAMPLES_PER_PASS: u32 = 32;
 
 /// With flat shading the facets are meant to show, and to stay put when the camera moves.
 const FLAT_SEGMENTS: u32 = 32;
@@ -46,6 +48,10 @@ impl<'a> Renderer<'a> {
             smooth,
             linear: settings.mode == Mode::Path,
             anti_aliased: settings.samples != Some(1),
+            secondary_rays: settings.mode != Mode::Raster,
+            specular: settings.specular,
+            falloff: settings.falloff,
+            transparent: settings.transparent,
             shadows: settings.shadows && settings.mode != Mode::Raster,
             cull_backfaces: settings.cull_backfaces,
             background: settings.background.map_or(scene.background, Background::plain),
@@ -82,45 +88,58 @@ impl<'a> Renderer<'a> {
         image: &mut Image,
         progress: &(dyn Fn(f32) -> ControlFlow<()> + Sync),
     ) -> Result<FrameStats, RenderError> {
-        let (width, height) = self.settings.size_for(self.assets.scene);
-        let bytes = 3 * width as usize * height as usize;
-        if image.rgb.len() != bytes {
-            image.rgb = bytemuck::try_zeroed_vec(bytes).map_err(|()| RenderError::OutOfMemory)?;
-        }
-        (image.width, image.height) = (width, height);
-
-        let world = World::new(&self.assets, camera, (width, height));
-        let frame = Frame { world: &world, phong: Phong::new(&world), mode: self.settings.mode };
-        let sampling = self.settings.samples.map_or(Sampling::Adaptive, Sampling::Fixed);
-        let [tile_width, tile_height] = tile_size(&world).map(|side| side - 2 * sampling.margin());
-        let bands: Vec<_> = image.rgb.chunks_mut(3 * width as usize * tile_height as usize).map(Mutex::new).collect();
-        let columns = width.div_ceil(tile_width) as usize;
-        let (tiles, started, finished) = (columns * bands.len(), AtomicUsize::new(0), AtomicUsize::new(0));
-
-        (0..rayon::current_num_threads().min(tiles)).into_par_iter().with_max_len(1).for_each(|_| {
-            let mut painter = locked(&self.idle_painters).pop().unwrap_or_default();
-            for index in
-                std::iter::repeat_with(|| started.fetch_add(1, Ordering::Relaxed)).take_while(|&index| index < tiles)
-            {
-                let corner = [(index % columns) as u32 * tile_width, (index / columns) as u32 * tile_height];
-                let tile =
-                    Tile { corner, size: [tile_width.min(width - corner[0]), tile_height.min(height - corner[1])] };
-                dispatch!(self.level, simd => {
-                    painter.draw(simd, &frame, tile, sampling);
-                    painter.copy_out(simd, tile, sampling.margin(), &mut locked(&bands[index / columns]));
-                });
-                let _ = progress((finished.fetch_add(1, Ordering::Relaxed) + 1) as f32 / tiles as f32);
+        let size = self.settings.size_for(self.assets.scene);
+        image.prepare(size, self.settings.transparent, self.settings.floats).ok_or(RenderError::OutOfMemory)?;
+        let world = World::new(&self.assets, camera, size);
+        let frame = Frame::new(self.level, &world, &self.settings, camera);
+        let outcome = match frame.sampling {
+            Sampling::Paths(samples) => self.draw_paths(&frame, samples, image, progress),
+            sampling => {
+                let tiling = Tiling::new(image, tile_size(&world).map(|side| side - 2 * sampling.margin()));
+                let draw = |painter: &mut Painter, tile: Tile| {
+                    dispatch!(self.level, simd => painter.draw(simd, &frame, tile));
+                    self.copy_out(painter, &tiling, tile, sampling.margin());
+                };
+                tiling.draw(&self.idle_painters, draw, progress)
             }
-            locked(&self.idle_painters).push(painter);
-        });
+        };
         let triangles = world.instances.iter().map(|instance| instance.mesh.geometry.triangles.len() as u64).sum();
-        Ok(FrameStats { instances: world.instances.len(), triangles, stopped: false })
+        Ok(FrameStats { instances: world.instances.len(), triangles, stopped: outcome.is_break() })
     }
-}
 
-/// What is behind these locks is overwritten before it is read, so another thread's panic does it no harm.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Refines the whole picture in passes. The first has one sample and always ends, so there is always a picture.
+    fn draw_paths(
+        &self,
+        frame: &Frame,
+        samples: u32,
+        image: &mut Image,
+        progress: &(dyn Fn(f32) -> ControlFlow<()> + Sync),
+    ) -> ControlFlow<()> {
+        let (integrator, tiling) =
+            (Integrator::new(frame.world, self.settings.bounces, self.settings.clamp), Tiling::new(image, PATH_TILE));
+        let sums: Vec<Mutex<Colours>> = (0..tiling.len()).map(|_| Mutex::default()).collect();
+        let mut done = 0;
+        while done < samples {
+            let end = (4 * done).clamp(1, done + SAMPLES_PER_PASS).min(samples);
+            let draw = |painter: &mut Painter, tile: Tile| {
+                let sums = &mut locked(&sums[tile.index]);
+                dispatch!(self.level, simd => painter.draw_paths(simd, (frame, &integrator), tile, done..end, sums));
+                self.copy_out(painter, &tiling, tile, 0);
+            };
+            let report = |share: f32| match progress((done as f32 + share * (end - done) as f32) / samples as f32) {
+                _ if done == 0 => ControlFlow::Continue(()),
+                answer => answer,
+            };
+            tiling.draw(&self.idle_painters, draw, report)?;
+            done = end;
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn copy_out(&self, painter: &Painter, tiling: &Tiling, tile: Tile, margin: u32) {
+        let (left, width) = (tile.corner[0] as usize, tile.size[0] as usize);
+        dispatch!(self.level, simd => painter.film.copy_to(simd, &mut tiling.band(tile), left, width, margin as usize));
+    }
 }
 
 /// Small tiles stay in cache. But each tile rasterizes the meshes between it and a light, so dense ones want few tiles.

@@ -3,8 +3,10 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use crate::film::Tone;
 use crate::scene::{Rgb, Scene};
 use crate::shade::Show;
+use crate::world::{Falloff, Specular};
 
 pub(crate) const SIDES: RangeInclusive<u32> = 1..=65_536;
 pub(crate) const MOST_PIXELS: u64 = 1 << 28;
@@ -26,39 +28,6 @@ pub enum Mode {
     Raster,
     /// Global illumination, by path tracing.
     Path,
-}
-
-/// The shape of highlights.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Specular {
-    /// From the angle between the mirrored light and the view.
-    #[default]
-    Phong,
-    /// From the angle between the normal and the direction halfway between the light and the view.
-    Blinn,
-    /// No highlights, and all of the diffuse term.
-    None,
-}
-
-/// How path mode fits bright light into a picture.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Tone {
-    /// It is cut off at white.
-    #[default]
-    None,
-    /// A filmic curve.
-    Aces,
-}
-
-/// At what distance from a light it has the brightness that the scene gives it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Falloff {
-    Off,
-    /// That of the middle of the bounded objects.
-    Automatic,
-    At(f64),
 }
 
 /// Which normals light a surface.

@@ -1,30 +1,22 @@
 //! Drawing one tile, from first sample to finished pixels.
 
+use std::ops::Range;
+
 use super::edges::Edges;
-use super::pipeline::{Frame, Pass, Pipeline};
-use crate::film::{TileFilm, quantised};
+use super::frame::{Frame, Sampling};
+use super::pipeline::{Pass, Pipeline};
+use crate::film::{Colour, Colours, Development, TileFilm, quantised};
+use crate::path::{Integrator, PathTracer};
 use crate::raster::{PACKET_SIDE, Samples};
+use crate::shade::Flight;
 use crate::simd::*;
 
 /// A rectangle of the picture, in pixels.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tile {
+    pub index: usize,
     pub corner: [u32; 2],
     pub size: [u32; 2],
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Sampling {
-    /// The centre of each pixel, and more at edges.
-    Adaptive,
-    Fixed(u32),
-}
-
-impl Sampling {
-    /// The pixels that are drawn round a tile and then dropped: finding edges needs each pixel's neighbours.
-    pub fn margin(self) -> u32 {
-        u32::from(self == Self::Adaptive)
-    }
 }
 
 /// One thread's memory, which is reused from tile to tile and from frame to frame.
@@ -32,41 +24,61 @@ impl Sampling {
 pub(super) struct Painter {
     pipeline: Pipeline,
     edges: Edges,
-    film: TileFilm,
+    paths: PathTracer,
+    /// The tile that was drawn last.
+    pub film: TileFilm,
     lattice: Samples,
     size: [u32; 2],
     order: Vec<u32>,
-    sums: Vec<[Lanes<f32>; 3]>,
+    sums: Colours,
 }
 
 impl Painter {
+    /// Draws a tile with Phong shading.
     #[simd]
-    pub fn draw<S: Simd>(&mut self, simd: S, frame: &Frame, tile: Tile, sampling: Sampling) {
-        let margin = sampling.margin();
+    pub fn draw<S: Simd>(&mut self, simd: S, frame: &Frame, tile: Tile) {
+        let margin = frame.sampling.margin();
         let origin = tile.corner.map(|start| f64::from(start) - f64::from(margin) + 0.5);
         self.lay_out(tile.size.map(|side| side + 2 * margin));
-        match sampling {
-            Sampling::Adaptive | Sampling::Fixed(1) => {
-                self.pipeline.run(simd, frame, Pass { origin, samples: &self.lattice, order: &self.order });
-                develop(simd, &self.pipeline.colours, 1.0, &self.lattice, &mut self.film);
-            }
-            Sampling::Fixed(count) => {
-                self.accumulate(simd, frame, origin, count);
-                develop(simd, &self.sums, 1.0 / count as f32, &self.lattice, &mut self.film);
-            }
-        }
-        if sampling == Sampling::Adaptive {
+        let (colours, count) = if let Sampling::Fixed(count @ 2..) = frame.sampling {
+            self.accumulate(simd, frame, origin, count);
+            (&self.sums, count)
+        } else {
+            self.pipeline.run(simd, frame, Pass { origin, samples: &self.lattice, order: &self.order, sample: (0, 1) });
+            (&self.pipeline.colours, 1)
+        };
+        develop(simd, frame, (colours, count), None, &self.lattice, &mut self.film);
+        if frame.sampling == Sampling::Adaptive {
             self.edges.refine(simd, &mut self.pipeline, frame, (origin, self.size), &mut self.film);
         }
     }
 
-    /// Copies the tile that was drawn last into its rows of the picture.
+    /// Adds some more paths through each pixel to a tile's `sums`, and draws the tile as it then is.
     #[simd]
-    pub fn copy_out<S: Simd>(&self, simd: S, tile: Tile, margin: u32, band: &mut [u8]) {
-        let rows = band.chunks_exact_mut(band.len() / tile.size[1] as usize);
-        for (y, row) in (margin..).zip(rows) {
-            self.film.read_row(simd, margin, y, &mut row[3 * tile.corner[0] as usize..][..3 * tile.size[0] as usize]);
+    pub fn draw_paths<S: Simd>(
+        &mut self,
+        simd: S,
+        (frame, integrator): (&Frame, &Integrator),
+        tile: Tile,
+        samples: Range<u32>,
+        sums: &mut Colours,
+    ) {
+        self.lay_out(tile.size);
+        self.paths.tracer.forget();
+        sums.make_room(self.lattice.chunks());
+        let (rays, wander) = (
+            frame.rays(tile.corner.map(|start| f64::from(start) + 0.5), &self.lattice),
+            frame.sampling != Sampling::Paths(1),
+        );
+        for packet in self.order.iter().map(|&packet| packet as usize) {
+            for sample in samples.clone() {
+                let (rays, sampler) = rays.sampled(simd, packet, sample, wander);
+                self.paths.start(integrator, Flight::from_camera(rays, packet, sampler), sums);
+            }
         }
+        self.paths.follow(simd, integrator, 1, sums);
+        let development = Development { gain: frame.settings.exposure.exp2(), tone: frame.settings.tone };
+        develop(simd, frame, (sums, samples.end), Some(development), &self.lattice, &mut self.film);
     }
 
     /// Lists the packets in blocks of four by four, and the blocks likewise.
@@ -91,15 +103,21 @@ impl Painter {
     /// Sums `count` pictures of the tile, each shifted within the pixel.
     #[inline(always)]
     fn accumulate<S: Simd>(&mut self, simd: S, frame: &Frame, origin: [f64; 2], count: u32) {
-        self.sums.clear();
-        self.sums.resize(self.lattice.chunks(), Default::default());
+        self.sums.set_black(self.lattice.chunks());
         for sample in 0..count {
             let [x, y] = sample_offset(sample, count);
-            let pass = Pass { origin: [origin[0] + x, origin[1] + y], samples: &self.lattice, order: &self.order };
+            let pass = Pass {
+                origin: [origin[0] + x, origin[1] + y],
+                samples: &self.lattice,
+                order: &self.order,
+                sample: (sample, count),
+            };
             self.pipeline.run(simd, frame, pass);
-            for (sum, colour) in self.sums.iter_mut().zip(&self.pipeline.colours) {
+            for packet in self.order.iter().map(|&packet| packet as usize) {
+                let (sum, colour) = (self.sums.get(simd, packet), self.pipeline.colours.get(simd, packet));
                 // Clamped first, or the edge of what is brighter than white would stay jagged.
-                *sum = (V3::load(simd, sum) + V3::load(simd, colour).min(V3::splat(simd, [1.0; 3]))).stored();
+                let light = sum.light + colour.light.min(V3::splat(simd, [1.0; 3]));
+                self.sums.set(packet, &Colour { light, clear: sum.clear + colour.clear });
             }
         }
     }
@@ -111,12 +129,30 @@ fn sample_offset(sample: u32, count: u32) -> [f64; 2] {
     [(f64::from(sample) + 0.5) / f64::from(count) - 0.5, scattered - 0.5]
 }
 
+/// Writes the means of sums of `count` colours to the film. Those that are linear light have a `development`.
 #[inline(always)]
-fn develop<S: Simd>(simd: S, colours: &[[Lanes<f32>; 3]], weight: f32, lattice: &Samples, film: &mut TileFilm) {
+fn develop<S: Simd>(
+    simd: S,
+    frame: &Frame,
+    (sums, count): (&Colours, u32),
+    development: Option<Development>,
+    lattice: &Samples,
+    film: &mut TileFilm,
+) {
+    let weight = splat(simd, 1.0 / count as f32);
     for row in 0..lattice.grid.rows {
         for column in 0..lattice.grid.columns {
-            let colour = V3::load(simd, &colours[lattice.chunk_at(column, row)]) * splat(simd, weight);
-            film.write_packet(column * PACKET_SIDE, row * PACKET_SIDE, quantised(colour));
+            let (sum, x, y) = (sums.get(simd, lattice.chunk_at(column, row)), column * PACKET_SIDE, row * PACKET_SIDE);
+            let mean = Colour { light: sum.light * weight, clear: sum.clear * weight };
+            let (exact, shown) = match &development {
+                Some(development) => development.apply(mean),
+                None if frame.viewer.is_some() => (mean, mean),
+                None => (Colour { light: mean.light.min(V3::splat(simd, [1.0; 3])), ..mean }, mean),
+            };
+            film.write_packet(x, y, quantised(&shown));
+            if frame.settings.floats {
+                film.write_floats(x, y, &exact);
+            }
         }
     }
 }

@@ -22,8 +22,7 @@ pub(crate) type Direction = nalgebra::UnitVector3<f64>;
 pub struct Scene {
     /// The picture's width and height, if the file gives them.
     pub(crate) size: Option<(u32, u32)>,
-    /// Ratio times colour.
-    pub(crate) ambient: Rgb,
+    pub(crate) ambient: Ambient,
     pub(crate) background: Background,
     pub(crate) cameras: Vec<Camera>,
     pub(crate) lights: Vec<Light>,
@@ -51,6 +50,13 @@ pub(crate) struct Light {
     pub colour: Rgb,
     /// Of a ball of light, which casts soft shadows. 0 for a point.
     pub radius: f64,
+}
+
+/// The two are kept apart, since in path mode the ratio multiplies linear light.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Ambient {
+    pub ratio: f32,
+    pub colour: Rgb,
 }
 
 /// What a ray that meets nothing sees: a blend, linear in the y of its direction.

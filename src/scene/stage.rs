@@ -54,7 +54,7 @@ impl Scene {
             colour,
         };
         Self {
-            ambient: [AMBIENT; 3],
+            ambient: super::Ambient { ratio: AMBIENT, colour: [1.0; 3] },
             cameras: vec![Camera::new(in_world(eye), forward, 2.0 * half_view.x.atan().to_degrees())],
             lights: LIGHTS.map(light).into(),
             objects: vec![Object { shape: Shape::Model { model, placement: Trs::default() }, material: None }],

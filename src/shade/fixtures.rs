@@ -1,8 +1,8 @@
 //! Small scenes for tests, and what rays from the eye find in them.
 
-use crate::scene::{Background, Camera, Direction, Material, Object, Point, Scene, Shape, Vector};
+use crate::scene::{Camera, Direction, Material, Object, Point, Scene, Shape, Vector};
 use crate::simd::*;
-use crate::trace::{Directions, Hits, Rays, Resolver, Surfaces, nearest_hits};
+use crate::trace::{Directions, Hits, Quarry, Query, Rays, Resolver, Surfaces, Tracer};
 use crate::world::{Assets, Style, World};
 
 /// The picture is this many pixels a side, with a field of view of 90°.
@@ -14,15 +14,7 @@ pub(super) fn scene_of(shapes: impl IntoIterator<Item = Shape>, material: &Mater
 }
 
 pub(super) fn style(linear: bool) -> Style {
-    Style {
-        segments: None,
-        smooth: true,
-        linear,
-        anti_aliased: true,
-        shadows: false,
-        cull_backfaces: false,
-        background: Background::default(),
-    }
+    Style { smooth: true, linear, anti_aliased: true, secondary_rays: true, ..Style::default() }
 }
 
 /// What the middle of the picture shows, in every lane.
@@ -47,7 +39,7 @@ impl<'a> Sight<'a> {
         let world = World::new(assets, &Camera::new(Point::from(eye), forward, 90.0), (SIDE, SIDE));
         let (direction, mut resolver): ([f32; 3], _) = (forward.cast::<f32>().into_inner().into(), Resolver::default());
         let hits = dispatch!(Level::available().next().unwrap(), simd => {
-            let hits = nearest_hits(simd, &world, &Rays::from_eye(V3::splat(simd, direction)), &mut Vec::new());
+            let hits = Tracer::default().nearest(&world, &Query::new(Rays::from_eye(V3::splat(simd, direction)), u16::MAX), Quarry::Visible);
             resolver.resolve(simd, &world, &Parallel(direction), &[hits], &[0]);
             hits
         });

@@ -8,6 +8,7 @@ use super::occlusion::{Occlusion, Points};
 use crate::mesh::Aabb;
 use crate::raster::{Grid, Rasterizer, Samples, Winding};
 use crate::simd::*;
+use crate::trace::shadow_origin;
 use crate::world::{Caster, Lamp, World};
 
 /// The grid has about this many points to a cell, and cells this many times as tall as wide: a row of cells is one
@@ -18,9 +19,6 @@ const CELL_TALLNESS: f32 = 4.0;
 /// If a point shares its cell with more than this many, the points are uneven, and each half gets a grid of its own.
 const CROWDED: usize = 96;
 const MOST_HALVINGS: u32 = 12;
-
-/// Below this N·L, shadow rays start to leave from the smooth surface instead of its facets.
-const GRAZING: f32 = 0.5;
 
 #[derive(Default)]
 pub(super) struct MeshShadows {
@@ -93,8 +91,7 @@ impl MeshShadows {
             }
             let (point, normal) = (V3::load(simd, &surfaces.point), V3::load(simd, &surfaces.normal));
             let cosine = normal.dot(lamp - point) * inverse_sqrt((lamp - point).length_squared());
-            let lift = fma(cosine, -2.0 / GRAZING, 2.0).max(0.0).min(1.0) * surfaces.bulge.load(simd);
-            let (at, within) = view.project(normal.mul_add(lift, point));
+            let (at, within) = view.project(shadow_origin(point, normal, surfaces.bulge.load(simd), cosine));
             let facing = mask(simd, *waiting) & cosine.simd_gt(0.0);
             let across = at.x.simd_ge(casters.left) & at.x.simd_le(casters.right);
             let behind =

@@ -9,6 +9,7 @@ mod light_view;
 mod meshes;
 mod occlusion;
 mod solids;
+mod traced;
 
 use crate::raster::Rasterizer;
 use crate::simd::*;
@@ -16,6 +17,7 @@ use crate::trace::{Hits, Surfaces};
 use crate::world::{Lamp, World};
 use beam::Blocks;
 use meshes::MeshShadows;
+pub(crate) use traced::blocked;
 
 /// A tile's packets of visible points.
 #[derive(Clone, Copy)]
@@ -51,7 +53,9 @@ impl Shadows {
         if world.has_solid_casters {
             self.blocks.bound(simd, receivers);
         }
-        for (light, dark) in world.lights.iter().zip(self.dark.chunks_exact_mut(packets)) {
+        for (light, dark) in
+            world.lights.iter().zip(self.dark.chunks_exact_mut(packets)).filter(|(light, _)| light.radius == 0.0)
+        {
             behind_unseen_planes(simd, world, light, receivers, dark);
             if world.has_solid_casters {
                 self.blocks.cast(simd, world, light, receivers, dark);
@@ -66,7 +70,7 @@ impl Shadows {
 /// A segment meets a plane's triangle just if its ends lie on opposite sides.
 #[inline(always)]
 fn behind_unseen_planes<S: Simd>(simd: S, world: &World, light: &Lamp, receivers: Receivers, dark: &mut [u16]) {
-    for plane in world.planes.iter().filter(|plane| plane.unseen) {
+    for plane in world.planes.iter().filter(|plane| plane.unseen && plane.casts) {
         let height = plane.height_of(&light.position);
         if height != 0.0 {
             let toward_light = (plane.normal.push(-plane.offset) * height.signum()).cast::<f32>().into();

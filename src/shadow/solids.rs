@@ -22,7 +22,11 @@ pub(super) enum Blocker {
     Nothing,
     /// The light is shut inside it.
     Everything,
-    Partly(Partial),
+    Partly {
+        solid: Partial,
+        instance: u32,
+        light: [f32; 3],
+    },
 }
 
 impl Blocker {
@@ -32,7 +36,11 @@ impl Blocker {
         } else if shape.clearance(&light.position) < -1e-6 {
             Self::Everything
         } else {
-            Self::Partly(Partial::new(shape, SEGMENTS, instance as u32, &light.position))
+            Self::Partly {
+                solid: Partial::of(shape),
+                instance: instance as u32,
+                light: shape.placement.to_object(&light.position).cast().into(),
+            }
         }
     }
 
@@ -41,13 +49,15 @@ impl Blocker {
         match self {
             Self::Nothing => {}
             Self::Everything => packets.iter().for_each(|&packet| dark[packet as usize] = u16::MAX),
-            Self::Partly(partial) => {
+            Self::Partly { solid, instance, light } => {
                 for packet in packets.iter().map(|&packet| packet as usize) {
                     // A convex solid shadows itself only where it faces away, and there N·L has the last word.
-                    let others = bits(receivers.hits[packet].instance.load(simd).simd_ne(partial.instance));
+                    let others = bits(receivers.hits[packet].instance.load(simd).simd_ne(*instance));
                     let open = others & receivers.seen[packet] & !dark[packet];
                     if open != 0 {
-                        dark[packet] |= partial.blocks(V3::load(simd, &receivers.surfaces[packet].point), open);
+                        let origin = solid.unit_from_render.point(V3::load(simd, &receivers.surfaces[packet].point));
+                        dark[packet] |=
+                            solid.blocks(&Rays { origin, direction: V3::splat(simd, *light) - origin }, open);
                     }
                 }
             }
@@ -55,13 +65,10 @@ impl Blocker {
     }
 }
 
-/// A solid with the light outside it.
+/// A solid as a fine mesh between two bounds.
 pub(super) struct Partial {
     lathe: Lathe,
-    instance: u32,
     unit_from_render: Affine,
-    /// In the unit solid's space.
-    light: [f32; 3],
     /// The mesh holds the solid with this share of the radius.
     inner: f32,
 }
@@ -74,26 +81,66 @@ struct Depth<S: Simd> {
 }
 
 impl Partial {
-    fn new(shape: &SolidCaster, segments: u32, instance: u32, light: &Vector3<f64>) -> Self {
+    #[inline(always)]
+    pub fn of(shape: &SolidCaster) -> Self {
+        Self::new(shape, SEGMENTS)
+    }
+
+    #[inline(always)]
+    fn new(shape: &SolidCaster, segments: u32) -> Self {
         let lathe = Lathe { solid: shape.solid, segments };
         let half_step = 1.0 - (PI / f64::from(segments)).powi(2) / 2.0;
         let inner = if shape.solid == Solid::Sphere { half_step * half_step } else { half_step } as f32;
-        let unit_from_render = Affine::new(&shape.placement.inverse_matrix());
-        Self { lathe, instance, unit_from_render, light: shape.placement.to_object(light).cast().into(), inner }
+        Self { lathe, unit_from_render: shape.unit_from_render, inner }
     }
 
-    /// Those of the `open` lanes whose way to the light is blocked.
+    /// Those of `lanes` whose segment, in render space, crosses the surface. Rays that cannot get through the solid
+    /// all start on one side of it, which spares asking that of points that may lie on it.
     #[inline(always)]
-    fn blocks<S: Simd>(&self, point: V3<S>, open: u16) -> u16 {
-        let origin = self.unit_from_render.point(point);
-        let rays = Rays { origin, direction: V3::splat(point.x.simd, self.light) - origin };
-        let depth = if self.lathe.solid == Solid::Sphere { self.in_ball(&rays) } else { self.in_tube(&rays) };
+    pub fn is_crossed<S: Simd>(&self, segments: &Rays<S>, starts_inside: Option<bool>, lanes: u16) -> u16 {
+        let rays = segments.transformed(&self.unit_from_render);
+        let starts = match starts_inside {
+            Some(inside) => {
+                if inside {
+                    u16::MAX
+                } else {
+                    0
+                }
+            }
+            None => self.holds(rays.origin, 0.0),
+        };
+        // A light that lies on the surface counts as on the side where the ray starts.
+        let end = rays.origin + rays.direction;
+        let ends = (starts & self.holds(end, 1e-5)) | self.holds(end, -1e-5);
+        (lanes & (starts ^ ends)) | self.blocks(&rays, lanes & !starts & !ends)
+    }
+
+    /// Which points of the unit solid's space lie inside it, or less than `margin` outside.
+    #[inline(always)]
+    fn holds<S: Simd>(&self, point: V3<S>, margin: f32) -> u16 {
+        let across = fma(point.x, point.x, point.y * point.y);
+        let excess = match self.lathe.solid {
+            Solid::Sphere => fma(point.z, point.z, across) - 1.0,
+            Solid::Cylinder => across.max(point.z.abs()) - 1.0,
+            Solid::Cone => (across.sqrt() - fma(point.z, 0.5, 0.5)).max(point.z - 1.0),
+        };
+        bits(excess.simd_lt(margin))
+    }
+
+    /// Those of the `open` lanes whose segment, in the unit solid's space and with both ends outside, meets it.
+    #[inline(always)]
+    fn blocks<S: Simd>(&self, rays: &Rays<S>, open: u16) -> u16 {
+        let depth = if self.lathe.solid == Solid::Sphere { self.in_ball(rays) } else { self.in_tube(rays) };
         // A ray that is deepest where it starts or ends only leaves the solid: it starts in a seam, or the light is on it.
         let open = open & bits(depth.in_outer & depth.along.simd_gt(0.0) & depth.along.simd_lt(1.0));
         let mut blocked = open & bits(depth.in_inner);
         for lane in each_lane(open & !blocked) {
             let deepest = rays.direction.mul_add(depth.along, rays.origin);
-            blocked |= u16::from(self.meets_triangles(point.x.simd, deepest.lane(lane))) << lane;
+            blocked |= u16::from(self.meets_triangles(
+                depth.along.simd,
+                deepest.lane(lane),
+                (rays.origin + rays.direction).lane(lane),
+            )) << lane;
         }
         blocked
     }
@@ -119,7 +166,7 @@ impl Partial {
             // A widening side draws the deepest point on from where the ray is closest to the axis.
             let (miss, widening) = (fma(o.x, d.y, -(o.y * d.x)).abs(), d.z * slope);
             let steepness = fma(-widening, widening, sideways);
-            let shifted = fma(widening, miss / (sideways * steepness.max(1e-12 * 1e-12).sqrt()).max(1e-30), along);
+            let shifted = fma(widening, miss / (sideways * steepness.max(1e-24).sqrt()).max(1e-30), along);
             along = steepness.simd_gt(0.0).select(shifted, widening * 1e30);
         }
         let along = along.max(enter).min(leave);
@@ -132,8 +179,8 @@ impl Partial {
     /// Whether the line from the light through `deepest`, a point between the bounds, meets the triangles round it.
     #[simd]
     #[inline(never)]
-    fn meets_triangles<S: Simd>(&self, simd: S, deepest: [f32; 3]) -> bool {
-        let (direction, triangles) = self.triangles_near(Vector3::from(deepest).cast());
+    fn meets_triangles<S: Simd>(&self, simd: S, deepest: [f32; 3], light: [f32; 3]) -> bool {
+        let (direction, triangles) = self.triangles_near(Vector3::from(deepest).cast(), Vector3::from(light).cast());
         let mut corners = [[Lanes::default(); 3]; 3];
         for (lane, triangle) in triangles.iter().enumerate() {
             for (corner, at) in corners.iter_mut().zip(triangle) {
@@ -145,8 +192,8 @@ impl Partial {
     }
 
     /// The direction to the light and at most sixteen triangles, all from `deepest`.
-    fn triangles_near(&self, deepest: Vector3<f64>) -> (Vector3<f32>, Vec<[Vector3<f32>; 3]>) {
-        let (light, lathe) = (Vector3::from(self.light).cast::<f64>(), &self.lathe);
+    fn triangles_near(&self, deepest: Vector3<f64>, light: Vector3<f64>) -> (Vector3<f32>, Vec<[Vector3<f32>; 3]>) {
+        let lathe = &self.lathe;
         // With a sphere's pole at the light, each ray stays within one segment.
         let turn = Rotation3::rotation_between(&light, &Vector3::z()).filter(|_| lathe.solid == Solid::Sphere);
         let (deepest, light) = turn.map_or((deepest, light), |turn| (turn * deepest, turn * light));
@@ -187,16 +234,18 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(6);
         let mut outside = || Vector3::from_fn(|_, _| random.f64() - 0.5).normalize() * (1.5 + 3.0 * random.f64());
         for solid in [Solid::Sphere, Solid::Cylinder, Solid::Cone] {
-            let (shape, mut blocked) = (SolidCaster { solid, placement: Trs::default() }, 0);
+            let (shape, mut blocked) = (SolidCaster::new(solid, Trs::default()), 0);
             for _ in 0..3000 {
                 let (point, light) = (outside(), outside());
                 // Six segments leave a wide gap between the bounds.
-                let partial = Partial::new(&shape, 6, 0, &light);
+                let partial = Partial::new(&shape, 6);
                 let turn = Rotation3::rotation_between(&Vector3::z(), &light).filter(|_| solid == Solid::Sphere);
                 let want = meets_mesh(partial.lathe, turn.unwrap_or_default(), point, light);
                 blocked += usize::from(want);
                 for level in Level::available() {
-                    let got = dispatch!(level, simd => partial.blocks(V3::splat(simd, point.cast::<f32>()), 1));
+                    let got = dispatch!(level, simd => {
+ let (origin, direction) = (V3::splat(simd, point.cast::<f32>()), V3::splat(simd, (light - point).cast::<f32>()));
+ partial.is_crossed(&Rays { origin, direction }, None, 1) });
                     assert_eq!(got == 1, want, "{solid:?} from {point:?} to {light:?}");
                 }
             }

@@ -9,7 +9,7 @@ use std::hint::black_box;
 
 use fearless_simd::u32x4;
 
-use super::{Bytes, F, LANES, Simd, SimdBase, SimdCombine, U, V3};
+use super::{Bytes, F, LANES, Simd, SimdBase, SimdCombine, SimdMask, U, V3, splat};
 
 /// The lanes, in memory: loading them one by one is cheaper than extracting them from a register.
 #[inline(always)]
@@ -62,6 +62,17 @@ fn side_by_side<S: Simd>([a, b, c, d]: &[u32x4<S>; 4]) -> U<S> {
 pub(crate) fn gather_rows<S: Simd>(rows: &[[f32; 4]], index: U<S>) -> (V3<S>, F<S>) {
     let [x, y, z, w] = gather_columns(bytemuck::cast_slice(rows), index);
     (V3::new(x.bitcast(), y.bitcast(), z.bitcast()), w.bitcast())
+}
+
+/// [`gather_rows`], for when all lanes often want the same row.
+#[inline(always)]
+pub(crate) fn rows_of<S: Simd>(rows: &[[f32; 4]], index: U<S>) -> (V3<S>, F<S>) {
+    match rows.get(index[0] as usize) {
+        Some(&[x, y, z, w]) if index.simd_eq(index[0]).all_true() => {
+            (V3::splat(index.simd, [x, y, z]), splat(index.simd, w))
+        }
+        _ => gather_rows(rows, index),
+    }
 }
 
 /// The rows at the three corners of each lane's triangle.

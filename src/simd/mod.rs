@@ -14,7 +14,7 @@ mod vec3;
 
 pub(crate) use fearless_simd::prelude::*;
 pub(crate) use fearless_simd_macros::simd;
-pub(crate) use gather::{gather, gather_columns, gather_corners, gather_rows};
+pub(crate) use gather::{gather, gather_columns, gather_corners, gather_rows, rows_of};
 pub(crate) use lanes::Lanes;
 pub(crate) use level::{Level, dispatch};
 pub(crate) use maths::{difference_of_products, fma, inverse_sqrt, power, rough_inverse_sqrt, times_sign};

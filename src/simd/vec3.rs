@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 use nalgebra::Matrix4;
 
-use super::{F, Lanes, Mask, Select, Simd, SimdBase, fma, inverse_sqrt, splat, times_sign};
+use super::{F, Lanes, Mask, Select, Simd, SimdBase, SimdFloat, U, fma, inverse_sqrt, splat, times_sign};
 
 #[derive(Clone, Copy)]
 pub(crate) struct V3<S: Simd> {
@@ -33,6 +33,17 @@ impl<S: Simd> V3<S> {
     #[inline(always)]
     pub fn stored(self) -> [Lanes<f32>; 3] {
         [self.x.into(), self.y.into(), self.z.into()]
+    }
+
+    #[inline(always)]
+    pub fn to_bits(self) -> [U<S>; 3] {
+        [self.x.to_bits(), self.y.to_bits(), self.z.to_bits()]
+    }
+
+    /// From the first three of `bits`.
+    #[inline(always)]
+    pub fn from_bits(simd: S, bits: &[Lanes<u32>]) -> Self {
+        Self::new(F::from_bits(bits[0].load(simd)), F::from_bits(bits[1].load(simd)), F::from_bits(bits[2].load(simd)))
     }
 
     #[inline(always)]
@@ -169,7 +180,7 @@ impl<S: Simd> Neg for V3<S> {
 }
 
 /// The top three rows of an affine matrix.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Affine(pub [[f32; 4]; 3]);
 
 impl Affine {

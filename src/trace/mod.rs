@@ -1,15 +1,21 @@
 //! Rays: the one ray–triangle test, the walk through the trees, and the surface at a hit.
 
 mod facet;
-mod packet;
 mod resolve;
+mod search;
+mod stream;
 mod surface;
+mod tracer;
 mod triangle;
+mod walk;
 
-pub(crate) use packet::{Pending, nearest_hits};
 pub(crate) use resolve::{Directions, Resolver};
-pub(crate) use surface::Surfaces;
+pub(crate) use search::{Quarry, Query, Search};
+pub(crate) use stream::Stream;
+pub(crate) use surface::{Surface, Surfaces, shadow_origin};
+pub(crate) use tracer::Tracer;
 pub(crate) use triangle::moller_trumbore;
+pub(crate) use walk::{Pending, Walk};
 
 use crate::simd::*;
 

@@ -1,10 +1,10 @@
 //! Finding the surfaces that a tile's rays from the eye have hit. Hybrid and trace mode both come through here.
 
 use super::facet::Facets;
-use super::surface::{on_sphere, on_triangles};
+use super::surface::{Arrival, on_instance};
 use super::{Hits, Surfaces};
 use crate::simd::*;
-use crate::world::World;
+use crate::world::{Form, World};
 
 /// The lanes of a packet that meet one instance.
 #[derive(Clone, Copy)]
@@ -52,10 +52,15 @@ impl Resolver {
             while left != 0 {
                 let (instance, triangle) = (hits.instance.0[first_lane(left)], hits.triangle.0[first_lane(left)]);
                 let same = instances.simd_eq(instance);
-                let alone = !(same & triangles.simd_ne(triangle)).any_true();
+                let (owner, arrival) = (
+                    &world.instances[instance as usize],
+                    Arrival { origin: None, direction: rays.of(simd, packet as usize) },
+                );
+                let triangle = if owner.form == Form::Flat { 0 } else { triangle };
+                let alone = owner.form == Form::Flat || !(same & triangles.simd_ne(triangle)).any_true();
                 match if alone { facets.get(world, instance, triangle) } else { None } {
-                    Some(facet) if first => facet.surface(rays.of(simd, packet as usize)).store(world, out),
-                    Some(facet) => facet.surface(rays.of(simd, packet as usize)).merge(same, out),
+                    Some(facet) if first => facet.surface(owner, &arrival).store(world, out),
+                    Some(facet) => facet.surface(owner, &arrival).merge(same, out),
                     None => self.shares.push(Share {
                         packet,
                         instance,
@@ -74,11 +79,8 @@ impl Resolver {
     fn resolve_shares<S: Simd, D: Directions>(&mut self, simd: S, world: &World, rays: &D, hits: &[Hits]) {
         for share in self.shares.drain(..) {
             let (packet, instance) = (share.packet as usize, &world.instances[share.instance as usize]);
-            let (direction, triangles) = (rays.of(simd, packet), hits[packet].triangle.load(simd));
-            let surface = match &instance.mesh.sphere_planes {
-                Some(planes) if instance.is_round => on_sphere(instance, planes, direction, triangles),
-                _ => on_triangles(world, instance, direction, triangles),
-            };
+            let arrival = Arrival { origin: None, direction: rays.of(simd, packet) };
+            let surface = on_instance(world, instance, &arrival, hits[packet].triangle.load(simd));
             if share.whole {
                 surface.store(world, &mut self.surfaces[packet]);
             } else {

@@ -4,60 +4,24 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use super::detail::{FREQUENCIES, SEGMENT_COUNTS};
+use super::{Materials, Style};
 use crate::mesh::{Geometry, Lathe, Mesh, Row, Solid, icosphere};
-use crate::scene::{Background, Material, Point, Scene, Shape};
-
-/// The settings that decide which triangles there are, and what they do.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Style {
-    /// Round every curved shape, or `None` for as many as the view needs.
-    pub segments: Option<u32>,
-    pub smooth: bool,
-    /// Colours are sRGB, and are turned into linear light for path tracing.
-    pub linear: bool,
-    pub anti_aliased: bool,
-    pub shadows: bool,
-    pub cull_backfaces: bool,
-    pub background: Background,
-}
-
-/// Materials as rows, for kernels to gather.
-#[derive(Default)]
-pub(crate) struct Materials {
-    pub described: Vec<Material>,
-    /// Red, green, blue and kd.
-    pub diffuse: Vec<Row>,
-    /// ks and the shininess.
-    pub gloss: Vec<Row>,
-    /// Some material has another ks or shininess than the default.
-    pub gloss_varies: bool,
-}
-
-impl Materials {
-    /// Returns the index of the first.
-    fn add(&mut self, materials: &[Material]) -> u32 {
-        let (first, default) = (self.diffuse.len() as u32, Material::default());
-        for material in materials {
-            let [red, green, blue] = material.colour;
-            self.diffuse.push([red, green, blue, material.kd]);
-            self.described.push(material.clone());
-            self.gloss.push([material.ks[0], material.shininess, 0.0, 0.0]);
-            self.gloss_varies |= (material.ks, material.shininess) != (default.ks, default.shininess);
-        }
-        first
-    }
-}
+use crate::scene::{Material, Point, Rgb, Scene, Shape};
 
 /// The `tr` lines of a scene as one mesh, so that neighbours share their edges exactly. Slots are material indices.
 pub(crate) struct LooseTriangles {
     pub mesh: Mesh,
     pub origin: Point,
+    pub kinds: u32,
 }
 
 pub(crate) struct Assets<'a> {
     pub scene: &'a Scene,
     pub style: Style,
     pub materials: Materials,
+    pub ambient: Rgb,
+    /// The background's light, if it is the same all round.
+    pub plain_sky: Rgb,
     /// The first material of each object.
     pub(super) material_of: Vec<u32>,
     pub(super) loose_triangles: Option<LooseTriangles>,
@@ -75,12 +39,12 @@ impl<'a> Assets<'a> {
     pub fn new(scene: &'a Scene, style: Style) -> Self {
         let (mut materials, mut of_model) = (Materials::default(), HashMap::new());
         // Lanes that hit nothing still fetch a material.
-        let light_grey = materials.add(&[Material::default()]);
+        let light_grey = materials.add(&[Material::default()], &style);
         let material_of: Vec<u32> = (scene.objects.iter())
             .map(|object| match (&object.material, &object.shape) {
-                (Some(material), _) => materials.add(std::slice::from_ref(material)),
+                (Some(material), _) => materials.add(std::slice::from_ref(material), &style),
                 (None, Shape::Model { model, .. }) => {
-                    *of_model.entry(Arc::as_ptr(model)).or_insert_with(|| materials.add(&model.materials))
+                    *of_model.entry(Arc::as_ptr(model)).or_insert_with(|| materials.add(&model.materials, &style))
                 }
                 (None, _) => light_grey,
             })
@@ -94,11 +58,14 @@ impl<'a> Assets<'a> {
             Mesh::new(Geometry { positions: positions.to_vec(), triangles: triangles.to_vec(), ..Geometry::default() })
         };
         let square_corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(x, y)| [x, y, 0.0, 0.0]);
+        let loose_triangles = loose_triangles(scene, &material_of, &materials);
         let assets = Self {
             scene,
             style,
             materials,
-            loose_triangles: loose_triangles(scene, &material_of),
+            ambient: style.light_of(scene.ambient.colour).map(|level| level * scene.ambient.ratio),
+            plain_sky: style.light_of(style.background.up),
+            loose_triangles: loose_triangles,
             material_of,
             square: flat(&square_corners, &[[0, 1, 2, 0], [0, 2, 3, 0]]),
             plane: flat(&PLANE_CORNERS, &[[0, 1, 2, 0]]),
@@ -145,7 +112,7 @@ fn median(mut values: Vec<f64>) -> Option<f64> {
     Some(*values.select_nth_unstable_by(middle, f64::total_cmp).1)
 }
 
-fn loose_triangles(scene: &Scene, material_of: &[u32]) -> Option<LooseTriangles> {
+fn loose_triangles(scene: &Scene, material_of: &[u32], materials: &Materials) -> Option<LooseTriangles> {
     let triangles = || {
         scene.objects.iter().zip(material_of).filter_map(|(object, &material)| match &object.shape {
             Shape::Triangle(corners) => Some((corners, material)),
@@ -162,5 +129,6 @@ fn loose_triangles(scene: &Scene, material_of: &[u32]) -> Option<LooseTriangles>
         geometry.positions.extend(corners.map(|corner| Row::from((corner - origin).cast::<f32>().push(0.0))));
         geometry.triangles.push([first, first + 1, first + 2, material]);
     }
-    Some(LooseTriangles { mesh: Mesh::new(geometry), origin })
+    let kinds = triangles().fold(0, |all, (_, material)| all | materials.kinds[material as usize]);
+    Some(LooseTriangles { mesh: Mesh::new(geometry), origin, kinds })
 }

@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use super::instance::{MeshRef, SolidCaster};
-use super::{Assets, View};
+use super::{Assets, View, kind};
 use crate::mesh::{ICOSPHERE_SAGITTA, Lathe, Mesh, Solid, refined_sphere};
 use crate::scene::{Trs, Vector};
 
@@ -17,12 +17,15 @@ fn tolerance(assets: &Assets) -> f64 {
     if assets.style.anti_aliased { 0.1 } else { 0.25 }
 }
 
+/// Other rays than the eye's may come close to what is small or unseen, so it keeps within this share of its radius.
+const SAGITTA_FOR_RAYS: f64 = 0.005;
+
 /// No private mesh is cut finer than this angle, even if the eye touches it.
 const FINEST_ANGLE: f64 = 2e-5;
 
 /// The mesh for a solid in this view, and its placement in render space.
 pub(super) fn tessellate<'a>(assets: &'a Assets<'a>, view: &View, shape: &SolidCaster) -> (MeshRef<'a>, Trs) {
-    let SolidCaster { solid, mut placement } = *shape;
+    let SolidCaster { solid, mut placement, .. } = *shape;
     let (radius, eye) = (placement.scale.x, placement.to_object(&Vector::zeros()));
     let (extent, nearest) = match solid {
         Solid::Sphere => (radius, radius * (eye.norm() - 1.0).abs()),
@@ -36,8 +39,9 @@ pub(super) fn tessellate<'a>(assets: &'a Assets<'a>, view: &View, shape: &SolidC
         _ => (PI / f64::from(SEGMENT_COUNTS[level])).powi(2) / 2.0,
     };
     let levels = if solid == Solid::Sphere { FREQUENCIES.len() } else { SEGMENT_COUNTS.len() };
+    let most = if assets.style.linear || assets.materials.any & kind::OPTICAL != 0 { SAGITTA_FOR_RAYS } else { 1.0 };
     // However few the pixels, the eye must stay on its own side of the surface.
-    let enough = (0..levels).find(|&level| sagitta(level) <= allowed.min(0.5 * nearest / radius));
+    let enough = (0..levels).find(|&level| sagitta(level) <= allowed.min(0.5 * nearest / radius).min(most));
     match enough.or((!in_view(view, &centre, extent)).then_some(levels - 1)) {
         Some(level) => {
             let swelling = 1.0 / (1.0 - sagitta(level) / 2.0);

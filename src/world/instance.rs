@@ -34,16 +34,35 @@ pub(crate) enum Caster {
     Triangles,
     /// By a far finer mesh of the same solid, since a shadow may be magnified.
     Solid(SolidCaster),
+    /// It lets some light through, which only traced rays can find out.
+    Translucent,
 }
+
+/// What is known of an instance's shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Form {
+    Any,
+    Convex,
+    /// All its triangles lie in one plane, and have one material.
+    Flat,
+}
+
+/// A point closer to a solid's surface than this many radii lies on it.
+pub(super) const ON_THE_SURFACE: f64 = 1e-7;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct SolidCaster {
     pub solid: Solid,
     /// From the unit solid to render space.
     pub placement: Trs,
+    pub unit_from_render: Affine,
 }
 
 impl SolidCaster {
+    pub fn new(solid: Solid, placement: Trs) -> Self {
+        Self { solid, placement, unit_from_render: Affine::new(&placement.inverse_matrix()) }
+    }
+
     /// How far a point lies outside the solid, roughly, in radii. Negative inside.
     pub fn clearance(&self, point: &Vector3<f64>) -> f64 {
         let p = self.placement.to_object(point);
@@ -59,6 +78,8 @@ pub(crate) struct Instance<'a> {
     pub mesh: MeshRef<'a>,
     pub render_from_object: Affine,
     pub object_from_render: Affine,
+    /// The largest factor of the scale.
+    pub scale: f32,
     /// How far rounding may move a vertex in render space: this times its largest coordinate, plus that.
     pub rounding: [f32; 2],
     /// The scale turns the mesh inside out.
@@ -76,6 +97,11 @@ pub(crate) struct Instance<'a> {
     /// The camera cannot see the backs of the triangles, or is to look through them.
     pub fronts_only: bool,
     pub caster: Caster,
+    pub form: Form,
+    /// The bits of the kinds of its materials.
+    pub kinds: u32,
+    /// No ray gets through it.
+    pub sealed: bool,
 }
 
 impl<'a> Instance<'a> {
@@ -97,6 +123,10 @@ impl<'a> Instance<'a> {
             has_slots: false,
             fronts_only: false,
             caster: Caster::Nothing,
+            scale: sizes.max() as f32,
+            form: Form::Any,
+            kinds: 0,
+            sealed: true,
         }
     }
 }
@@ -110,6 +140,8 @@ pub(crate) struct Plane {
     pub offset: f64,
     /// The eye sees neither side of it, and so sees things on both.
     pub unseen: bool,
+    /// It stops all the light of shadow rays.
+    pub casts: bool,
 }
 
 impl Plane {

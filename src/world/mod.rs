@@ -7,17 +7,22 @@
 mod assets;
 mod detail;
 mod instance;
+mod lamp;
+mod materials;
 mod placing;
+mod style;
 mod view;
 
-use nalgebra::Vector3;
-
-pub(crate) use assets::{Assets, Materials, Style};
-pub(crate) use instance::{Caster, Instance, Plane, SolidCaster};
+pub(crate) use assets::Assets;
+pub(crate) use instance::{Caster, Form, Instance, Plane, SolidCaster};
+pub(crate) use lamp::Lamp;
+pub(crate) use materials::{Materials, kind};
+pub use style::Specular;
+pub(crate) use style::{Falloff, Style};
 pub(crate) use view::{CornerRays, View};
 
 use crate::mesh::{Aabb, Key, Tree, sorted_keys};
-use crate::scene::{Camera, Rgb};
+use crate::scene::Camera;
 use placing::Placer;
 
 /// Surfaces whose distances differ by less than this share coincide. The earlier object then wins, and any object
@@ -38,13 +43,7 @@ pub(crate) struct World<'a> {
     /// The box round the instances that cast shadows by their triangles, if any do.
     pub triangle_casters: Option<Aabb>,
     pub has_solid_casters: bool,
-}
-
-/// A light in render space.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Lamp {
-    pub position: Vector3<f64>,
-    pub intensity: Rgb,
+    pub has_translucent_casters: bool,
 }
 
 impl<'a> World<'a> {
@@ -60,8 +59,24 @@ impl<'a> World<'a> {
             .reduce(Aabb::union);
         let has_solid_casters = instances.iter().any(|instance| matches!(instance.caster, Caster::Solid(_)));
         let planes = placer.add_planes(&mut instances, &tree.bounds);
-        let lights = placer.lamps(&instances, &planes);
-        Self { assets, view, instances, planes, lights, tree, keys, triangle_casters, has_solid_casters }
+        let has_translucent_casters = instances.iter().any(|instance| instance.caster == Caster::Translucent);
+        let lights = lamp::lamps(assets, &view, &instances, &planes);
+        Self {
+            assets,
+            view,
+            instances,
+            planes,
+            lights,
+            tree,
+            keys,
+            triangle_casters,
+            has_solid_casters,
+            has_translucent_casters,
+        }
+    }
+
+    pub fn has_soft_lights(&self) -> bool {
+        self.lights.iter().any(|light| light.radius > 0.0)
     }
 
     /// The index of the instance that is the tree's item `item`.

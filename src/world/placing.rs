@@ -4,16 +4,13 @@ use rayon::prelude::*;
 
 use super::assets::PLANE_CORNERS;
 use super::detail::tessellate;
-use super::instance::{MeshRef, SolidCaster};
-use super::{Assets, Caster, Instance, Lamp, Plane, View};
+use super::instance::{MeshRef, ON_THE_SURFACE, SolidCaster};
+use super::{Assets, Caster, Form, Instance, Plane, View, kind};
 use crate::mesh::{Aabb, Mesh, Row, Solid};
 use crate::scene::{Object, Point, Shape, Trs, Vector};
 
 /// A plane's triangle reaches this many times as far as anything else, which puts its edge on the horizon.
 const PLANE_REACH: f64 = 1e9;
-
-/// A point closer to a solid's surface than this many radii lies on it.
-const ON_THE_SURFACE: f64 = 1e-7;
 
 pub(super) struct Placer<'a, 'v> {
     pub assets: &'a Assets<'a>,
@@ -27,13 +24,18 @@ impl<'a> Placer<'a, '_> {
         let mut placed: (Vec<_>, Vec<_>) = objects
             .filter_map(|(index, (object, &material))| {
                 let (instance, bounds) = self.instance(object, material)?;
+                let count = match &object.shape {
+                    Shape::Model { model, .. } if instance.has_slots => model.materials.len(),
+                    _ => 1,
+                };
+                let instance = self.with_kinds(instance, self.assets.materials.kinds_of(material, count));
                 Some((Instance { object: Some(index as u32), ..instance }, bounds))
             })
             .unzip();
         if let Some(loose) = &self.assets.loose_triangles {
             let placement = Trs { translation: loose.origin, ..Trs::default() };
             let (instance, bounds) = self.plain_instance(&loose.mesh, &placement, 0);
-            placed.extend([(Instance { has_slots: true, ..instance }, bounds)]);
+            placed.extend([(Instance { has_slots: true, ..self.with_kinds(instance, loose.kinds) }, bounds)]);
         }
         placed
     }
@@ -41,7 +43,10 @@ impl<'a> Placer<'a, '_> {
     fn instance(&self, object: &'a Object, material: u32) -> Option<(Instance<'a>, Aabb)> {
         let mut placement = object.shape.placement();
         match &object.shape {
-            Shape::Square { .. } => Some(self.plain_instance(&self.assets.square, &placement, material)),
+            Shape::Square { .. } => {
+                let (instance, bounds) = self.plain_instance(&self.assets.square, &placement, material);
+                Some((Instance { form: Form::Flat, ..instance }, bounds))
+            }
             Shape::Model { model, .. } => {
                 // A mesh that is squashed flat needs an inverse matrix all the same.
                 let thinnest = Some(1e-6 * placement.scale.amax()).filter(|&size| size > 0.0)?;
@@ -67,10 +72,13 @@ impl<'a> Placer<'a, '_> {
     }
 
     fn solid_instance(&self, solid: Solid, in_world: &Trs, material: u32) -> (Instance<'a>, Aabb) {
-        let (style, mut shape) = (&self.assets.style, SolidCaster { solid, placement: self.view.place(in_world) });
+        let (style, mut shape) = (&self.assets.style, SolidCaster::new(solid, self.view.place(in_world)));
         // An eye on the surface looks into the solid, as it does in a ray tracer that skips hits at distance 0.
         if shape.clearance(&Vector::zeros()).abs() < ON_THE_SURFACE {
-            shape.placement.scale *= 1.0 + 100.0 * ON_THE_SURFACE;
+            shape = SolidCaster::new(
+                solid,
+                Trs { scale: shape.placement.scale * (1.0 + 100.0 * ON_THE_SURFACE), ..shape.placement },
+            );
         }
         let eye_outside = shape.clearance(&Vector::zeros()) > 0.0;
         let (mut instance, mut bounds) = match self.assets.fixed_lathe(solid) {
@@ -100,6 +108,7 @@ impl<'a> Placer<'a, '_> {
         instance.fronts_only = eye_outside || style.cull_backfaces;
         // All the normals of a cone's side stretch alike, and its apex must keep its zero.
         instance.stretches_normals = false;
+        instance.form = Form::Convex;
         bounds = bounds.union(placed_box(&shape.placement, Point::origin(), Vector::repeat(1.0)));
         (instance, bounds)
     }
@@ -118,39 +127,34 @@ impl<'a> Placer<'a, '_> {
             let placement = Trs::facing((**normal * offset).into(), normal, reach, 1.0);
             let corner =
                 |[x, y, z, _]: Row| placement.matrix().transform_point(&Point::new(x.into(), y.into(), z.into()));
+            let caster = if self.assets.style.shadows { Caster::Triangles } else { Caster::Nothing };
+            let instance = Instance {
+                caster,
+                form: Form::Flat,
+                ..Instance::new(MeshRef::Shared(&self.assets.plane), &placement, material)
+            };
+            let instance = self.with_kinds(instance, self.assets.materials.kinds_of(material, 1));
             planes.push(Plane {
+                casts: instance.caster == Caster::Triangles,
                 instance: instances.len() as u32,
                 corners: PLANE_CORNERS.map(|row| corner(row).coords),
                 normal: **normal,
                 offset,
                 unseen: through_eye || (self.assets.style.cull_backfaces && offset > 0.0),
             });
-            let instance = Instance::new(MeshRef::Shared(&self.assets.plane), &placement, material);
             // Its corners say nothing of the rounding in a hit, which is found from the plane's height alone.
             instances.push(Instance { rounding: [0.0, instance.rounding[1]], object: Some(index as u32), ..instance });
         }
         planes
     }
 
-    /// The lights, less those that are dark, or that a plane or solid parts from the eye and so from all that it sees.
-    pub fn lamps(&self, instances: &[Instance<'a>], planes: &[Plane]) -> Vec<Lamp> {
-        let rooms: Vec<&SolidCaster> = (instances.iter())
-            .filter_map(|instance| match &instance.caster {
-                Caster::Solid(shape) if !instance.fronts_only => Some(shape),
-                _ => None,
-            })
-            .collect();
-        let shut_away = |position: &Vector| {
-            planes.iter().any(|plane| !plane.unseen && plane.height_of(position) * plane.offset > 0.0)
-                || rooms.iter().any(|room| room.clearance(position) > ON_THE_SURFACE)
-        };
-        let lamps = self.assets.scene.lights.iter().map(|light| Lamp {
-            position: self.view.point(&light.position),
-            intensity: light.colour.map(|level| level * light.ratio),
-        });
-        lamps
-            .filter(|lamp| lamp.intensity != [0.0; 3] && !(self.assets.style.shadows && shut_away(&lamp.position)))
-            .collect()
+    /// Tells an instance what its materials do to rays.
+    fn with_kinds(&self, instance: Instance<'a>, kinds: u32) -> Instance<'a> {
+        // A path finds its own way through glass, so there shadow rays must not.
+        let letting_through = kind::SHEER | if self.assets.style.linear { 0 } else { kind::GLASS };
+        let translucent = instance.caster != Caster::Nothing && kinds & letting_through != 0;
+        let caster = if translucent { Caster::Translucent } else { instance.caster };
+        Instance { kinds, caster, sealed: kinds & (kind::SHEER | kind::GLASS) == 0, ..instance }
     }
 }
 

@@ -21,7 +21,7 @@ use self::meshes::MeshLine;
 use super::pictures::Pictures;
 use super::{Content, Opened, Options, files};
 use crate::diagnostic::{Diagnostic, MAX_ERRORS, quoted};
-use crate::scene::{Background, Camera, Direction, Light, Object, Rgb, Scene, Vector};
+use crate::scene::{Ambient, Background, Camera, Direction, Light, Object, Rgb, Scene, Vector};
 
 const MAX_LIGHTS: usize = 4096;
 const MAX_OBJECTS: usize = 10_000_000;
@@ -83,7 +83,7 @@ pub(super) fn parse(file: &Path, text: &[u8], options: &Options) -> Opened {
 #[derive(Default)]
 struct Draft<'a> {
     scene: Scene,
-    ambient: Option<Rgb>,
+    ambient: Option<Ambient>,
     background: Option<Background>,
     meshes: Vec<MeshLine<'a>>,
     /// Each with the index of its object.
@@ -116,7 +116,7 @@ impl<'a> Draft<'a> {
             }
             Element::Ambient => {
                 let (ratio, colour) = (line.ratio()?, line.colour(WHITE)?);
-                set_once(line, &mut self.ambient, colour.map(|channel| channel * ratio));
+                set_once(line, &mut self.ambient, Ambient { ratio, colour });
             }
             Element::Background => {
                 let up = line.colour([0.0; 3])?;

@@ -41,7 +41,7 @@ fn spellings_of_one_line_agree_silently() {
 fn values_land_where_the_format_puts_them() {
     let opened = open(&format!("{START}R 640 480\nbackground 0,0,255 255,0,0\nco 0,1,0 0,-2,0 3 4 0,51,0"));
     let scene = scene(&opened);
-    assert_eq!((scene.size, scene.ambient), (Some((640, 480)), [0.2; 3]));
+    assert_eq!((scene.size, scene.ambient.ratio), (Some((640, 480)), 0.2));
     assert_eq!(scene.background, Background { up: [0.0, 0.0, 1.0], down: [1.0, 0.0, 0.0] });
     assert_eq!(scene.lights, [Light { position: Point::new(1.0, 2.0, 3.0), ratio: 0.5, colour: WHITE, radius: 0.0 }]);
     assert!(matches!(scene.objects[1].shape, Shape::Cone { axis, radius: 1.5, height: 4.0, .. } if axis.y == -1.0));

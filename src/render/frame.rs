@@ -1,0 +1,63 @@
+//! What all threads share while they draw one picture.
+
+use super::camera::{CameraRays, Lens};
+use super::{Mode, Settings};
+use crate::raster::Samples;
+use crate::scene::Camera;
+use crate::shade::{Phong, Show, Viewer};
+use crate::simd::{Level, dispatch};
+use crate::world::World;
+
+/// The samples that each pixel gets unless the settings say otherwise: in path mode, with a lens or rough mirrors,
+/// and for a picture in floats, which has no rounded pixels to find edges in.
+const PATH_SAMPLES: u32 = 256;
+const BLURRED_SAMPLES: u32 = 32;
+const FLOAT_SAMPLES: u32 = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Sampling {
+    /// The centre of each pixel, and more at edges.
+    Adaptive,
+    Fixed(u32),
+    Paths(u32),
+}
+
+impl Sampling {
+    /// The pixels that are drawn round a tile and then dropped: finding edges needs each pixel's neighbours.
+    pub fn margin(self) -> u32 {
+        u32::from(self == Self::Adaptive)
+    }
+}
+
+pub(super) struct Frame<'a> {
+    pub world: &'a World<'a>,
+    pub settings: &'a Settings,
+    pub phong: Phong<'a>,
+    pub viewer: Option<Viewer<'a>>,
+    pub lens: Option<Lens>,
+    pub sampling: Sampling,
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(level: Level, world: &'a World<'a>, settings: &'a Settings, camera: &Camera) -> Self {
+        let lit = settings.show == Show::Lit;
+        let lens = (lit && settings.mode != Mode::Raster && camera.aperture > 0.0)
+            .then(|| dispatch!(level, simd => Lens::new(simd, world, camera.aperture, camera.focus)));
+        let sampling = match (settings.show, settings.samples) {
+            (Show::Depth | Show::Ids, _) => Sampling::Fixed(1),
+            (Show::Lit, count) if settings.mode == Mode::Path => Sampling::Paths(count.unwrap_or(PATH_SAMPLES)),
+            (_, Some(count)) => Sampling::Fixed(count),
+            _ if lens.is_some() || (lit && world.assets.materials.any_fuzzy) => Sampling::Fixed(BLURRED_SAMPLES),
+            _ if settings.floats => Sampling::Fixed(FLOAT_SAMPLES),
+            _ => Sampling::Adaptive,
+        };
+        let viewer = (!lit).then(|| Viewer::new(world, settings.show, settings.floats));
+        Self { world, settings, phong: Phong::new(world), viewer, lens, sampling }
+    }
+
+    /// The rays through samples whose coordinates count from the point `origin` of the picture.
+    pub fn rays<'s>(&self, origin: [f64; 2], samples: &'s Samples) -> CameraRays<'s> {
+        let corner = origin.map(|at| at.floor() as f32);
+        CameraRays { corners: self.world.view.rays(origin), samples, corner, lens: self.lens, seed: self.settings.seed }
+    }
+}

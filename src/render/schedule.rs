@@ -1,0 +1,68 @@
+//! Sharing a picture's tiles among the threads.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rayon::prelude::*;
+
+use super::tile::{Painter, Tile};
+use crate::film::{Band, Image};
+
+/// Tiles in rows over a picture, each row with its band of pixels.
+pub(super) struct Tiling<'a> {
+    picture: [u32; 2],
+    size: [u32; 2],
+    columns: usize,
+    bands: Vec<Mutex<Band<'a>>>,
+}
+
+/// What is behind these locks is overwritten before it is read, so another thread's panic does it no harm.
+pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<'a> Tiling<'a> {
+    pub fn new(image: &'a mut Image, size: [u32; 2]) -> Self {
+        let (picture, columns) = ([image.width, image.height], image.width.div_ceil(size[0]) as usize);
+        Self { picture, size, columns, bands: image.bands(size[1]).map(Mutex::new).collect() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.columns * self.bands.len()
+    }
+
+    fn tile(&self, index: usize) -> Tile {
+        let corner = [(index % self.columns) as u32 * self.size[0], (index / self.columns) as u32 * self.size[1]];
+        Tile { index, corner, size: [0, 1].map(|axis| self.size[axis].min(self.picture[axis] - corner[axis])) }
+    }
+
+    pub fn band(&self, tile: Tile) -> MutexGuard<'_, Band<'a>> {
+        locked(&self.bands[tile.index / self.columns])
+    }
+
+    /// Has every tile drawn, in order, by whichever thread is free. `report` hears of the share that is done, and may
+    /// break off. `painters` keeps the threads' memory between calls.
+    pub fn draw(
+        &self,
+        painters: &Mutex<Vec<Painter>>,
+        draw: impl Fn(&mut Painter, Tile) + Sync,
+        report: impl Fn(f32) -> ControlFlow<()> + Sync,
+    ) -> ControlFlow<()> {
+        let (started, finished, stopped) = (AtomicUsize::new(0), AtomicUsize::new(0), AtomicBool::new(false));
+        (0..rayon::current_num_threads().min(self.len())).into_par_iter().with_max_len(1).for_each(|_| {
+            let mut painter = locked(painters).pop().unwrap_or_default();
+            while !stopped.load(Ordering::Relaxed) {
+                let index = started.fetch_add(1, Ordering::Relaxed);
+                if index >= self.len() {
+                    break;
+                }
+                draw(&mut painter, self.tile(index));
+                let done = finished.fetch_add(1, Ordering::Relaxed) + 1;
+                stopped.fetch_or(report(done as f32 / self.len() as f32).is_break(), Ordering::Relaxed);
+            }
+            locked(painters).push(painter);
+        });
+        if stopped.into_inner() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}

@@ -1,0 +1,7 @@
+//! Numbers for random choices, and the directions and points that are made from them.
+
+mod sobol;
+mod warp;
+
+pub(crate) use sobol::Sampler;
+pub(crate) use warp::{cosine_weighted, in_cone, in_disc, in_triangle, on_sphere};

@@ -1,0 +1,137 @@
+//! Phong's model, for every format and every mode but path tracing.
+
+use super::optics::mirrored;
+use crate::simd::*;
+use crate::trace::Surfaces;
+use crate::world::{Falloff, Lamp, Materials, Specular, World};
+
+/// Below this R·V, the default highlight is under a thousandth of a level.
+const FAINT_HIGHLIGHT: f32 = 0.8;
+
+/// albedo × (ambient + kd × Σ I × N·L) + ks × Σ I × max(R·V, 0)^shininess, over the lights that face and reach a point.
+pub(crate) struct Phong<'a> {
+    materials: &'a Materials,
+    lights: &'a [Lamp],
+    ambient: [f32; 3],
+    specular: Specular,
+    fades: bool,
+}
+
+/// The two sums at sixteen points.
+pub(super) struct Sums<S: Simd> {
+    point: V3<S>,
+    normal: V3<S>,
+    direction: V3<S>,
+    /// R·V is the same whether the light or the view is mirrored, and the view is mirrored only once.
+    mirrored: V3<S>,
+    ks: V3<S>,
+    shininess: F<S>,
+    diffuse: V3<S>,
+    highlight: V3<S>,
+}
+
+impl<'a> Phong<'a> {
+    pub fn new(world: &'a World<'a>) -> Self {
+        let (assets, style) = (world.assets, &world.assets.style);
+        Self {
+            materials: &assets.materials,
+            lights: &world.lights,
+            ambient: assets.ambient,
+            specular: style.specular,
+            fades: style.falloff != Falloff::Off,
+        }
+    }
+
+    /// It needs nothing but [`Self::shade_plain`], where its materials are plain.
+    pub fn is_standard(&self) -> bool {
+        self.specular != Specular::Blinn && !self.fades
+    }
+
+    /// The colours of plain materials under a standard model. `dark` gives the shadowed lanes for each light in turn.
+    #[inline(always)]
+    pub fn shade_plain<S: Simd>(
+        &self,
+        surfaces: &Surfaces,
+        direction: V3<S>,
+        dark: impl Iterator<Item = u16>,
+    ) -> V3<S> {
+        let simd = direction.x.simd;
+        let (point, normal, material) =
+            (V3::load(simd, &surfaces.point), V3::load(simd, &surfaces.normal), surfaces.material.load(simd));
+        // Constants here let the compiler drop what a standard model does not use.
+        let standard = Self { specular: Specular::Phong, fades: false, ..*self };
+        let mut sums = standard.begin(point, normal, direction, material);
+        for (light, dark) in self.lights.iter().zip(dark) {
+            standard.add(&mut sums, light, V3::splat(simd, light.intensity), mask(simd, !dark));
+        }
+        let (albedo, kd) = rows_of(&self.materials.diffuse, material);
+        self.colour(&sums, albedo, kd)
+    }
+
+    /// `direction` leads to the point.
+    #[inline(always)]
+    pub(super) fn begin<S: Simd>(&self, point: V3<S>, normal: V3<S>, direction: V3<S>, material: U<S>) -> Sums<S> {
+        let (simd, [red, green, blue, shininess]) = (material.simd, self.materials.gloss[0]);
+        let (ks, shininess) = match self.materials.gloss_varies {
+            true => rows_of(&self.materials.gloss, material),
+            false => (V3::splat(simd, [red, green, blue]), splat(simd, shininess)),
+        };
+        let nothing = V3::splat(simd, [0.0; 3]);
+        Sums {
+            point,
+            normal,
+            direction,
+            mirrored: mirrored(direction, normal),
+            ks,
+            shininess,
+            diffuse: nothing,
+            highlight: nothing,
+        }
+    }
+
+    /// Adds a light, of which `intensity` arrives in the `reached` lanes.
+    #[inline(always)]
+    pub(super) fn add<S: Simd>(&self, sums: &mut Sums<S>, light: &Lamp, mut intensity: V3<S>, reached: Mask<S>) {
+        let (simd, zero) = (intensity.x.simd, splat(intensity.x.simd, 0.0));
+        let to_light = V3::splat(simd, light.place) - sums.point;
+        let (squared, facing) = (to_light.length_squared(), sums.normal.dot(to_light));
+        let lit = reached & facing.simd_gt(0.0);
+        if self.fades {
+            intensity = intensity * light.fading(squared);
+        }
+        // The rough root is off by a sixth of a level at most.
+        sums.diffuse = intensity.mul_add(lit.select(facing * rough_inverse_sqrt(squared), zero), sums.diffuse);
+
+        // The highlight's cosine is `alignment` over the root of `scale`. Its square needs no root.
+        let (alignment, scale) = if self.specular == Specular::Blinn {
+            let halfway = to_light.unit() - sums.direction.unit();
+            (sums.normal.dot(halfway), halfway.length_squared())
+        } else {
+            (sums.mirrored.dot(to_light), squared * sums.direction.length_squared())
+        };
+        let faint = if self.materials.gloss_varies { 0.0 } else { FAINT_HIGHLIGHT * FAINT_HIGHLIGHT };
+        let shines = lit & (alignment * alignment.abs()).simd_gt(scale * faint);
+        if shines.any_true() {
+            let cosine_squared = shines.select(alignment * alignment / scale, zero).min(1.0);
+            let shine = if self.materials.gloss_varies {
+                power(cosine_squared, sums.shininess * 0.5)
+            } else {
+                to_the_32nd(cosine_squared)
+            };
+            sums.highlight = intensity.mul_add(shines.select(shine, zero), sums.highlight);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn colour<S: Simd>(&self, sums: &Sums<S>, albedo: V3<S>, kd: F<S>) -> V3<S> {
+        sums.highlight.times(sums.ks) + albedo.times(sums.diffuse.mul_add(kd, V3::splat(kd.simd, self.ambient)))
+    }
+}
+
+#[inline(always)]
+fn to_the_32nd<S: Simd>(mut value: F<S>) -> F<S> {
+    for _ in 0..5 {
+        value *= value;
+    }
+    value
+}
