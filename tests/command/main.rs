@@ -1,84 +1,15 @@
 //! The real binary, run as a user would run it.
 
+mod folder;
+mod formats;
+#[cfg(target_os = "linux")]
+mod interrupt;
+mod repeatable;
+
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::path::Path;
 
-use image::RgbImage;
-use tempfile::TempDir;
-
-const BALL: &str = "R 96 64\nA 0.2 255,255,255\nC 0,0,5 0,0,-1 60\nL 3,4,6 0.8 255,255,255\nsp 0,0,0 2 255,0,0\n";
-
-/// A working folder that holds `ball.rt`.
-struct Folder(TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        let folder = Self(TempDir::new().unwrap());
-        folder.write("ball.rt", BALL);
-        folder
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::write(self.path(name), text).unwrap();
-    }
-
-    fn names(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.0.path()).unwrap();
-        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-        names.sort();
-        names
-    }
-
-    fn command(&self, args: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tessray"));
-        command.args(args.split_whitespace()).current_dir(self.0.path());
-        command.env_remove("SMOOTH_SHADING").env_remove("CLICOLOR_FORCE");
-        command
-    }
-
-    /// Runs the command, checks its status, and gives its standard error.
-    #[track_caller]
-    fn run(&self, args: &str, status: i32) -> String {
-        stderr_of(&mut self.command(args), status)
-    }
-
-    #[track_caller]
-    fn render(&self, args: &str) -> RgbImage {
-        self.run(&format!("{args} -o out.ppm"), 0);
-        self.picture("out.ppm")
-    }
-
-    fn picture(&self, name: &str) -> RgbImage {
-        image::open(self.path(name)).unwrap().into_rgb8()
-    }
-}
-
-#[track_caller]
-fn stderr_of(command: &mut Command, status: i32) -> String {
-    let Output { status: actual, stderr, .. } = command.output().unwrap();
-    let stderr = String::from_utf8(stderr).unwrap();
-    assert_eq!(actual.code(), Some(status), "{command:?}\n{stderr}");
-    stderr
-}
-
-#[test]
-fn every_format_holds_the_same_pixels() {
-    let folder = Folder::new();
-    // An odd width makes BMP pad its rows.
-    let expected = folder.render("ball.rt --size 51x40 --background 1,2,3");
-    assert_eq!((expected.dimensions(), expected[(0, 0)].0), ((51, 40), [1, 2, 3]));
-    assert!(expected[(25, 20)][0] > 100);
-    assert!(fs::read(folder.path("out.ppm")).unwrap().starts_with(b"P6"));
-    for name in ["out.png", "out.bmp", "loud.PNG"] {
-        assert_eq!(folder.run(&format!("ball.rt --size 51x40 --background 1,2,3 -o {name}"), 0), "");
-        assert!(folder.picture(name) == expected, "{name}");
-    }
-}
+use folder::{BALL, Folder, stderr_of};
 
 #[test]
 fn output_names_are_numbered_and_their_folders_made() {
@@ -144,6 +75,11 @@ fn bad_usage_gives_status_2_and_names_the_limit() {
         ("ball.rt --save --camera 2", "no camera 2"),
         ("ball.rt --save --crease nan", "180"),
         ("ball.rt --save --background 1,2,256", "255"),
+        ("ball.rt --save --bounces 65537", "65,536"),
+        ("ball.rt --save --exposure -65", "-64"),
+        ("ball.rt --save --clamp 0", "above 0"),
+        ("ball.rt --save --falloff=-1", "above 0"),
+        ("ball.rt --save --view sideways", "wireframe"),
         ("bench ball.rt --frames 0", "100,000"),
     ] {
         let report = folder.run(args, 2);
@@ -181,13 +117,32 @@ fn smooth_shading_sets_the_default_and_the_flag_overrides_it() {
 }
 
 #[test]
-fn each_picture_flag_changes_the_picture_and_threads_do_not() {
+fn each_picture_flag_changes_the_picture() {
     let folder = Folder::new();
     folder.write("set.rt", &format!("{BALL}C 4,1,4 -1,0,-1 60\npl 0,-1,0 0,1,0 9,99,9\nsq -2,0,0 0,0,-1 1 9,9,255\n"));
-    let plain = folder.render("set.rt --threads 1");
-    assert!(folder.render("set.rt --threads 3") == plain);
-    for flag in ["--camera 2", "--mode raster", "--samples 1", "--segments 5", "--no-shadows", "--cull-backfaces"] {
-        assert!(folder.render(&format!("set.rt {flag}")) != plain, "{flag}");
+    let plain = folder.render("set.rt");
+    for flag in [
+        "--camera 2",
+        "--mode raster",
+        "--samples 1",
+        "--segments 5",
+        "--no-shadows",
+        "--cull-backfaces",
+        "--specular blinn",
+        "--specular none",
+        "--falloff",
+        "--falloff=3",
+        "--view normals",
+        "--view depth",
+        "--view ids",
+        "--view wireframe",
+    ] {
+        assert!(folder.render(&format!("{flag} set.rt")) != plain, "{flag}");
+    }
+    let path = |flag: &str| folder.render(&format!("set.rt --mode path --samples 2 {flag}"));
+    let unflagged = path("");
+    for flag in ["--seed 1", "--bounces 0", "--exposure -0.5", "--tone aces", "--clamp 0.1"] {
+        assert!(path(flag) != unflagged, "{flag}");
     }
 }
 
@@ -247,7 +202,7 @@ fn every_sample_file_draws_without_a_warning() {
         files.retain(|file| file.extension().is_some_and(|extension| extension == "rt" || extension == "obj"));
         assert!(!files.is_empty());
         for file in files {
-            assert_eq!(stderr_of(folder.command("--size 96x54 -o out.ppm").arg(&file), 0), "");
+            assert_eq!(stderr_of(folder.command("--size 96x54 --samples 2 -o out.ppm").arg(&file), 0), "");
             let picture = folder.picture("out.ppm");
             assert!(picture.pixels().any(|pixel| *pixel != picture[(0, 0)]), "{} is blank", file.display());
         }

@@ -1,0 +1,67 @@
+//! A place to run the binary in.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use image::RgbImage;
+use tempfile::TempDir;
+
+pub const BALL: &str = "R 96 64\nA 0.2 255,255,255\nC 0,0,5 0,0,-1 60\nL 3,4,6 0.8 255,255,255\nsp 0,0,0 2 255,0,0\n";
+
+/// A working folder that holds `ball.rt`.
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        folder.write("ball.rt", BALL);
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    pub fn command(&self, args: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tessray"));
+        command.args(args.split_whitespace()).current_dir(self.0.path());
+        command.env_remove("SMOOTH_SHADING").env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    /// Runs the command, checks its status, and gives its standard error.
+    #[track_caller]
+    pub fn run(&self, args: &str, status: i32) -> String {
+        stderr_of(&mut self.command(args), status)
+    }
+
+    #[track_caller]
+    pub fn render(&self, args: &str) -> RgbImage {
+        self.run(&format!("{args} -o out.ppm"), 0);
+        self.picture("out.ppm")
+    }
+
+    pub fn picture(&self, name: &str) -> RgbImage {
+        image::open(self.path(name)).unwrap().into_rgb8()
+    }
+}
+
+#[track_caller]
+pub fn stderr_of(command: &mut Command, status: i32) -> String {
+    let Output { status: actual, stderr, .. } = command.output().unwrap();
+    let stderr = String::from_utf8(stderr).unwrap();
+    assert_eq!(actual.code(), Some(status), "{command:?}\n{stderr}");
+    stderr
+}
