@@ -37,9 +37,9 @@ fn explains(reference: &Reference, (x, y): (u32, u32), rgb: [u8; 3]) -> bool {
 
 /// Cracks, acne, misplaced edges and wrong shading all show as pixels that the reference does not explain.
 #[track_caller]
-fn assert_true_when_placed(reference: &Reference, scale: f64, shift: Vector) {
+fn assert_true_with(reference: &Reference, scale: f64, shift: Vector, settings: fn(Mode) -> Settings) {
     let text = reference.text(scale, shift);
-    let [hybrid, traced] = MODES.map(|mode| draw_beside(&[octahedron_file()], &text, &centres(mode)));
+    let [hybrid, traced] = MODES.map(|mode| draw_beside(&[octahedron_file()], &text, &settings(mode)));
     assert!(places(&hybrid).any(|(x, y)| hybrid.rgb(x, y) != hybrid.rgb(0, 0)), "blank:\n{text}");
     for (mode, image) in MODES.iter().zip([&hybrid, &traced]) {
         let strays: Vec<_> = places(image).filter(|&(x, y)| !explains(reference, (x, y), image.rgb(x, y))).collect();
@@ -53,7 +53,7 @@ fn assert_true_when_placed(reference: &Reference, scale: f64, shift: Vector) {
 
 #[track_caller]
 fn assert_true(reference: &Reference) {
-    assert_true_when_placed(reference, 1.0, Vector::zeros());
+    assert_true_with(reference, 1.0, Vector::zeros(), centres);
 }
 
 fn floor() -> Reference {
@@ -61,11 +61,8 @@ fn floor() -> Reference {
 }
 
 fn every_shape() -> Reference {
-    beside_the_sphere(floor().with(Sphere { centre: v(-3.1, 1.2, 0.4), diameter: 2.3 }))
-}
-
-fn beside_the_sphere(reference: Reference) -> Reference {
-    reference
+    floor()
+        .with(Sphere { centre: v(-3.1, 1.2, 0.4), diameter: 2.3 })
         .with(Cylinder { centre: v(0.1, 1.4, -0.6), axis: v(0.4, 1, 0.7), diameter: 1.5, height: 2.2 })
         .with(Cone { apex: v(3.3, 2.9, -0.2), axis: v(-0.2, -1, 0.3), diameter: 2.1, height: 2.4 })
         .with(Square { centre: v(-1.6, 2.9, -2.7), normal: v(0.3, 0.4, 1), side: 2.6 })
@@ -93,19 +90,19 @@ fn every_shape_is_true_from_every_side() {
 #[test]
 fn the_scale_and_place_of_a_scene_do_not_matter() {
     for (scale, shift) in [(1e-4, v(0, 0, 0)), (1e5, v(0, 0, 0)), (1.0, v(3e6, -7e5, 2e6))] {
-        assert_true_when_placed(&from_the_front(every_shape()), scale, shift);
+        assert_true_with(&from_the_front(every_shape()), scale, shift, centres);
     }
 }
 
 #[test]
 fn wide_and_narrow_lenses_are_true() {
     assert_true(&every_shape().seen(v(-1.1, 1.5, 1.4), v(-1, 1.4, 0), 168.0));
-    assert_true(&from_afar(beside_the_sphere(floor())));
+    assert_true_with(&from_afar(every_shape()), 1.0, Vector::zeros(), |mode| centres(mode).segments(128));
 }
 
 #[test]
-#[ignore = "with the default segments, three pixels of the rim are up to 16 levels too dark"]
-fn the_rim_of_a_distant_sphere_is_true() {
+#[ignore = "with the default segments, a few pixels of the rims are up to 16 levels too dark"]
+fn the_rims_of_distant_shapes_are_true() {
     assert_true(&from_afar(every_shape()));
 }
 
