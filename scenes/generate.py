@@ -9,12 +9,12 @@ from random import Random
 HEAD = """\
 # A field of matte, metal and glass balls under a sky, with depth of field. Written by generate.py.
 
-A 0.28 205,220,255
+A 1 74,80,92
 C 0,2.3,13 0,-0.135,-1 38 aperture=0.16 focus=12.6
-L -400,520,340 0.8 255,238,214 radius=45
-background 40,96,200 236,232,226
+L -400,520,340 1 240,224,196 radius=45
+background 56,104,176 216,214,210
 
-pl 0,0,0 0,1,0 186,182,176 ks=0
+pl 0,0,0 0,1,0 186,178,160 ks=0
 
 sp -2.35,1,-0.7 2 222,84,52
 sp 0,1,0.4 2 255,255,255 material=glass
