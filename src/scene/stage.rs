@@ -24,6 +24,8 @@ const LIGHTS: [([f64; 3], f32, [f32; 3]); 3] = [
 const LIGHT_DISTANCE: f64 = 8.0;
 /// A colour whose brightest channel is below this would vanish against the black background.
 const DARKEST: f32 = 0.2;
+/// The same, for a model that has no brighter colour to show its shape.
+const DARKEST_ALONE: f32 = 0.35;
 /// Mirrors and glass have only the black background to show, so at least this share of them is matte.
 const LEAST_MATTE: f32 = 0.6;
 /// Fewer vertices than this are not worth another thread.
@@ -35,7 +37,10 @@ impl Scene {
         if let Some(model) = Arc::get_mut(&mut model) {
             let has_bright_vertices =
                 model.mesh().geometry.colours.as_flattened().iter().any(|&level| level >= DARKEST);
-            model.materials.iter_mut().for_each(|material| make_visible(material, has_bright_vertices));
+            // The first slot is for faces with no material, which a model with materials seldom has.
+            let is_dark = model.materials[1..].iter().all(|it| it.colour.iter().all(|&level| level < DARKEST_ALONE));
+            let darkest = if is_dark { DARKEST_ALONE } else { DARKEST };
+            model.materials.iter_mut().for_each(|material| make_visible(material, darkest, has_bright_vertices));
         }
         let forward = Direction::new_normalize(Vector::repeat(-1.0));
         let (right, up) = frame_facing(&forward);
@@ -63,7 +68,7 @@ impl Scene {
     }
 }
 
-fn make_visible(material: &mut Material, has_bright_vertices: bool) {
+fn make_visible(material: &mut Material, darkest: f32, has_bright_vertices: bool) {
     if material.finish == Finish::Glass {
         (material.finish, material.opacity) = (Finish::Matte, LEAST_MATTE);
     }
@@ -75,10 +80,10 @@ fn make_visible(material: &mut Material, has_bright_vertices: bool) {
         material.colour = [0.0; 3];
     }
     let brightest = material.colour.into_iter().fold(0.0, f32::max);
-    if brightest < DARKEST {
+    if brightest < darkest {
         // A texture multiplies the colour, and would be as good as black under a dim one.
         let is_textured = material.patterns.as_ref().is_some_and(|patterns| patterns.texture.is_some());
-        let lift = if is_textured { 1.0 } else { DARKEST } - brightest;
+        let lift = if is_textured { 1.0 } else { darkest } - brightest;
         material.colour = material.colour.map(|level| level + lift);
     }
 }
@@ -159,7 +164,7 @@ mod tests {
     fn patterns_are_kept_and_black_is_lifted() {
         let staged = |colour, patterns, has_bright_vertices| {
             let mut material = Material { patterns: Some(Box::new(patterns)), ..Material::coloured([colour; 3]) };
-            make_visible(&mut material, has_bright_vertices);
+            make_visible(&mut material, DARKEST, has_bright_vertices);
             (material.colour[0], material.patterns.unwrap().vertex_colours)
         };
         let texture = Some(Map::new(Arc::new(Texture::new(image::RgbaImage::new(1, 1)))));
