@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::maps::{MapStatement, Role};
-use super::{number, words};
+use super::{number, text, words};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::formats::files;
 
@@ -48,7 +48,8 @@ impl Cleaned {
         let is = |name: &str| keyword.eq_ignore_ascii_case(name.as_bytes());
         if is("newmtl") {
             self.text += &format!("newmtl {}\n", self.entries.len());
-            self.entries.push(Entry { name: words.collect::<Vec<_>>().join(&b' '), ..Entry::default() });
+            let name = text::name(&line.trim_ascii_start()[keyword.len()..]).to_vec();
+            self.entries.push(Entry { name, ..Entry::default() });
             return Ok(());
         }
         let Some(entry) = self.entries.last_mut() else { return Ok(()) };

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{number, words};
+use super::{LookUp, number, text};
 use crate::diagnostic::{Diagnostic, quoted};
-use crate::formats::files;
 use crate::formats::pictures::{self, Pictures};
 use crate::scene::{Map, Material};
 
@@ -37,6 +36,7 @@ pub(in crate::formats) struct MapStatement {
     number: usize,
     text: Vec<u8>,
     name: Vec<u8>,
+    file: Option<PathBuf>,
     scale: [f32; 2],
     offset: [f32; 2],
     depth: f32,
@@ -45,9 +45,12 @@ pub(in crate::formats) struct MapStatement {
 
 impl MapStatement {
     /// The name is whatever is not an option. `None` if there is none.
-    pub(super) fn parse(role: Role, library: &Path, line_number: usize, text: &[u8]) -> Option<Self> {
+    pub(super) fn parse(role: Role, library: &Path, line_number: usize, line: &[u8]) -> Option<Self> {
         let (mut scale, mut offset, mut depth, mut clamp) = ([1.0; 2], [0.0; 2], 1.0, false);
-        let (mut words, mut name) = (words(text).skip(1).peekable(), Vec::new());
+        let statement = text::name(line);
+        let start_of = |word: &[u8]| word.as_ptr().addr() - statement.as_ptr().addr();
+        let words = statement.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+        let (mut words, mut name) = (words.skip(1).peekable(), Vec::new());
         while let Some(word) = words.next() {
             let mut fill = |values: &mut [f32], most: usize| {
                 let numbers = std::iter::from_fn(|| words.next_if(|word| number(word).is_some()).and_then(number));
@@ -61,17 +64,22 @@ impl MapStatement {
                 b"-t" | b"-mm" | b"-boost" | b"-texres" => fill(&mut [], 3),
                 b"-clamp" => clamp = words.next_if(|word| matches!(*word, b"on" | b"off")) != Some(b"off"),
                 b"-blendu" | b"-blendv" | b"-cc" | b"-imfchan" | b"-type" | b"-colorspace" => drop(words.next()),
-                _ => name.push(word),
+                // The blanks before a word may be part of the name.
+                _ => {
+                    let start = start_of(word);
+                    name.extend(&statement[statement[..start].trim_ascii_end().len()..start + word.len()]);
+                }
             }
         }
-        let name: Vec<u8> = name.join(&b' ').into_iter().filter(|&byte| byte != b'"').collect();
-        let (library, text) = (library.to_owned(), text.to_owned());
+        let name: Vec<u8> = name.trim_ascii().iter().copied().filter(|&byte| byte != b'"').collect();
+        let (library, text) = (library.to_owned(), line.to_owned());
         (!name.is_empty()).then_some(Self {
             role,
             library,
             number: line_number,
             text,
             name,
+            file: None,
             scale,
             offset,
             depth,
@@ -79,10 +87,14 @@ impl MapStatement {
         })
     }
 
-    /// The regular file that it names. A path from the author's machine is tried by its last part.
+    /// Left until a face uses the material, since a shared library may name thousands of files.
+    pub fn find_file(&mut self, look_up: &mut LookUp) {
+        self.file = look_up.file(&self.library, &self.name);
+    }
+
+    /// What [`Self::find_file`] found.
     pub fn file(&self) -> Option<PathBuf> {
-        let (folder, path) = (files::folder_of(&self.library), files::written_path(&self.name));
-        [folder.join(&path), folder.join(path.file_name()?)].into_iter().find(|file| file.is_file())
+        self.file.clone()
     }
 
     /// Gives `material` the pictures of its `statements`, and returns the warnings.

@@ -1,16 +1,19 @@
 //! MTL libraries. tobj reads them once they are cleaned, since one odd line makes it give up or panic.
 
 mod clean;
+mod look_up;
 mod maps;
 mod meaning;
 #[cfg(test)]
 mod tests;
+pub(super) mod text;
 
 use std::collections::HashMap;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use self::clean::Cleaned;
+pub(super) use self::look_up::LookUp;
 pub(super) use self::maps::MapStatement;
 use super::files;
 use crate::diagnostic::Diagnostic;
@@ -25,18 +28,6 @@ pub(super) struct Definition {
 
 /// Materials by name. Names are bytes, because they come in any code page.
 pub(super) type Materials = HashMap<Vec<u8>, Definition>;
-
-/// The files that an `mtllib` statement of `model` names, or else the names that lead nowhere.
-pub(super) fn find<'a>(model: &Path, names: &'a [u8]) -> Vec<Result<PathBuf, &'a [u8]>> {
-    let beside = |name: &'a [u8]| {
-        let path = files::folder_of(model).join(files::written_path(name));
-        if path.is_file() { Ok(path) } else { Err(name) }
-    };
-    // Nothing tells a name with spaces from a list of names.
-    let whole = beside(names);
-    let each: Vec<_> = words(names).map(beside).collect();
-    if whole.is_ok() || each.iter().all(Result::is_err) { vec![whole] } else { each }
-}
 
 pub(super) fn read(path: &Path, warnings: &mut Vec<Diagnostic>) -> io::Result<Materials> {
     parse(path, &files::read_text(path)?, warnings)
@@ -59,5 +50,6 @@ fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 fn number(word: &[u8]) -> Option<f32> {
-    fast_float2::parse(word).ok().filter(|value: &f32| value.is_finite())
+    let value = fast_float2::parse(word).ok().or_else(|| text::with_decimal_comma(word).map(|value| value as f32));
+    value.filter(|value| value.is_finite())
 }

@@ -77,7 +77,7 @@ impl Chunk {
                         cursor = self.colour(cursor);
                     }
                 }
-                Keyword::Other(b"vt") if COORDINATES => {
+                Keyword::Other([b'v' | b'V', b't' | b'T']) if COORDINATES => {
                     let finite = |value: f64| Some(value as f32).filter(|value| value.is_finite()).unwrap_or(0.0);
                     self.coordinates.push([finite(cursor.number()), finite(cursor.number()), 0.0, 0.0]);
                 }
@@ -172,9 +172,9 @@ fn keyword<'a>(cursor: &mut Cursor<'a>) -> Keyword<'a> {
         Keyword::Normal
     } else if cursor.seek_word() {
         match cursor.word() {
-            b"f" => Keyword::Face,
-            b"v" => Keyword::Position,
-            b"vn" => Keyword::Normal,
+            b"f" | b"F" => Keyword::Face,
+            b"v" | b"V" => Keyword::Position,
+            [b'v' | b'V', b'n' | b'N'] => Keyword::Normal,
             word => Keyword::Other(word),
         }
     } else {
@@ -207,12 +207,13 @@ fn corner(cursor: &mut Cursor) -> Option<Corner> {
 
 fn setting(keyword: &[u8], mut cursor: Cursor) -> Option<Setting> {
     match keyword {
-        b"mtllib" => Some(Setting::Library(cursor.name())),
-        b"usemtl" => Some(Setting::Material(cursor.name())),
-        b"s" => {
-            cursor.seek_word();
-            let number = cursor.index() as u32;
-            Some(Setting::Group(if cursor.word() == b"on" { 1 } else { number }))
+        _ if keyword.eq_ignore_ascii_case(b"mtllib") => Some(Setting::Library(cursor.name())),
+        _ if keyword.eq_ignore_ascii_case(b"usemtl") => Some(Setting::Material(cursor.name())),
+        b"s" | b"S" => {
+            let mut word = cursor;
+            let is_on = word.seek_word() && word.word().eq_ignore_ascii_case(b"on");
+            // 3ds Max numbers its groups by bits, and uses all 32, with or without a sign.
+            Some(Setting::Group(if is_on { 1 } else { cursor.number() as i64 as u32 }))
         }
         _ => None,
     }

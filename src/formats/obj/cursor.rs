@@ -1,6 +1,7 @@
 //! The words and numbers of OBJ statements.
 
 use super::plain::{self, WINDOW, Window};
+use crate::formats::mtl::text;
 
 /// What must follow the text: a line end for the last statement, and room for wide loads.
 pub(super) const PADDING: [u8; WINDOW + 8] = [b'\n'; WINDOW + 8];
@@ -97,9 +98,11 @@ impl<'a> Cursor<'a> {
         &self.text[start..self.at]
     }
 
-    /// The remaining words, with one space between them.
-    pub fn name(mut self) -> Vec<u8> {
-        std::iter::from_fn(|| self.seek_word().then(|| self.word())).collect::<Vec<_>>().join(&b' ')
+    /// The rest of the statement as a name. A continuation in it counts as one space.
+    pub fn name(self) -> Vec<u8> {
+        let lines = self.text[self.at..self.at_statement_end().at].split(|byte| matches!(byte, b'\n' | b'\r'));
+        let parts = lines.map(|line| line.strip_suffix(b"\\").unwrap_or(line).trim_ascii());
+        text::name(&parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(&b' ')).to_vec()
     }
 
     /// Moves to the start of the next statement.
@@ -156,6 +159,7 @@ impl<'a> Cursor<'a> {
 
     #[inline(never)]
     fn any_number(mut self) -> (f64, usize) {
+        let start = self.at;
         if let Ok((value, length)) = fast_float2::parse_partial(&self.text[self.at..]) {
             self.at += length;
             // `1.#IND` is how Windows writes NaN, not a number and a comment.
@@ -164,7 +168,7 @@ impl<'a> Cursor<'a> {
             }
         }
         self.word();
-        (f64::NAN, self.at)
+        (text::with_decimal_comma(&self.text[start..self.at]).unwrap_or(f64::NAN), self.at)
     }
 
     /// The integer that starts here: 0, which is no valid index, if there is none or it is too large.

@@ -6,10 +6,13 @@ use rayon::prelude::*;
 
 use super::chunk::SAME_FACE;
 use super::positions::UNUSABLE;
+use super::sweep;
 use crate::mesh::{Corners, Row};
 
 /// Triangles in one parallel task.
 const BATCH: usize = 1 << 14;
+/// Ear clipping copes better with a faulty outline, but its time grows with the square of the corners.
+const MOST_EARS: usize = 1024;
 
 fn position(positions: &[Row], index: u32) -> &Row {
     positions.get(index as usize).unwrap_or(&UNUSABLE)
@@ -92,6 +95,10 @@ fn better_cuts(positions: &[Row], fan: &[Corners]) -> Option<Vec<usize>> {
     }
     let along = normal.iamax();
     let flat = outline(fan).map(point).map(|point| [point[(along + 1) % 3], point[(along + 2) % 3]]);
+    if fan.len() > MOST_EARS {
+        let cuts = sweep::cuts(flat.map(|[x, y]| [x * normal[along].signum(), y]));
+        return (!cuts.is_empty()).then_some(cuts);
+    }
     let mut cuts = Vec::new();
     Earcut::new().earcut(flat, &[], &mut cuts);
 

@@ -10,6 +10,7 @@ mod painting;
 mod plain;
 mod positions;
 mod shading;
+mod sweep;
 #[cfg(test)]
 mod tests;
 
@@ -124,8 +125,9 @@ fn retain<T>(items: &mut Vec<T>, keep: &[bool]) {
 /// The material of each slot.
 fn materials(path: &Path, joined: &Joined, warnings: &mut Vec<Diagnostic>) -> Vec<mtl::Definition> {
     let (mut defined, mut seen, mut problem) = (mtl::Materials::new(), HashSet::new(), None);
+    let mut look_up = mtl::LookUp::default();
     for Named { name, line } in &joined.libraries {
-        for library in mtl::find(path, name) {
+        for library in look_up.libraries(path, name) {
             let message = match library {
                 Ok(file) if !seen.insert(file.clone()) => None,
                 Ok(file) => (mtl::read(&file, warnings).map(|materials| defined.extend(materials)).err())
@@ -145,5 +147,7 @@ fn materials(path: &Path, joined: &Joined, warnings: &mut Vec<Diagnostic>) -> Ve
         Diagnostic::warning(path, message).on_line(line).with_help(help)
     }));
     let named = joined.materials.iter().map(|used| defined.get(&used.name).cloned().unwrap_or_default());
-    [mtl::Definition::default()].into_iter().chain(named).collect()
+    let mut slots: Vec<_> = [mtl::Definition::default()].into_iter().chain(named).collect();
+    slots.iter_mut().flat_map(|slot| &mut slot.maps).for_each(|map| map.find_file(&mut look_up));
+    slots
 }
