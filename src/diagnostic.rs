@@ -44,6 +44,20 @@ impl Diagnostic {
         Self::new(Severity::Warning, file, message.into())
     }
 
+    /// Advice about the whole of `file`.
+    pub(crate) fn note(file: &Path, message: impl Into<String>) -> Self {
+        Self::new(Severity::Note, file, message.into())
+    }
+
+    /// Makes a warning an error.
+    pub(crate) fn denied(mut self) -> Self {
+        if self.0.severity == Severity::Warning {
+            self.0.severity = Severity::Error;
+            self.0.message += " [--deny-warnings]";
+        }
+        self
+    }
+
     fn new(severity: Severity, file: &Path, message: String) -> Self {
         Self(Box::new(Details { severity, file: file.to_owned(), line: None, message, help: None, excerpt: None }))
     }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::formats::{self, Content, Options};
+use crate::formats::{self, Content, Reading};
 use crate::render::Settings;
 use crate::scene::Scene;
 
@@ -22,16 +22,16 @@ impl Scene {
     /// # Errors
     /// As for [`Scene::open`].
     pub fn open_with_warnings(path: impl AsRef<Path>) -> Result<(Self, Vec<Diagnostic>), OpenError> {
-        Self::open_for(path.as_ref(), &Options::default(), &Settings::default())
+        Self::open_for(path.as_ref(), &Reading::default(), &Settings::default())
     }
 
     /// Frames a bare model for the picture that `settings` ask for.
     pub(crate) fn open_for(
         path: &Path,
-        options: &Options,
+        reading: &Reading,
         settings: &Settings,
     ) -> Result<(Self, Vec<Diagnostic>), OpenError> {
-        let formats::Opened { content, diagnostics } = formats::open(path, options);
+        let formats::Opened { content, diagnostics, .. } = formats::open(path, reading);
         match content {
             Some(Content::Scene(scene)) => Ok((scene, diagnostics)),
             Some(Content::Model(model)) => {

@@ -12,6 +12,7 @@ Examples:
   tessray scene.rt -o out.png
   tessray scene.rt -o photo.png --mode path
   tessray model.obj -o thumb.png --size 512x512
+  tessray check --strict scenes/*.rt
   tessray bench scene.rt --frames 100";
 
 #[derive(Parser)]
@@ -26,6 +27,8 @@ pub(super) struct Args {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
+    /// Tell what is wrong with scenes and models, and draw nothing
+    Check(CheckArgs),
     /// Time loading, building and drawing, and print the figures as JSON
     Bench(BenchArgs),
 }
@@ -46,6 +49,38 @@ pub(super) struct RenderArgs {
     pub stats: bool,
     #[command(flatten)]
     pub job: JobArgs,
+}
+
+#[derive(clap::Args)]
+pub(super) struct CheckArgs {
+    /// .rt scenes and .obj models
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Hold each file to the letter of one miniRT edition, and to a name that ends in .rt
+    #[arg(long)]
+    pub strict: bool,
+    /// Print one line of JSON for each file
+    #[arg(long)]
+    pub json: bool,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = values::count(values::THREADS))]
+    pub threads: Option<u32>,
+    #[command(flatten)]
+    pub reading: ReadingArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading")]
+pub(super) struct ReadingArgs {
+    /// Which point of a cylinder its position gives
+    #[arg(long, ignore_case = true, default_value = "centre")]
+    pub cylinder_origin: CylinderOriginArg,
+    /// Count a mesh, library or texture outside this folder as missing
+    #[arg(long, value_name = "DIR")]
+    pub root: Option<PathBuf>,
+    /// Make every warning an error
+    #[arg(long)]
+    pub deny_warnings: bool,
 }
 
 #[derive(clap::Args)]
@@ -71,6 +106,8 @@ pub(super) struct JobArgs {
     pub picture: PictureArgs,
     #[command(flatten)]
     pub path: PathArgs,
+    #[command(flatten)]
+    pub reading: ReadingArgs,
 }
 
 #[derive(clap::Args)]
@@ -135,6 +172,13 @@ pub(super) struct PathArgs {
     /// The most light that a sample may carry, where 1 is white; removes bright specks
     #[arg(long, value_name = "X", value_parser = values::positive)]
     pub clamp: Option<f64>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum CylinderOriginArg {
+    #[value(alias = "center")]
+    Centre,
+    Base,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -16,6 +16,8 @@ pub(super) enum Failure {
     Usage(clap::Error),
     /// A file with faults.
     Input(Vec<Diagnostic>),
+    /// There is nothing more to tell.
+    Reported,
     /// Ctrl+C.
     Interrupted,
     /// Anything else, such as a failure to write.
@@ -34,8 +36,6 @@ impl Failure {
 
     /// Tells the user, and gives the exit status.
     pub fn report(self) -> ExitCode {
-        // miniRT's rule is that this word stands alone on the first line.
-        const HEADING: &str = "Error";
         match self {
             Self::Usage(error) if error.use_stderr() => {
                 // clap quotes arguments raw, and a file's name may hold anything.
@@ -48,13 +48,14 @@ impl Failure {
                 ExitCode::SUCCESS
             }
             Self::Input(diagnostics) => {
-                report::line(HEADING);
+                report::line(report::ERROR_HEADING);
                 report::diagnostics(&diagnostics);
                 ExitCode::FAILURE
             }
+            Self::Reported => ExitCode::FAILURE,
             Self::Interrupted => ExitCode::from(INTERRUPTED),
             Self::Problem { message, help } => {
-                report::line(HEADING);
+                report::line(report::ERROR_HEADING);
                 report::problem(&message, help);
                 ExitCode::FAILURE
             }

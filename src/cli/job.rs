@@ -5,17 +5,27 @@ use std::path::PathBuf;
 
 use super::args::JobArgs;
 use super::failure::Failure;
-use super::report;
-use crate::formats::Options;
+use super::{report, settings};
+use crate::formats::{Options, Reading};
 use crate::render::{RenderError, Renderer, Settings};
 use crate::scene::Scene;
+
+/// One for each core, unless `count` is given.
+pub(super) fn start_threads(count: Option<u32>) -> Result<(), Failure> {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(count.map_or(0, |count| count as usize))
+        // One thread fewer to start, and no hand-over at each parallel step.
+        .use_current_thread()
+        .build_global()
+        .map_err(|error| Failure::problem(format!("cannot start threads: {error}"), "ask for fewer with --threads"))
+}
 
 /// One file, and how to draw it.
 ///
 /// What it makes is never dropped: the process is about to end, which frees large buffers sooner.
 pub(super) struct Job {
     file: PathBuf,
-    options: Options,
+    reading: Reading,
     settings: Settings,
     pub quiet: bool,
 }
@@ -23,20 +33,14 @@ pub(super) struct Job {
 impl Job {
     /// Starts the threads that load and draw.
     pub fn start(file: PathBuf, args: &JobArgs, settings: Settings) -> Result<Self, Failure> {
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(args.threads.map_or(0, |count| count as usize))
-            // One thread fewer to start, and no hand-over at each parallel step.
-            .use_current_thread()
-            .build_global()
-            .map_err(|error| {
-                Failure::problem(format!("cannot start threads: {error}"), "ask for fewer with --threads")
-            })?;
-        Ok(Self { file, options: Options { crease: args.picture.crease }, settings, quiet: args.quiet })
+        let reading = Reading { meshes: Options { crease: args.picture.crease }, ..settings::reading(&args.reading)? };
+        start_threads(args.threads)?;
+        Ok(Self { file, reading, settings, quiet: args.quiet })
     }
 
     /// Reads the file, and hands its scene to `work`. Warnings come last, so that any error leads the report.
     pub fn with_scene(&self, work: impl FnOnce(&Scene) -> Result<(), Failure>) -> Result<(), Failure> {
-        let (scene, warnings) = Scene::open_for(&self.file, &self.options, &self.settings)
+        let (scene, warnings) = Scene::open_for(&self.file, &self.reading, &self.settings)
             .map_err(|error| Failure::Input(error.diagnostics().to_vec()))?;
         work(&ManuallyDrop::new(scene))?;
         if !self.quiet {

@@ -2,6 +2,8 @@
 
 mod args;
 mod bench;
+mod census;
+mod check;
 mod failure;
 mod interrupt;
 mod job;
@@ -31,6 +33,7 @@ fn run() -> Result<(), Failure> {
     let args = Args::try_parse().map_err(Failure::Usage)?;
     let interrupt = Interrupt::watch();
     match args.command {
+        Some(Command::Check(args)) => check::run(&args),
         Some(Command::Bench(args)) => bench::run(args),
         None => render::run(args.render, &interrupt),
     }

@@ -7,6 +7,8 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 
 use crate::diagnostic::{Diagnostic, Severity};
 
+/// miniRT's rule is that this word stands alone on the first line.
+pub(super) const ERROR_HEADING: &str = "Error";
 /// Of each severity.
 const MOST_SHOWN: usize = 20;
 
@@ -64,6 +66,12 @@ pub(super) fn escaped(text: &str) -> String {
         }
     }
     safe
+}
+
+/// One line of JSON. The format lets DEL and the C1 controls stand raw, but a terminal would obey them.
+pub(super) fn json(value: &serde_json::Value) -> String {
+    let escape = |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    value.to_string().chars().map(escape).collect()
 }
 
 fn escaped_with_span(text: &str, span: Range<usize>) -> (String, Range<usize>) {

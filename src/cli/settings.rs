@@ -2,11 +2,25 @@
 
 use std::env;
 
-use super::args::{JobArgs, ModeArg, ShadingArg, SpecularArg, ToneArg, ViewArg};
+use super::args::{CylinderOriginArg, JobArgs, ModeArg, ReadingArgs, ShadingArg, SpecularArg, ToneArg, ViewArg};
 use super::failure::Failure;
 use super::values::{self, Backdrop};
+use crate::formats::{self, Reading};
 use crate::render::{Mode, Settings, Shading, Specular, Tone};
 use crate::shade::Show;
+
+/// Also puts `--root` into force.
+pub(super) fn reading(args: &ReadingArgs) -> Result<Reading, Failure> {
+    if let Some(root) = &args.root {
+        formats::confine_named_files(root)
+            .map_err(|error| Failure::usage(format!("cannot use '{}' for --root: {error}", root.display())))?;
+    }
+    Ok(Reading {
+        cylinders_from_base: args.cylinder_origin == CylinderOriginArg::Base,
+        deny_warnings: args.deny_warnings,
+        ..Reading::default()
+    })
+}
 
 pub(super) fn from_flags(JobArgs { picture, path, .. }: &JobArgs) -> Result<Settings, Failure> {
     let settings = Settings {

@@ -6,16 +6,31 @@ mod mtl;
 mod obj;
 mod pictures;
 mod rt;
+mod spelling;
 
+use std::fmt::Display;
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use self::files::confine_named_files;
 use self::model_draft::ModelDraft;
 use self::pictures::Pictures;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::scene::{Model, Scene};
 
+/// How files are read.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Reading {
+    pub meshes: Options,
+    /// Take a cylinder's position as the middle of its base, from which the axis points away.
+    pub cylinders_from_base: bool,
+    /// Hold a scene to the letter of one edition of miniRT.
+    pub strict: bool,
+    pub deny_warnings: bool,
+}
+
+/// How a mesh is read.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
     /// Ignore a mesh's own normals and groups, and smooth up to this many degrees.
@@ -28,6 +43,14 @@ pub(crate) struct Opened {
     pub content: Option<Content>,
     /// Errors, then warnings.
     pub diagnostics: Vec<Diagnostic>,
+    /// How lines were read on whose meaning authors disagree.
+    pub notes: Vec<Diagnostic>,
+}
+
+impl Opened {
+    fn refused(error: Diagnostic) -> Self {
+        Self { content: None, diagnostics: vec![error], notes: Vec::new() }
+    }
 }
 
 #[derive(Debug)]
@@ -37,18 +60,51 @@ pub(crate) enum Content {
 }
 
 /// Reads a model if `path` is named like one, and otherwise an `.rt` scene.
-pub(crate) fn open(path: &Path, options: &Options) -> Opened {
-    let opened = if names_a_model(path.as_os_str().as_encoded_bytes()) {
-        read_model(path, options, false)
-            .map(|draft| draft.finish(&mut Pictures::default()))
-            .map(|(model, diagnostics)| Opened { content: Some(Content::Model(model)), diagnostics })
+pub(crate) fn open(path: &Path, reading: &Reading) -> Opened {
+    let mut opened = read(path, reading).unwrap_or_else(|cause| Opened::refused(unusable(path, &cause)));
+    opened.diagnostics = opened.diagnostics.into_iter().map(with_its_line).collect();
+    if reading.deny_warnings && opened.diagnostics.iter().any(|it| it.severity() == Severity::Warning) {
+        opened.content = None;
+        opened.diagnostics = opened.diagnostics.into_iter().map(Diagnostic::denied).collect();
+    }
+    opened
+}
+
+fn read(path: &Path, reading: &Reading) -> io::Result<Opened> {
+    let name = path.as_os_str().as_encoded_bytes();
+    if reading.strict && !name.ends_with(b".rt") {
+        let error = Diagnostic::error(path, "the name of a miniRT scene must end in `.rt`");
+        Ok(Opened::refused(error.with_help("rename the file, or check it without --strict")))
+    } else if reading.strict && files::has_byte_order_mark(path) {
+        let error = Diagnostic::error(path, "the file starts with a byte-order mark, which miniRT does not know");
+        Ok(Opened::refused(error.with_help("save it as UTF-8 without BOM")))
+    } else if names_a_model(name) {
+        let (model, diagnostics) = read_model(path, &reading.meshes, false)?.finish(&mut Pictures::default());
+        Ok(Opened { content: Some(Content::Model(model)), diagnostics, notes: Vec::new() })
     } else {
-        files::read_text(path).map(|text| rt::parse(path, &text, options))
-    };
-    opened.unwrap_or_else(|cause| Opened {
-        content: None,
-        diagnostics: vec![Diagnostic::error(path, format!("cannot use this file: {cause}"))],
-    })
+        Ok(rt::parse(path, &files::read_input(path)?, reading))
+    }
+}
+
+fn unusable(path: &Path, cause: &io::Error) -> Diagnostic {
+    let error = |cause: &dyn Display| Diagnostic::error(path, format!("cannot use this file: {cause}"));
+    match cause.kind() {
+        io::ErrorKind::NotFound => {
+            let guess = files::similar(Path::new("."), path);
+            error(&"it does not exist").with_help(spelling::suggesting(guess, "check the name and the current folder"))
+        }
+        io::ErrorKind::IsADirectory => error(&"it is a folder").with_help("name a scene or a model in it"),
+        _ => error(cause),
+    }
+}
+
+/// A mesh is too large to keep as text, so a line that is to be shown is read again.
+fn with_its_line(diagnostic: Diagnostic) -> Diagnostic {
+    let Some(number) = diagnostic.line().filter(|_| diagnostic.excerpt().is_none()) else { return diagnostic };
+    match files::start_of_line(diagnostic.file(), number) {
+        Some(text) => diagnostic.at(number, text.trim_ascii(), 0..text.trim_ascii().len()),
+        None => diagnostic,
+    }
 }
 
 fn names_a_model(name: &[u8]) -> bool {

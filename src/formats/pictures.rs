@@ -56,7 +56,7 @@ fn read(file: &Path) -> Result<RgbaImage, Box<dyn Error>> {
     if ends_with(file.as_os_str().as_encoded_bytes(), ".xpm") {
         decode(XpmDecoder::new(Cursor::new(without_const(&files::read_text(file)?)))?)
     } else {
-        decode(ImageReader::open(file)?.with_guessed_format()?.into_decoder()?)
+        decode(ImageReader::open(files::named(file)?)?.with_guessed_format()?.into_decoder()?)
     }
 }
 

@@ -15,18 +15,27 @@ pub(crate) struct Model {
     pub bounds: Bounds,
     /// One for each material slot that the triangles name. Never empty.
     pub materials: Vec<Material>,
+    /// Degenerate ones included.
+    pub triangle_count: usize,
     /// Clustered on first use: reading a file should not pay for drawing it.
     mesh: Arc<LazyMesh>,
 }
 
 impl Model {
     pub fn new(geometry: Geometry, origin: Point, bounds: Bounds, materials: Vec<Material>) -> Self {
-        Self { origin, bounds, materials, mesh: Arc::new(LazyLock::new(Box::new(|| Mesh::new(geometry)))) }
+        let triangle_count = geometry.triangles.len();
+        Self {
+            origin,
+            bounds,
+            materials,
+            triangle_count,
+            mesh: Arc::new(LazyLock::new(Box::new(|| Mesh::new(geometry)))),
+        }
     }
 
     /// The same mesh, shared, with another material for each slot.
     pub fn with_materials(&self, materials: Vec<Material>) -> Self {
-        Self { origin: self.origin, bounds: self.bounds, materials, mesh: Arc::clone(&self.mesh) }
+        Self { materials, mesh: Arc::clone(&self.mesh), ..*self }
     }
 
     /// The first call builds in parallel, so it must not race with another on the same thread pool.

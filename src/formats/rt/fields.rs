@@ -5,6 +5,9 @@ use std::ops::Range;
 /// Beyond this, sums and squares of coordinates are no longer safe.
 pub(super) const MAX_MAGNITUDE: f64 = 1e15;
 
+/// Far more than any element has. It bounds the memory that one line takes.
+const MAX_FIELDS: usize = 1024;
+
 #[derive(Clone, Debug)]
 pub(super) struct Field<'a> {
     pub text: &'a [u8],
@@ -44,7 +47,7 @@ pub(super) fn split(line: &[u8]) -> Vec<Field<'_>> {
     let without_comma = |span: Range<usize>| span.start..span.end - usize::from(line[span.end - 1] == b',');
     let commas = |span: Range<usize>| line[without_comma(span)].iter().filter(|&&byte| byte == b',').count();
     let mut at = blanks(line);
-    while !matches!(line[at..], [] | [b'#', ..] | [b'/', b'/', ..]) {
+    while spans.len() < MAX_FIELDS && !matches!(line[at..], [] | [b'#', ..] | [b'/', b'/', ..]) {
         let end = at + word_length(&line[at..]);
         match spans.last_mut() {
             Some(last) if line[last.end - 1] == b',' && commas(last.start..end) < 3 => last.end = end,

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::fields::{Field, MAX_MAGNITUDE};
+use super::advice;
+use super::fields::Field;
+use super::slips::{self, Slip};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::scene::{Direction, Point, Rgb, Vector};
 
@@ -51,6 +53,7 @@ pub(super) struct Line<'a> {
     pub options: Vec<Field<'a>>,
     /// How the element is written.
     pub usage: &'static str,
+    pub is_object: bool,
     pub warnings: &'a mut Warnings,
 }
 
@@ -73,14 +76,9 @@ impl<'a> Line<'a> {
         self.error(self.identifier, message, format!("write `{}`", self.usage))
     }
 
-    fn malformed(&self, field: &Field, name: &str, expected: &str) -> Diagnostic {
-        let is_huge = |part: &[u8]| fast_float2::parse(part.trim_ascii()).is_ok_and(|x: f64| x.abs() > MAX_MAGNITUDE);
-        let help = if field.text.split(|&byte| byte == b',').any(is_huge) {
-            format!("no number may be beyond {MAX_MAGNITUDE:e}")
-        } else {
-            format!("write `{}`; decimals use a point, as in `2.5`", self.usage)
-        };
-        self.error(field, format!("the {name} must be {expected}, not {}", quoted(field.text)), help)
+    pub fn malformed(&self, field: &Field, name: &str, (cause, remedy): Slip) -> Diagnostic {
+        let help = remedy.unwrap_or_else(|| format!("write `{}`", self.usage));
+        self.error(field, format!("the {name} {} {cause}", quoted(field.text)), help)
     }
 
     fn next(&mut self, name: &str) -> Result<&'a Field<'a>, Diagnostic> {
@@ -89,12 +87,20 @@ impl<'a> Line<'a> {
 
     pub fn number(&mut self, name: &str) -> Result<(f64, &'a Field<'a>), Diagnostic> {
         let field = self.next(name)?;
-        Ok((field.number().ok_or_else(|| self.malformed(field, name, "a number"))?, field))
+        let number = field.number().ok_or_else(|| match field.triple() {
+            Some(_) => {
+                let message = format!("the {name} is missing before {}", quoted(field.text));
+                self.error(field, message, format!("write `{}`", self.usage))
+            }
+            None => self.malformed(field, name, slips::in_number(field)),
+        })?;
+        Ok((number, field))
     }
 
     fn triple(&mut self, name: &str) -> Result<(Vector, &'a Field<'a>), Diagnostic> {
         let field = self.next(name)?;
-        let triple = field.triple().ok_or_else(|| self.malformed(field, name, "three numbers joined by commas"))?;
+        let triple =
+            field.triple().ok_or_else(|| self.malformed(field, name, slips::in_triple(field, self.rest.first())))?;
         Ok((triple.into(), field))
     }
 
@@ -142,7 +148,7 @@ impl<'a> Line<'a> {
 
     fn fraction(&mut self, value: f64, field: &Field) -> f32 {
         if !(0.0..=1.0).contains(&value) {
-            let help = "ratios run from 0 to 1, and colours from 0 to 255";
+            let help = if field.number().is_some() { "a ratio runs from 0 to 1" } else { "colours run from 0 to 255" };
             self.warn(Liberty::OutOfRange, field, "is out of range, and is clamped", help);
         }
         value.clamp(0.0, 1.0) as f32
@@ -168,18 +174,21 @@ impl<'a> Line<'a> {
             self.rest = &fields[at + 1..];
             return Ok(colour);
         }
-        if let Some(field) = fields.iter().find(|field| field.starts_like_a_number() && field.number().is_none()) {
-            return Err(self.malformed(field, "colour", "three numbers from 0 to 255 joined by commas"));
+        if let Some(at) = fields.iter().position(|field| field.starts_like_a_number() && field.number().is_none()) {
+            return Err(self.malformed(&fields[at], "colour", slips::in_triple(&fields[at], fields.get(at + 1))));
         }
         let message = "is not a colour, so a neutral one is used";
-        self.warn(Liberty::NoColour, &first, message, "write red, green and blue, as in `255,128,0`");
+        let options = advice::as_options(fields).filter(|_| self.is_object).map(|options| format!(" {options}"));
+        let help = format!("write red, green and blue, as in `255,128,0{}`", options.unwrap_or_default());
+        self.warn(Liberty::NoColour, &first, message, &help);
         self.rest = &[];
         Ok(stand_in)
     }
 
     pub fn ignore(&mut self, extras: &[Field]) {
-        if let Some(first) = extras.first() {
-            let help = format!("the element is `{}`", self.usage);
+        if let Some(first) = extras.first().filter(|_| !self.warnings.has_given(Liberty::ExtraFields)) {
+            let help = advice::for_extras(extras).filter(|_| self.is_object);
+            let help = help.unwrap_or_else(|| format!("the element is `{}`", self.usage));
             self.warn(Liberty::ExtraFields, first, "is an extra field, and is ignored", &help);
         }
     }

@@ -1,8 +1,10 @@
 //! What the options of an object's line change in its material.
 
+use super::advice;
 use super::fields::MAX_MAGNITUDE;
 use super::line::{Liberty, Line};
 use super::options::is_checker_word;
+use crate::formats::spelling::nearest;
 use crate::scene::{Finish, Material, Patterns, Rgb};
 
 const FINISHES: [(&str, Finish); 3] = [("matte", Finish::Matte), ("metal", Finish::Metal), ("glass", Finish::Glass)];
@@ -81,7 +83,10 @@ fn finish(line: &mut Line) -> Option<Finish> {
     let setting = line.option("material")?;
     let named = FINISHES.iter().find(|(name, _)| name.as_bytes().eq_ignore_ascii_case(setting.value.unquoted()));
     if named.is_none() {
-        line.reject(&setting, "`matte`, `metal` or `glass`");
+        let guess =
+            nearest(setting.value.unquoted(), FINISHES.map(|(name, _)| name)).map(|name| format!("material={name}"));
+        let guess = guess.or_else(|| advice::as_options(std::slice::from_ref(&setting.value)));
+        line.reject_for(&setting, guess, "`matte`, `metal` or `glass`");
     }
     named.map(|&(_, finish)| finish)
 }

@@ -70,13 +70,17 @@ impl<'a> Maps<'a> {
                     maps.insert(map.path.unquoted(), Map::new(picture.texture));
                     continue;
                 }
-                Some(Err(cause)) => (format!("the picture {name} is left out: {cause}"), pictures::HELP),
-                None => (format!("cannot find the picture {name}, so it is left out"), files::LOOK_UP_HELP),
+                _ if problems.len() == MAX_ERRORS => continue,
+                Some(Err(cause)) => (format!("the picture {name} is left out: {cause}"), pictures::HELP.to_owned()),
+                None => (
+                    format!("cannot find the picture {name}, so it is left out"),
+                    files::look_up_help(scene, map.path.unquoted()),
+                ),
             };
             let warning = Diagnostic::warning(scene, message).at(map.number, map.text, map.path.span.clone());
             problems.push(warning.with_help(help));
         }
-        warnings.extend(problems.into_iter().take(MAX_ERRORS));
+        warnings.append(&mut problems);
         Self(maps)
     }
 

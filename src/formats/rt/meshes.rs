@@ -10,6 +10,7 @@ use super::fields::Field;
 use super::line::{Liberty, Line};
 use super::look::Look;
 use super::maps::{Maps, NamedMap};
+use super::slips;
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::formats::model_draft::ModelDraft;
 use crate::formats::pictures::Pictures;
@@ -48,8 +49,13 @@ impl<'a> MeshLine<'a> {
         let order = [Some(path_at), position, rotation, scale, colour];
         let extras = || (0..fields.len()).filter(|&at| !order.contains(&Some(at))).map(|at| &fields[at]);
         if let Some(field) = extras().find(|field| is_malformed(field) && field.triple().is_none()) {
-            let message = format!("{} is neither a number nor three joined by commas", quoted(field.text));
-            return Err(line.error(field, message, format!("write `{}`", line.usage)));
+            // `2,5` can only be the scale once the position and the rotation are given.
+            let is_scale = rotation.is_some() && scale.is_none();
+            return Err(line.malformed(
+                field,
+                "field",
+                if is_scale { slips::in_number(field) } else { slips::in_triple(field, None) },
+            ));
         }
         if let Some(at) = (0..).zip(order).find_map(|(usual, at)| at.filter(|&at| at != usual)) {
             let (message, help) = ("is out of the usual order, and is read by its form", line.usage);
@@ -123,7 +129,7 @@ pub(super) fn load(
     }
     warnings.extend(missing.map(|line| {
         let message = format!("cannot find the mesh {}, so it is left out", quoted(line.path.unquoted()));
-        line.warning(scene, message).with_help(files::LOOK_UP_HELP)
+        line.warning(scene, message).with_help(files::look_up_help(scene, line.path.unquoted()))
     }));
 
     let mut is_patterned = vec![false; to_read.len()];

@@ -1,5 +1,7 @@
 //! miniRT scenes of both editions, read as people write them. `docs/rt-format.md` gives the grammar.
 
+mod advice;
+mod faults;
 mod fields;
 mod line;
 mod look;
@@ -9,6 +11,8 @@ mod meshes;
 mod option_tests;
 mod options;
 mod shapes;
+mod slips;
+mod strict;
 #[cfg(test)]
 mod tests;
 
@@ -19,9 +23,9 @@ use self::look::Look;
 use self::maps::{Maps, NamedMap};
 use self::meshes::MeshLine;
 use super::pictures::Pictures;
-use super::{Content, Opened, Options, files};
+use super::{Content, Opened, Reading, files};
 use crate::diagnostic::{Diagnostic, MAX_ERRORS, quoted};
-use crate::scene::{Ambient, Background, Camera, Direction, Light, Object, Rgb, Scene, Vector};
+use crate::scene::{Ambient, Background, Camera, Direction, Light, Object, Rgb, Scene, Shape, Vector};
 
 const MAX_LIGHTS: usize = 4096;
 const MAX_OBJECTS: usize = 10_000_000;
@@ -55,28 +59,42 @@ const ELEMENTS: [(&[&str], Element, &str); 12] = [
     (&["background"], Element::Background, "background r,g,b [r,g,b]"),
 ];
 
-pub(super) fn parse(file: &Path, text: &[u8], options: &Options) -> Opened {
+const CONE_NOTE: (&str, &str) = (
+    "a cone is read as its apex, an axis that points to the base, the base's diameter, and the height",
+    "authors differ; if yours is upside down or out of place, give the tip's position and reverse the axis",
+);
+const MESH_NOTE: (&str, &str) = (
+    "a mesh is scaled, rotated in degrees about z, then x, then y, and then moved",
+    "authors differ; if the second triple of yours is a direction, give angles instead",
+);
+
+pub(super) fn parse(file: &Path, text: &[u8], reading: &Reading) -> Opened {
     let (mut draft, mut errors, mut warnings) = (Draft::default(), Vec::new(), Warnings::default());
     let mut lines = files::lines(text);
     while errors.len() < MAX_ERRORS && draft.limit_passed().is_none() {
         let Some((number, text)) = lines.next() else {
-            if !draft.has_camera_line {
-                let help = "add a line such as `C 0,0,10 0,0,-1 70`";
-                errors.push(Diagnostic::error(file, "the scene has no camera").with_help(help));
-            }
+            errors.extend((!draft.has_camera_line).then(|| faults::no_camera(file, text)));
             break;
         };
         let mut fields = fields::split(text);
         let options = options::extract(&mut fields);
         if let Some((identifier, rest)) = fields.split_first() {
-            let mut line = Line { file, number, text, identifier, rest, options, usage: "", warnings: &mut warnings };
+            let (usage, is_object, warnings) = ("", false, &mut warnings);
+            let mut line = Line { file, number, text, identifier, rest, options, usage, is_object, warnings };
             errors.extend(draft.add(&mut line, text).err());
         }
     }
     let mut warnings = warnings.list;
-    let content = errors.is_empty().then(|| Content::Scene(draft.finish(file, options, &mut warnings)));
+    if reading.strict {
+        errors = faults::merged(errors, strict::errors(file, text));
+        // They tell of liberties that are not taken here.
+        warnings.retain(|_| errors.is_empty());
+    }
+    let notes = std::mem::take(&mut draft.notes);
+    let content = errors.is_empty().then(|| Content::Scene(draft.finish(file, reading, &mut warnings)));
+    warnings.extend(faults::cap_note(file, &errors));
     errors.append(&mut warnings);
-    Opened { content, diagnostics: errors }
+    Opened { notes: if content.is_some() { notes } else { Vec::new() }, content, diagnostics: errors }
 }
 
 /// The scene so far.
@@ -91,23 +109,33 @@ struct Draft<'a> {
     /// The cameras whose direction is zero.
     unaimed: Vec<usize>,
     has_camera_line: bool,
+    notes: Vec<Diagnostic>,
 }
 
 impl<'a> Draft<'a> {
     fn add(&mut self, line: &mut Line, text: &'a [u8]) -> Result<(), Diagnostic> {
         let is_named = |name: &&str| name.as_bytes().eq_ignore_ascii_case(line.identifier.text);
         let Some(&(_, element, usage)) = ELEMENTS.iter().find(|(names, ..)| names.iter().any(is_named)) else {
-            let help = "the elements are R, A, C, L, sp, pl, cy, co, sq, tr, obj and background";
-            line.warn(Liberty::UnknownElement, line.identifier, "is an unknown element, so the line is skipped", help);
+            if !line.warnings.has_given(Liberty::UnknownElement) {
+                let (message, help) =
+                    ("is an unknown element, so the line is skipped", advice::for_element(line.identifier.text));
+                line.warn(Liberty::UnknownElement, line.identifier, message, &help);
+            }
             return Ok(());
         };
-        line.usage = usage;
+        (line.usage, line.is_object) = (usage, matches!(element, Element::Shape(_) | Element::Mesh));
         match element {
             Element::Shape(parse) => {
                 let object = parse(line)?;
+                if matches!(object, Some(Object { shape: Shape::Cone { .. }, .. })) {
+                    self.note_once(line, CONE_NOTE);
+                }
                 self.add_object(object, line, text);
             }
-            Element::Mesh => self.meshes.extend(MeshLine::parse(line, text, self.scene.objects.len())?),
+            Element::Mesh => {
+                self.note_once(line, MESH_NOTE);
+                self.meshes.extend(MeshLine::parse(line, text, self.scene.objects.len())?);
+            }
             Element::Camera => self.add_camera(line)?,
             Element::Light => {
                 let (position, ratio) = (line.point("position")?, line.ratio()?);
@@ -135,6 +163,13 @@ impl<'a> Draft<'a> {
             let message = format!("the scene has more than the limit of {limit} {things}");
             Err(line.error(line.identifier, message, format!("remove some {things}")))
         })
+    }
+
+    fn note_once(&mut self, line: &Line, (message, help): (&str, &str)) {
+        if self.notes.iter().all(|note| note.message() != message) {
+            let note = Diagnostic::note(line.file, message).at(line.number, line.text, line.identifier.span.clone());
+            self.notes.push(note.with_help(help));
+        }
     }
 
     fn limit_passed(&self) -> Option<(usize, &'static str)> {
@@ -179,15 +214,18 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    fn finish(self, file: &Path, options: &Options, warnings: &mut Vec<Diagnostic>) -> Scene {
+    fn finish(self, file: &Path, reading: &Reading, warnings: &mut Vec<Diagnostic>) -> Scene {
         let mut scene = self.scene;
+        if reading.cylinders_from_base {
+            scene.objects.iter_mut().for_each(shapes::stand_cylinder_on_its_position);
+        }
         let mut pictures = Pictures::default();
         let named = self.maps.iter().map(|(_, map)| map).chain(self.meshes.iter().flat_map(|mesh| &mesh.maps));
         let maps = Maps::load(file, named, &mut pictures, warnings);
         for (object, map) in &self.maps {
             maps.apply(map, scene.objects[*object].material.get_or_insert_default());
         }
-        let models = meshes::load(file, &self.meshes, options, &mut pictures, warnings);
+        let models = meshes::load(file, &self.meshes, &reading.meshes, &mut pictures, warnings);
         scene.objects = meshes::place(&self.meshes, models, &maps, std::mem::take(&mut scene.objects));
         scene.ambient = self.ambient.unwrap_or_default();
         scene.background = self.background.unwrap_or_default();

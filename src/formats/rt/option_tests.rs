@@ -51,7 +51,7 @@ fn a_picture_is_loaded_once_and_a_faulty_one_is_left_out() {
     fs::write(root.path().join("bad.png"), "text").unwrap();
     let good = "sp 0,0,0 1 9,9,9 texture=\"my wood.png\" bump=\"./my wood.png\"";
     let text = format!("{START}{good}\nsp 0,0,0 1 9,9,9 texture=bad.png\nsp 0,0,0 1 9,9,9 normal=lost.png");
-    let opened = parse(&root.path().join("a.rt"), text.as_bytes(), &Options::default());
+    let opened = parse(&root.path().join("a.rt"), text.as_bytes(), &Reading::default());
     assert_eq!(located(&opened), [(Severity::Warning, Some(6), "bad.png"), (Severity::Warning, Some(7), "lost.png")]);
     let patterns = |object: usize| scene(&opened).objects[object].material.clone().unwrap().patterns;
     let found = patterns(1).unwrap();
@@ -66,7 +66,7 @@ fn options_change_the_materials_of_a_shared_mesh() {
     let mesh = "mtllib t.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 1 1\nf 1/1 2/1 3/1";
     fs::write(root.path().join("t.obj"), mesh).unwrap();
     let text = format!("obj t.obj\nobj t.obj reflect=0.5 checker=0,0,0\n{START}");
-    let opened = parse(&root.path().join("a.rt"), text.as_bytes(), &Options::default());
+    let opened = parse(&root.path().join("a.rt"), text.as_bytes(), &Reading::default());
     let [plain, shiny] = [0, 1].map(|at| match &scene(&opened).objects[at].shape {
         Shape::Model { model, .. } => model.clone(),
         other => panic!("{other:?}"),

@@ -2,11 +2,13 @@
 
 use std::ops::RangeInclusive;
 
+use super::advice;
 use super::fields::{Field, MAX_MAGNITUDE};
 use super::line::{Liberty, Line};
 use crate::formats::names_a_model;
+use crate::formats::spelling::{nearest, suggesting};
 
-const OBJECT_KEYS: [&str; 14] = [
+pub(super) const OBJECT_KEYS: [&str; 14] = [
     "kd",
     "ks",
     "shininess",
@@ -77,7 +79,14 @@ impl<'a> Line<'a> {
 
     /// `expected` completes "give …".
     pub fn reject(&mut self, setting: &Setting, expected: &str) {
-        let help = format!("after `{}=` give {expected}", setting.key);
+        let is_decimal_comma = setting.value.text.iter().filter(|&&byte| byte == b',').count() == 1;
+        let hint = if is_decimal_comma { ", with a point and not a decimal comma" } else { "" };
+        self.reject_for(setting, None, &format!("{expected}{hint}"));
+    }
+
+    /// Like `reject`, with a guess at the option that was meant.
+    pub fn reject_for(&mut self, setting: &Setting, guess: Option<String>, expected: &str) {
+        let help = suggesting(guess, &format!("after `{}=` give {expected}", setting.key));
         self.warn(Liberty::OptionValue(setting.key), &setting.field, "cannot be used, and is ignored", &help);
     }
 
@@ -123,6 +132,9 @@ impl<'a> Line<'a> {
                 self.warn(Liberty::MisplacedOption, &field, "does not belong on this line, and is ignored", &help);
             } else if !self.warnings.has_given(Liberty::UnknownOption) {
                 let help = OWNERS.map(|(owner, keys)| format!("{owner} takes {}", keys.join(", "))).join("; ");
+                let keys = OWNERS.iter().flat_map(|(_, keys)| keys.iter());
+                let guess = key_of(&field).and_then(|key| nearest(key, keys)).map(|key| format!("{key}="));
+                let help = suggesting(guess.or_else(|| advice::as_options(std::slice::from_ref(&field))), &help);
                 self.warn(Liberty::UnknownOption, &field, "is an unknown option, and is ignored", &help);
             }
         }

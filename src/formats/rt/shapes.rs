@@ -48,3 +48,10 @@ fn coloured(line: &mut Line, shape: Option<Shape>, already_read: Option<Rgb>) ->
     let colour = already_read.map_or_else(|| line.colour(Material::LIGHT_GREY), Ok)?;
     Ok(shape.map(|shape| Object { shape, material: Some(Material::coloured(colour)) }))
 }
+
+/// Moves a cylinder so that what was read as its centre is the middle of its base.
+pub(super) fn stand_cylinder_on_its_position(object: &mut Object) {
+    if let Shape::Cylinder { centre, axis, height, .. } = &mut object.shape {
+        *centre += **axis * (*height / 2.0);
+    }
+}

@@ -8,7 +8,7 @@ use crate::scene::{Point, Shape};
 pub(super) const START: &str = "A 0.2 255,255,255\nC 0,0,9 0,0,-1 70\nL 1,2,3 0.5\nsp 0,0,0 2 255,0,0\n";
 
 pub(super) fn open(text: &str) -> Opened {
-    parse(Path::new("a.rt"), text.as_bytes(), &Options::default())
+    parse(Path::new("a.rt"), text.as_bytes(), &Reading::default())
 }
 
 pub(super) fn scene(opened: &Opened) -> &Scene {
@@ -96,7 +96,7 @@ fn a_camera_with_no_direction_looks_at_the_objects() {
 #[test]
 fn limits_end_the_reading() {
     assert_eq!(located(&open(""))[0], (Severity::Error, None, ""));
-    assert_eq!(open(&"sp\n".repeat(100)).diagnostics.len(), MAX_ERRORS);
+    assert_eq!(open(&"sp\n".repeat(100)).diagnostics.len(), MAX_ERRORS + 1);
     let lights = open(&format!("{START}{}", "L 0,0,0 1\n".repeat(5000)));
     assert_eq!(located(&lights), [(Severity::Error, Some(4 + MAX_LIGHTS), "L")]);
 }
@@ -107,7 +107,7 @@ fn a_mesh_is_found_above_the_scene_and_loaded_once() {
     fs::create_dir(root.path().join("scenes")).unwrap();
     fs::write(root.path().join("t.OBJ"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3").unwrap();
     let text = format!("obj t.OBJ 1,0,0 0,0,90 2 255,0,0\n{START}mesh \"../t.OBJ\"");
-    let opened = parse(&root.path().join("scenes/a.rt"), text.as_bytes(), &Options::default());
+    let opened = parse(&root.path().join("scenes/a.rt"), text.as_bytes(), &Reading::default());
     assert_eq!(located(&opened), []);
     let objects = &scene(&opened).objects;
     let (Shape::Model { model, placement }, Shape::Model { model: again, .. }) = (&objects[0].shape, &objects[2].shape)
