@@ -12,6 +12,8 @@
 #[doc(hidden)]
 pub mod cli;
 mod diagnostic;
+#[cfg(feature = "cli")]
+mod explain;
 mod film;
 mod formats;
 mod mesh;

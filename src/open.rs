@@ -1,12 +1,13 @@
 //! A file into a scene that is ready to draw.
 
+use std::borrow::Cow;
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::formats::{self, Content, Reading};
 use crate::render::Settings;
-use crate::scene::Scene;
+use crate::scene::{Scene, Staging};
 
 impl Scene {
     /// Reads an `.rt` scene, or an OBJ model, which is lit and framed for a 16:9 picture.
@@ -22,23 +23,56 @@ impl Scene {
     /// # Errors
     /// As for [`Scene::open`].
     pub fn open_with_warnings(path: impl AsRef<Path>) -> Result<(Self, Vec<Diagnostic>), OpenError> {
-        Self::open_for(path.as_ref(), &Reading::default(), &Settings::default())
+        let Source { content, warnings, .. } = Source::open(path.as_ref(), &Reading::default())?;
+        let scene = match content {
+            Content::Scene(scene) => scene,
+            content => picture_of(&content, 0, &Staging::default(), &Settings::default()).into_owned(),
+        };
+        Ok((scene, warnings))
+    }
+}
+
+/// A file that was read whole, and gives one scene or several.
+pub(crate) struct Source {
+    pub content: Content,
+    pub warnings: Vec<Diagnostic>,
+    /// The meshes, libraries and pictures that were read besides, in no fixed order.
+    pub named_files: Vec<PathBuf>,
+}
+
+impl Source {
+    pub fn open(path: &Path, reading: &Reading) -> Result<Self, OpenError> {
+        let formats::Opened { content, diagnostics, named_files, .. } = formats::open(path, reading);
+        match content {
+            Some(content) => Ok(Self { content, warnings: diagnostics, named_files }),
+            None => Err(OpenError { diagnostics }),
+        }
     }
 
-    /// Frames a bare model for the picture that `settings` ask for.
-    pub(crate) fn open_for(
-        path: &Path,
-        reading: &Reading,
-        settings: &Settings,
-    ) -> Result<(Self, Vec<Diagnostic>), OpenError> {
-        let formats::Opened { content, diagnostics, .. } = formats::open(path, reading);
-        match content {
-            Some(Content::Scene(scene)) => Ok((scene, diagnostics)),
-            Some(Content::Model(model)) => {
-                let (width, height) = settings.size_for(&Self::default());
-                Ok((Self::staging(model, f64::from(width) / f64::from(height)), diagnostics))
-            }
-            None => Err(OpenError { diagnostics }),
+    pub fn is_script(&self) -> bool {
+        !matches!(self.content, Content::Scene(_) | Content::Model(_))
+    }
+
+    /// How many scenes there are: one for each `display` of a script, or for each step of a model's turntable.
+    pub fn count(&self, staging: &Staging) -> usize {
+        match self.content {
+            Content::Scene(_) => 1,
+            Content::Model(_) => staging.turntable.unwrap_or(1) as usize,
+        }
+    }
+
+    /// The scene of this index. A bare model is framed for the picture that `settings` ask for.
+    pub fn scene(&self, index: usize, staging: &Staging, settings: &Settings) -> Cow<'_, Scene> {
+        picture_of(&self.content, index, staging, settings)
+    }
+}
+
+fn picture_of<'a>(content: &'a Content, _index: usize, _staging: &Staging, settings: &Settings) -> Cow<'a, Scene> {
+    match content {
+        Content::Scene(scene) => Cow::Borrowed(scene),
+        Content::Model(model) => {
+            let (width, height) = settings.size_for(&Scene::default());
+            Cow::Owned(Scene::staging(model, f64::from(width) / f64::from(height)))
         }
     }
 }

@@ -1,37 +1,11 @@
-//! The flags as they are typed. Their doc comments are the text of `--help`.
+//! The flags that several commands share, as they are typed. Their doc comments are the text of `--help`.
 
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::ValueEnum;
 
 use super::values::{self, Backdrop};
 use crate::render::settings::{BOUNCES, SAMPLES, SEGMENTS};
-
-const EXAMPLES: &str = "\
-Examples:
-  tessray scene.rt -o out.png
-  tessray scene.rt -o photo.png --mode path
-  tessray model.obj -o thumb.png --size 512x512
-  tessray check --strict scenes/*.rt
-  tessray bench scene.rt --frames 100";
-
-#[derive(Parser)]
-#[command(name = "tessray", version, about, after_help = EXAMPLES, arg_required_else_help = true)]
-#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, disable_help_subcommand = true)]
-pub(super) struct Args {
-    #[command(subcommand)]
-    pub command: Option<Command>,
-    #[command(flatten)]
-    pub render: RenderArgs,
-}
-
-#[derive(Subcommand)]
-pub(super) enum Command {
-    /// Tell what is wrong with scenes and models, and draw nothing
-    Check(CheckArgs),
-    /// Time loading, building and drawing, and print the figures as JSON
-    Bench(BenchArgs),
-}
 
 #[derive(clap::Args)]
 pub(super) struct RenderArgs {
@@ -52,26 +26,14 @@ pub(super) struct RenderArgs {
 }
 
 #[derive(clap::Args)]
-pub(super) struct CheckArgs {
-    /// .rt scenes and .obj models
-    #[arg(required = true, value_name = "FILE")]
-    pub files: Vec<PathBuf>,
-    /// Hold each file to the letter of one miniRT edition, and to a name that ends in .rt
-    #[arg(long)]
-    pub strict: bool,
-    /// Print one line of JSON for each file
-    #[arg(long)]
-    pub json: bool,
-    /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = values::count(values::THREADS))]
-    pub threads: Option<u32>,
-    #[command(flatten)]
-    pub reading: ReadingArgs,
-}
-
-#[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
 pub(super) struct ReadingArgs {
+    /// Flip the picture left to right, as a renderer with a left-handed world shows it
+    #[arg(long)]
+    pub left_handed: bool,
+    /// Which side of the picture a camera's field of view spans
+    #[arg(long, ignore_case = true, default_value = "horizontal")]
+    pub fov_axis: FovAxisArg,
     /// Which point of a cylinder its position gives
     #[arg(long, ignore_case = true, default_value = "centre")]
     pub cylinder_origin: CylinderOriginArg,
@@ -81,17 +43,6 @@ pub(super) struct ReadingArgs {
     /// Make every warning an error
     #[arg(long)]
     pub deny_warnings: bool,
-}
-
-#[derive(clap::Args)]
-pub(super) struct BenchArgs {
-    /// An .rt scene or an .obj model
-    pub file: PathBuf,
-    /// How many frames to draw
-    #[arg(long, value_name = "N", default_value = "20", value_parser = values::count(values::FRAMES))]
-    pub frames: u32,
-    #[command(flatten)]
-    pub job: JobArgs,
 }
 
 #[derive(clap::Args)]
@@ -172,6 +123,12 @@ pub(super) struct PathArgs {
     /// The most light that a sample may carry, where 1 is white; removes bright specks
     #[arg(long, value_name = "X", value_parser = values::positive)]
     pub clamp: Option<f64>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum FovAxisArg {
+    Horizontal,
+    Vertical,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

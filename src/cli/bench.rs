@@ -1,21 +1,33 @@
 //! `tessray bench`: how long loading, building and drawing take.
 
 use std::fs;
-use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 use std::time::{Duration, Instant};
 
 use nalgebra::Rotation3;
 
-use super::args::BenchArgs;
+use super::args::JobArgs;
 use super::failure::Failure;
 use super::job::Job;
-use super::settings;
+use super::values;
+use super::{report, settings};
 use crate::film::Image;
 use crate::scene::Vector;
+use std::path::PathBuf;
 
 /// No two frames are alike, so none can reuse what depends on the camera.
 const DEGREES_PER_FRAME: f64 = 0.05;
+
+#[derive(clap::Args)]
+pub(super) struct BenchArgs {
+    /// An .rt scene or an .obj model
+    file: PathBuf,
+    /// How many frames to draw
+    #[arg(long, value_name = "N", default_value = "20", value_parser = values::count(values::FRAMES))]
+    frames: u32,
+    #[command(flatten)]
+    job: JobArgs,
+}
 
 pub(super) fn run(args: BenchArgs) -> Result<(), Failure> {
     let job = Job::start(args.file, &args.job, settings::from_flags(&args.job)?)?;
@@ -43,12 +55,7 @@ pub(super) fn run(args: BenchArgs) -> Result<(), Failure> {
             "total_ms": milliseconds(started.elapsed()),
             "peak_rss_mb": peak_rss_mb(),
         });
-        match writeln!(io::stdout(), "{figures}") {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                Err(Failure::problem(format!("cannot write the figures: {error}"), "send standard output elsewhere"))
-            }
-            _ => Ok(()),
-        }
+        report::output(&figures.to_string())
     })
 }
 

@@ -1,18 +1,20 @@
 //! `tessray check`: what is wrong with each file and what it holds, with nothing drawn.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use indicatif::HumanCount;
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
-use super::args::CheckArgs;
+use super::args::ReadingArgs;
 use super::census::Census;
 use super::failure::Failure;
+use super::values;
 use super::{job, report, settings};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::explain;
 use crate::formats::{self, Content, Reading};
+use crate::render::Settings;
 
 /// Enough files to keep the threads busy, and few enough that the first reports come soon.
 const FILES_AT_ONCE: usize = 128;
@@ -24,6 +26,24 @@ struct Verdict<'a> {
     census: Option<Census>,
 }
 
+#[derive(clap::Args)]
+pub(super) struct CheckArgs {
+    /// .rt scenes and .obj models
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Hold each file to the letter of one miniRT edition, and to a name that ends in .rt
+    #[arg(long)]
+    strict: bool,
+    /// Print one line of JSON for each file
+    #[arg(long)]
+    json: bool,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = values::count(values::THREADS))]
+    threads: Option<u32>,
+    #[command(flatten)]
+    reading: ReadingArgs,
+}
+
 pub(super) fn run(args: &CheckArgs) -> Result<(), Failure> {
     let reading = Reading { strict: args.strict, ..settings::reading(&args.reading)? };
     job::start_threads(args.threads)?;
@@ -33,30 +53,26 @@ pub(super) fn run(args: &CheckArgs) -> Result<(), Failure> {
         for verdict in verdicts {
             failed += usize::from(verdict.census.is_none());
             if args.json {
-                print(&verdict.json())?;
+                report::output(&verdict.json())?;
             } else {
                 verdict.report();
-                print(&verdict.summary())?;
+                report::output(&verdict.summary())?;
             }
         }
     }
     if args.files.len() > 1 && !args.json {
-        print(&format!("{} ok, {failed} with errors", args.files.len() - failed))?;
+        report::output(&format!("{} ok, {failed} with errors", args.files.len() - failed))?;
     }
     if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
 }
 
-fn print(line: &str) -> Result<(), Failure> {
-    writeln!(io::stdout(), "{line}").map_err(|error| match error.kind() {
-        io::ErrorKind::BrokenPipe => Failure::Reported,
-        _ => Failure::problem(format!("cannot write the report: {error}"), "send standard output elsewhere"),
-    })
-}
-
 impl<'a> Verdict<'a> {
     fn on(file: &'a Path, reading: &Reading) -> Self {
-        let formats::Opened { content, mut diagnostics, mut notes } = formats::open(file, reading);
+        let formats::Opened { content, mut diagnostics, mut notes, .. } = formats::open(file, reading);
         diagnostics.append(&mut notes);
+        if let Some(Content::Scene(scene)) = &content {
+            diagnostics.extend(explain::notes(file, scene, &scene.cameras, Settings::default().size_for(scene)));
+        }
         let census = content.map(|content| match content {
             Content::Scene(scene) => Census::of_scene(&scene),
             Content::Model(model) => Census::of_model(&model),

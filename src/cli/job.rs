@@ -7,8 +7,9 @@ use super::args::JobArgs;
 use super::failure::Failure;
 use super::{report, settings};
 use crate::formats::{Options, Reading};
+use crate::open::Source;
 use crate::render::{RenderError, Renderer, Settings};
-use crate::scene::Scene;
+use crate::scene::{Scene, Staging};
 
 /// One for each core, unless `count` is given.
 pub(super) fn start_threads(count: Option<u32>) -> Result<(), Failure> {
@@ -40,11 +41,12 @@ impl Job {
 
     /// Reads the file, and hands its scene to `work`. Warnings come last, so that any error leads the report.
     pub fn with_scene(&self, work: impl FnOnce(&Scene) -> Result<(), Failure>) -> Result<(), Failure> {
-        let (scene, warnings) = Scene::open_for(&self.file, &self.reading, &self.settings)
-            .map_err(|error| Failure::Input(error.diagnostics().to_vec()))?;
-        work(&ManuallyDrop::new(scene))?;
+        let source = ManuallyDrop::new(
+            Source::open(&self.file, &self.reading).map_err(|error| Failure::Input(error.diagnostics().to_vec()))?,
+        );
+        work(&source.scene(0, &Staging::default(), &self.settings))?;
         if !self.quiet {
-            report::diagnostics(&warnings);
+            report::diagnostics(&source.warnings);
         }
         Ok(())
     }

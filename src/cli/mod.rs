@@ -4,20 +4,23 @@ mod args;
 mod bench;
 mod census;
 mod check;
+mod command;
 mod failure;
 mod interrupt;
 mod job;
+mod probe;
 mod progress;
 mod render;
 mod report;
 mod settings;
 mod values;
+mod window;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use args::{Args, Command};
+use command::{Args, Command};
 use failure::Failure;
 use interrupt::Interrupt;
 
@@ -34,7 +37,9 @@ fn run() -> Result<(), Failure> {
     let interrupt = Interrupt::watch();
     match args.command {
         Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Probe(args)) => probe::run(args),
         Some(Command::Bench(args)) => bench::run(args),
+        None if args.render.output.is_none() && !args.render.save => window::run(&args.render),
         None => render::run(args.render, &interrupt),
     }
 }

@@ -13,6 +13,7 @@ use super::interrupt::Interrupt;
 use super::job::Job;
 use super::progress::Progress;
 use super::{report, settings};
+use crate::explain;
 use crate::film::Image;
 use crate::output::{Format, numbered, partial};
 use crate::render::{Mode, Settings};
@@ -59,6 +60,10 @@ pub(super) fn run(args: RenderArgs, interrupt: &Interrupt) -> Result<(), Failure
         }
         if interrupt.happened() {
             return Err(Failure::Interrupted);
+        }
+        if !job.quiet && explain::shows_nothing(&image) {
+            let size = (image.width(), image.height());
+            report::diagnostics(&explain::notes(file, scene, &[renderer.camera()], size));
         }
         if args.stats {
             let milliseconds = |from: Instant, to: Instant| format!("{:.2} ms", (to - from).as_secs_f64() * 1e3);

@@ -2,7 +2,9 @@
 
 use std::env;
 
-use super::args::{CylinderOriginArg, JobArgs, ModeArg, ReadingArgs, ShadingArg, SpecularArg, ToneArg, ViewArg};
+use super::args::{
+    CylinderOriginArg, FovAxisArg, JobArgs, ModeArg, ReadingArgs, ShadingArg, SpecularArg, ToneArg, ViewArg,
+};
 use super::failure::Failure;
 use super::values::{self, Backdrop};
 use crate::formats::{self, Reading};
@@ -17,6 +19,8 @@ pub(super) fn reading(args: &ReadingArgs) -> Result<Reading, Failure> {
     }
     Ok(Reading {
         cylinders_from_base: args.cylinder_origin == CylinderOriginArg::Base,
+        left_handed: args.left_handed,
+        fov_is_vertical: args.fov_axis == FovAxisArg::Vertical,
         deny_warnings: args.deny_warnings,
         ..Reading::default()
     })

@@ -29,6 +29,11 @@ pub(super) fn size(text: &str) -> Result<(u32, u32), String> {
     fits.then_some((width, height)).ok_or_else(|| RenderError::Size.to_string())
 }
 
+pub(super) fn pixel(text: &str) -> Result<(u32, u32), &'static str> {
+    let pixel = text.split_once(',').and_then(|(x, y)| x.trim().parse().ok().zip(y.trim().parse().ok()));
+    pixel.ok_or("expected a column and a row, as in 640,360")
+}
+
 pub(super) fn crease(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|degrees| (0.0..=180.0).contains(degrees)).ok_or("expected an angle from 0 to 180")
 }

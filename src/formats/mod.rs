@@ -10,7 +10,7 @@ mod spelling;
 
 use std::fmt::Display;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use self::files::confine_named_files;
@@ -25,6 +25,10 @@ pub(crate) struct Reading {
     pub meshes: Options,
     /// Take a cylinder's position as the middle of its base, from which the axis points away.
     pub cylinders_from_base: bool,
+    /// Flip each camera's picture left to right.
+    pub left_handed: bool,
+    /// A camera's field of view spans the picture's height.
+    pub fov_is_vertical: bool,
     /// Hold a scene to the letter of one edition of miniRT.
     pub strict: bool,
     pub deny_warnings: bool,
@@ -45,11 +49,13 @@ pub(crate) struct Opened {
     pub diagnostics: Vec<Diagnostic>,
     /// How lines were read on whose meaning authors disagree.
     pub notes: Vec<Diagnostic>,
+    /// The meshes, libraries and pictures that were read besides, in no fixed order.
+    pub named_files: Vec<PathBuf>,
 }
 
 impl Opened {
     fn refused(error: Diagnostic) -> Self {
-        Self { content: None, diagnostics: vec![error], notes: Vec::new() }
+        Self { content: None, diagnostics: vec![error], notes: Vec::new(), named_files: Vec::new() }
     }
 }
 
@@ -79,8 +85,11 @@ fn read(path: &Path, reading: &Reading) -> io::Result<Opened> {
         let error = Diagnostic::error(path, "the file starts with a byte-order mark, which miniRT does not know");
         Ok(Opened::refused(error.with_help("save it as UTF-8 without BOM")))
     } else if names_a_model(name) {
-        let (model, diagnostics) = read_model(path, &reading.meshes, false)?.finish(&mut Pictures::default());
-        Ok(Opened { content: Some(Content::Model(model)), diagnostics, notes: Vec::new() })
+        let (draft, mut pictures) = (read_model(path, &reading.meshes, false)?, Pictures::default());
+        let libraries = draft.libraries.clone();
+        let (model, diagnostics) = draft.finish(&mut pictures);
+        let named_files = pictures.files().chain(libraries).collect();
+        Ok(Opened { content: Some(Content::Model(model)), diagnostics, notes: Vec::new(), named_files })
     } else {
         Ok(rt::parse(path, &files::read_input(path)?, reading))
     }
@@ -99,7 +108,7 @@ fn unusable(path: &Path, cause: &io::Error) -> Diagnostic {
 }
 
 /// A mesh is too large to keep as text, so a line that is to be shown is read again.
-fn with_its_line(diagnostic: Diagnostic) -> Diagnostic {
+pub(crate) fn with_its_line(diagnostic: Diagnostic) -> Diagnostic {
     let Some(number) = diagnostic.line().filter(|_| diagnostic.excerpt().is_none()) else { return diagnostic };
     match files::start_of_line(diagnostic.file(), number) {
         Some(text) => diagnostic.at(number, text.trim_ascii(), 0..text.trim_ascii().len()),

@@ -12,6 +12,8 @@ pub(super) struct ModelDraft {
     pub model: Model,
     /// For each material slot.
     pub maps: Vec<Vec<MapStatement>>,
+    /// The material libraries that were read.
+    pub libraries: Vec<PathBuf>,
     pub warnings: Vec<Diagnostic>,
 }
 

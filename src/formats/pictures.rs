@@ -34,6 +34,10 @@ impl Pictures {
         self.0.par_extend(new.into_par_iter().map(|file| (file.clone(), picture(&file))));
     }
 
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.0.keys().cloned()
+    }
+
     pub fn get(&mut self, file: &Path) -> Result<Picture, String> {
         self.0.entry(canonical(file)).or_insert_with_key(|file| picture(file)).clone()
     }

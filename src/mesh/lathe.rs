@@ -2,6 +2,8 @@
 
 use std::f64::consts::{PI, TAU};
 
+use nalgebra::Vector3;
+
 use super::{Attribute, Geometry, Row};
 
 /// A closed convex shape of radius 1 that reaches from z = −1 to 1.
@@ -11,6 +13,17 @@ pub(crate) enum Solid {
     Cylinder,
     /// The apex is at z = −1.
     Cone,
+}
+
+impl Solid {
+    /// How far a point lies outside, roughly. Negative inside.
+    pub fn clearance(self, point: &Vector3<f64>) -> f64 {
+        match self {
+            Self::Sphere => point.norm() - 1.0,
+            Self::Cylinder => (point.xy().norm() - 1.0).max(point.z.abs() - 1.0),
+            Self::Cone => (point.xy().norm() - (point.z + 1.0) / 2.0).max(point.z - 1.0),
+        }
+    }
 }
 
 /// A circle of vertices: its radius and height, and the same two parts of its normals.

@@ -12,6 +12,7 @@ use std::path::Path;
 pub(crate) use format::Format;
 #[cfg(feature = "cli")]
 pub(crate) use name::{numbered, partial};
+pub(crate) use replace::replace_file;
 
 use crate::film::Image;
 
@@ -26,6 +27,6 @@ impl Image {
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let path = path.as_ref();
         let format = Format::of(path, !self.alpha.is_empty())?;
-        replace::replace_file(path, |file| format.encode(self, file))
+        replace_file(path, |file| format.encode(self, file))
     }
 }

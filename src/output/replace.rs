@@ -7,7 +7,7 @@ use std::path::Path;
 const BUFFER_BYTES: usize = 1 << 16;
 
 /// Lets `write` fill a temporary file beside `path`, and then renames it. A failure removes the temporary file.
-pub(super) fn replace_file(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> io::Result<()> {
+pub(crate) fn replace_file(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new(""));
     fs::create_dir_all(folder)?;
     // tempfile's own way of opening would make the picture private to its owner.

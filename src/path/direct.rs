@@ -35,7 +35,7 @@ impl Integrator<'_> {
         let mut sum = V3::splat(simd, [0.0; 3]);
         let stride = self.world.lights.len().div_ceil(LIGHTS_PER_VERTEX).max(1);
         for (group, lights) in (0..).zip(self.world.lights.chunks(stride)) {
-            sum = sum + self.from_lights(simd, tracer, lights, sampler.fork(fork::LIGHTS + group), (vertex, lanes));
+            sum = sum + self.of_lights(simd, tracer, lights, sampler.fork(fork::LIGHTS + group), (vertex, lanes));
         }
         if self.emitters.power() > 0.0 {
             let picked = self.emitters.pick(vertex.surface.point, sampler.fork(fork::EMITTER).pair());
@@ -54,7 +54,7 @@ impl Integrator<'_> {
     /// I × N·L of one of `lights` for each lane, times their number.
     #[simd]
     #[inline(never)]
-    fn from_lights<S: Simd>(
+    fn of_lights<S: Simd>(
         &self,
         simd: S,
         tracer: &mut Tracer,

@@ -38,7 +38,7 @@ impl Visibility {
         visible.sort_unstable();
         for index in visible {
             let instance = &world.instances[index as usize];
-            let winding = match (instance.fronts_only, instance.mirrored) {
+            let winding = match (instance.fronts_only, instance.mirrored != world.view.mirrored) {
                 (false, _) => Winding::Either,
                 (true, false) => Winding::Negative,
                 (true, true) => Winding::Positive,

@@ -8,10 +8,10 @@ use crate::shade::{Phong, Show, Viewer};
 use crate::simd::{Level, dispatch};
 use crate::world::World;
 
-/// The samples that each pixel gets unless the settings say otherwise: in path mode, with a lens or rough mirrors,
+/// The samples that each pixel gets unless the settings say otherwise: in path mode, with a lens,
 /// and for a picture in floats, which has no rounded pixels to find edges in.
 const PATH_SAMPLES: u32 = 256;
-const BLURRED_SAMPLES: u32 = 32;
+const LENS_SAMPLES: u32 = 16;
 const FLOAT_SAMPLES: u32 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,7 +47,7 @@ impl<'a> Frame<'a> {
             (Show::Depth | Show::Ids, _) => Sampling::Fixed(1),
             (Show::Lit, count) if settings.mode == Mode::Path => Sampling::Paths(count.unwrap_or(PATH_SAMPLES)),
             (_, Some(count)) => Sampling::Fixed(count),
-            _ if lens.is_some() || (lit && world.assets.materials.any_fuzzy) => Sampling::Fixed(BLURRED_SAMPLES),
+            _ if lens.is_some() => Sampling::Fixed(LENS_SAMPLES),
             _ if settings.floats => Sampling::Fixed(FLOAT_SAMPLES),
             _ => Sampling::Adaptive,
         };

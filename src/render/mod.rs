@@ -3,6 +3,7 @@
 mod camera;
 mod edges;
 mod frame;
+mod passes;
 mod pipeline;
 mod renderer;
 mod schedule;

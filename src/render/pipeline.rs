@@ -12,8 +12,8 @@ use crate::trace::{Directions, Hits, Quarry, Query, Rays, Resolver};
 
 const BOUNCES: u32 = 8;
 
-/// Each pixel sends about this many rays to a light that has a size, however many samples share them.
-const SHADOW_RAYS: u32 = 32;
+/// Each pixel sends about this many rays to a light that has a size or off a rough mirror, however many samples share them.
+const SPREAD: u32 = 32;
 
 /// Samples whose coordinates count from the point `origin` of the picture.
 #[derive(Clone, Copy)]
@@ -111,9 +111,9 @@ impl Pipeline {
     #[simd]
     #[inline(never)]
     fn shade_elaborately<S: Simd>(&mut self, simd: S, frame: &Frame, rays: &CameraRays, pass: Pass) {
-        let (bounces, shadow_rays) = (frame.settings.bounces.unwrap_or(BOUNCES), SHADOW_RAYS.div_ceil(pass.sample.1));
+        let (bounces, spread) = (frame.settings.bounces.unwrap_or(BOUNCES), SPREAD.div_ceil(pass.sample.1));
         let (lighting, count) =
-            (Lighting { world: frame.world, phong: &frame.phong, bounces, shadow_rays }, pass.samples.chunks());
+            (Lighting { world: frame.world, phong: &frame.phong, bounces, spread }, pass.samples.chunks());
         for packet in pass.order.iter().map(|&packet| packet as usize) {
             let (rays, sampler) = rays.sampled(simd, packet, pass.sample.0, false);
             let flight = Flight::from_camera(rays, packet, sampler);

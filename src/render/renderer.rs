@@ -4,18 +4,13 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use super::frame::{Frame, Sampling};
-use super::schedule::{Tiling, locked};
+use super::schedule::Tiling;
 use super::tile::{Painter, Tile};
 use super::{Mode, RenderError, Settings, Shading};
-use crate::film::{Colours, Image};
-use crate::path::Integrator;
+use crate::film::Image;
 use crate::scene::{Background, Camera, Scene};
 use crate::simd::{Level, dispatch};
 use crate::world::{Assets, Caster, Style, World};
-
-/// Path tracing takes small tiles, and adds at most this many samples to one in a pass, so that it can stop soon.
-const PATH_TILE: [u32; 2] = [32, 32];
-const SAMPLES_PER_PASS: u32 = 32;
 
 /// With flat shading the facets are meant to show, and to stay put when the camera moves.
 const FLAT_SEGMENTS: u32 = 32;
@@ -32,9 +27,9 @@ pub(crate) struct FrameStats {
 /// Draws pictures of one scene, on the current rayon thread pool.
 pub struct Renderer<'a> {
     assets: Assets<'a>,
-    settings: Settings,
+    pub(super) settings: Settings,
     pub(super) level: Level,
-    idle_painters: Mutex<Vec<Painter>>,
+    pub(super) idle_painters: Mutex<Vec<Painter>>,
 }
 
 impl<'a> Renderer<'a> {
@@ -76,6 +71,11 @@ impl<'a> Renderer<'a> {
         self.assets.scene.cameras[self.settings.camera]
     }
 
+    /// The scene as triangles, for a camera.
+    pub(crate) fn world(&self, camera: &Camera) -> World<'_> {
+        World::new(&self.assets, camera, self.settings.size_for(self.assets.scene))
+    }
+
     /// The vector level in use, as `TESSRAY_SIMD` spells it.
     pub(crate) fn simd_name(&self) -> &'static str {
         self.level.name()
@@ -90,7 +90,7 @@ impl<'a> Renderer<'a> {
     ) -> Result<FrameStats, RenderError> {
         let size = self.settings.size_for(self.assets.scene);
         image.prepare(size, self.settings.transparent, self.settings.floats).ok_or(RenderError::OutOfMemory)?;
-        let world = World::new(&self.assets, camera, size);
+        let world = self.world(camera);
         let frame = Frame::new(self.level, &world, &self.settings, camera);
         let outcome = match frame.sampling {
             Sampling::Paths(samples) => self.draw_paths(&frame, samples, image, progress),
@@ -107,36 +107,7 @@ impl<'a> Renderer<'a> {
         Ok(FrameStats { instances: world.instances.len(), triangles, stopped: outcome.is_break() })
     }
 
-    /// Refines the whole picture in passes. The first has one sample and always ends, so there is always a picture.
-    fn draw_paths(
-        &self,
-        frame: &Frame,
-        samples: u32,
-        image: &mut Image,
-        progress: &(dyn Fn(f32) -> ControlFlow<()> + Sync),
-    ) -> ControlFlow<()> {
-        let (integrator, tiling) =
-            (Integrator::new(frame.world, self.settings.bounces, self.settings.clamp), Tiling::new(image, PATH_TILE));
-        let sums: Vec<Mutex<Colours>> = (0..tiling.len()).map(|_| Mutex::default()).collect();
-        let mut done = 0;
-        while done < samples {
-            let end = (4 * done).clamp(1, done + SAMPLES_PER_PASS).min(samples);
-            let draw = |painter: &mut Painter, tile: Tile| {
-                let sums = &mut locked(&sums[tile.index]);
-                dispatch!(self.level, simd => painter.draw_paths(simd, (frame, &integrator), tile, done..end, sums));
-                self.copy_out(painter, &tiling, tile, 0);
-            };
-            let report = |share: f32| match progress((done as f32 + share * (end - done) as f32) / samples as f32) {
-                _ if done == 0 => ControlFlow::Continue(()),
-                answer => answer,
-            };
-            tiling.draw(&self.idle_painters, draw, report)?;
-            done = end;
-        }
-        ControlFlow::Continue(())
-    }
-
-    fn copy_out(&self, painter: &Painter, tiling: &Tiling, tile: Tile, margin: u32) {
+    pub(super) fn copy_out(&self, painter: &Painter, tiling: &Tiling, tile: Tile, margin: u32) {
         let (left, width) = (tile.corner[0] as usize, tile.size[0] as usize);
         dispatch!(self.level, simd => painter.film.copy_to(simd, &mut tiling.band(tile), left, width, margin as usize));
     }

@@ -8,8 +8,14 @@ use super::{Direction, Point, Vector};
 pub(crate) struct Camera {
     pub position: Point,
     pub forward: Direction,
-    /// The horizontal field of view in degrees, above 0 and at most 179.
+    /// The field of view in degrees, above 0 and at most 179.
     pub fov: f64,
+    /// It spans the picture's height, not its width.
+    pub fov_is_vertical: bool,
+    /// The picture is flipped left to right, as a left-handed world would show it.
+    pub mirrored: bool,
+    /// Its line in the scene's file, or 0.
+    pub line: usize,
     /// The diameter of the lens, or 0 for a pinhole.
     pub aperture: f64,
     /// The distance of the sharp plane, or `None` for that of what is at the centre of the picture.
@@ -18,7 +24,7 @@ pub(crate) struct Camera {
 
 impl Camera {
     pub fn new(position: Point, forward: Direction, fov: f64) -> Self {
-        Self { position, forward, fov, aperture: 0.0, focus: None }
+        Self { position, forward, fov, fov_is_vertical: false, mirrored: false, line: 0, aperture: 0.0, focus: None }
     }
 
     /// The view matrix of a world whose origin is the eye. The camera looks along −z of view space.
@@ -31,11 +37,13 @@ impl Camera {
     #[rustfmt::skip]
     pub fn clip_from_view(&self, aspect: f64) -> Matrix4<f64> {
         let zoom = 1.0 / (self.fov.to_radians() / 2.0).tan();
+        let (wide, tall) = if self.fov_is_vertical { (zoom / aspect, zoom) } else { (zoom, zoom * aspect) };
+        let wide = if self.mirrored { -wide } else { wide };
         Matrix4::new(
-            zoom, 0.0,           0.0,  0.0,
-            0.0,  zoom * aspect, 0.0,  0.0,
-            0.0,  0.0,           0.0,  1.0,
-            0.0,  0.0,           -1.0, 0.0,
+            wide, 0.0,  0.0,  0.0,
+            0.0,  tall, 0.0,  0.0,
+            0.0,  0.0,  0.0,  1.0,
+            0.0,  0.0,  -1.0, 0.0,
         )
     }
 }

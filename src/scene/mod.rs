@@ -12,6 +12,7 @@ pub(crate) use camera::{Camera, frame_facing};
 pub(crate) use material::{Finish, Map, Material, Patterns, Rgb};
 pub(crate) use model::Model;
 pub(crate) use shape::{Shape, Trs};
+pub(crate) use stage::{Side, Staging, Up};
 
 pub(crate) type Point = nalgebra::Point3<f64>;
 pub(crate) type Vector = nalgebra::Vector3<f64>;
@@ -41,6 +42,8 @@ pub(crate) struct Object {
     pub shape: Shape,
     /// `None` leaves a model its own materials, and makes any other shape light grey.
     pub material: Option<Material>,
+    /// Its line in the scene's file, or 0.
+    pub line: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,6 +53,8 @@ pub(crate) struct Light {
     pub colour: Rgb,
     /// Of a ball of light, which casts soft shadows. 0 for a point.
     pub radius: f64,
+    /// Its line in the scene's file, or 0.
+    pub line: usize,
 }
 
 /// The two are kept apart, since in path mode the ratio multiplies linear light.

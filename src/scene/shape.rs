@@ -70,6 +70,23 @@ impl Shape {
         }
     }
 
+    /// How far a point lies outside a curved shape, roughly, in radii. Negative inside.
+    pub fn clearance(&self, point: &Point) -> Option<f64> {
+        Some(self.solid()?.clearance(&self.placement().to_object(&point.coords)))
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Sphere { .. } => "sphere",
+            Self::Plane { .. } => "plane",
+            Self::Cylinder { .. } => "cylinder",
+            Self::Cone { .. } => "cone",
+            Self::Square { .. } => "square",
+            Self::Triangle(_) => "triangle",
+            Self::Model { .. } => "mesh",
+        }
+    }
+
     /// `None` for a plane. A turned model gets the box round its own turned box.
     pub fn bounds(&self) -> Option<Bounds> {
         let disc = |centre: Point, axis: &Direction, radius: f64| {

@@ -31,17 +31,48 @@ const LEAST_MATTE: f32 = 0.6;
 /// Fewer vertices than this are not worth another thread.
 const VERTICES_PER_TASK: usize = 1 << 14;
 
+/// The side from which a bare model is seen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Side {
+    Front,
+    Back,
+    Left,
+    Right,
+    Top,
+    Bottom,
+    #[default]
+    Iso,
+}
+
+/// The axis of a model that points up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Up {
+    Y,
+    Z,
+}
+
+/// How a bare model is shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Staging {
+    pub side: Side,
+    /// `None` for what is usual in the model's format.
+    pub up: Option<Up>,
+    pub ortho: bool,
+    /// In place of its materials.
+    pub colour: Option<super::Rgb>,
+    /// The number of steps in one whole turn.
+    pub turntable: Option<u32>,
+}
+
 impl Scene {
     /// Shows `model` from +x, +y, +z in a picture whose width is `aspect` times its height.
-    pub(crate) fn staging(mut model: Arc<Model>, aspect: f64) -> Self {
-        if let Some(model) = Arc::get_mut(&mut model) {
-            let has_bright_vertices =
-                model.mesh().geometry.colours.as_flattened().iter().any(|&level| level >= DARKEST);
-            // The first slot is for faces with no material, which a model with materials seldom has.
-            let is_dark = model.materials[1..].iter().all(|it| it.colour.iter().all(|&level| level < DARKEST_ALONE));
-            let darkest = if is_dark { DARKEST_ALONE } else { DARKEST };
-            model.materials.iter_mut().for_each(|material| make_visible(material, darkest, has_bright_vertices));
-        }
+    pub(crate) fn staging(model: &Model, aspect: f64) -> Self {
+        let has_bright_vertices = model.mesh().geometry.colours.as_flattened().iter().any(|&level| level >= DARKEST);
+        // The first slot is for faces with no material, which a model with materials seldom has.
+        let is_dark = model.materials[1..].iter().all(|it| it.colour.iter().all(|&level| level < DARKEST_ALONE));
+        let (darkest, mut materials) = (if is_dark { DARKEST_ALONE } else { DARKEST }, model.materials.clone());
+        materials.iter_mut().for_each(|material| make_visible(material, darkest, has_bright_vertices));
+        let model = Arc::new(model.with_materials(materials));
         let forward = Direction::new_normalize(Vector::repeat(-1.0));
         let (right, up) = frame_facing(&forward);
         let world_from_stage = Matrix3::from_columns(&[right, up, *forward]);
@@ -54,6 +85,7 @@ impl Scene {
         let eye = vertices.eye_framing(half_view * FILL);
         let light = |(towards, ratio, colour)| Light {
             radius: 0.0,
+            line: 0,
             position: in_world(Vector::from(towards).normalize() * LIGHT_DISTANCE),
             ratio,
             colour,
@@ -62,7 +94,7 @@ impl Scene {
             ambient: super::Ambient { ratio: AMBIENT, colour: [1.0; 3] },
             cameras: vec![Camera::new(in_world(eye), forward, 2.0 * half_view.x.atan().to_degrees())],
             lights: LIGHTS.map(light).into(),
-            objects: vec![Object { shape: Shape::Model { model, placement: Trs::default() }, material: None }],
+            objects: vec![Object { shape: Shape::Model { model, placement: Trs::default() }, material: None, line: 0 }],
             ..Self::default()
         }
     }
@@ -194,7 +226,7 @@ mod tests {
             let model =
                 Model::new(geometry, origin, Bounds::of_points(points.clone()).unwrap(), vec![Material::default()]);
 
-            let camera = Scene::staging(Arc::new(model), aspect).cameras[0];
+            let camera = Scene::staging(&model, aspect).cameras[0];
             let clip_from_eye_centred = camera.clip_from_view(aspect) * camera.view_from_eye_centred();
             let projected =
                 points.iter().map(|point| clip_from_eye_centred.transform_point(&(point - camera.position).into()));

@@ -9,7 +9,7 @@ use crate::world::{Assets, Style, World};
 pub(super) const SIDE: u32 = 1000;
 
 pub(super) fn scene_of(shapes: impl IntoIterator<Item = Shape>, material: &Material) -> Scene {
-    let objects = shapes.into_iter().map(|shape| Object { shape, material: Some(material.clone()) }).collect();
+    let objects = shapes.into_iter().map(|shape| Object { shape, material: Some(material.clone()), line: 0 }).collect();
     Scene { objects, ..Scene::default() }
 }
 

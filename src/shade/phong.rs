@@ -18,7 +18,7 @@ pub(crate) struct Phong<'a> {
 }
 
 /// The two sums at sixteen points.
-pub(super) struct Sums<S: Simd> {
+pub(crate) struct Sums<S: Simd> {
     point: V3<S>,
     normal: V3<S>,
     direction: V3<S>,
@@ -70,7 +70,7 @@ impl<'a> Phong<'a> {
 
     /// `direction` leads to the point.
     #[inline(always)]
-    pub(super) fn begin<S: Simd>(&self, point: V3<S>, normal: V3<S>, direction: V3<S>, material: U<S>) -> Sums<S> {
+    pub(crate) fn begin<S: Simd>(&self, point: V3<S>, normal: V3<S>, direction: V3<S>, material: U<S>) -> Sums<S> {
         let (simd, [red, green, blue, shininess]) = (material.simd, self.materials.gloss[0]);
         let (ks, shininess) = match self.materials.gloss_varies {
             true => rows_of(&self.materials.gloss, material),
@@ -91,7 +91,7 @@ impl<'a> Phong<'a> {
 
     /// Adds a light, of which `intensity` arrives in the `reached` lanes.
     #[inline(always)]
-    pub(super) fn add<S: Simd>(&self, sums: &mut Sums<S>, light: &Lamp, mut intensity: V3<S>, reached: Mask<S>) {
+    pub(crate) fn add<S: Simd>(&self, sums: &mut Sums<S>, light: &Lamp, mut intensity: V3<S>, reached: Mask<S>) {
         let (simd, zero) = (intensity.x.simd, splat(intensity.x.simd, 0.0));
         let to_light = V3::splat(simd, light.place) - sums.point;
         let (squared, facing) = (to_light.length_squared(), sums.normal.dot(to_light));
@@ -123,7 +123,7 @@ impl<'a> Phong<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn colour<S: Simd>(&self, sums: &Sums<S>, albedo: V3<S>, kd: F<S>) -> V3<S> {
+    pub(crate) fn colour<S: Simd>(&self, sums: &Sums<S>, albedo: V3<S>, kd: F<S>) -> V3<S> {
         sums.highlight.times(sums.ks) + albedo.times(sums.diffuse.mul_add(kd, V3::splat(kd.simd, self.ambient)))
     }
 }

@@ -10,15 +10,15 @@ use crate::trace::{Hits, Quarry, Query, Rays, Stream, Surface, Tracer, shadow_or
 use crate::world::{Lamp, World, kind};
 
 /// A ray that would bring less than this share to its pixel is not traced.
-const FAINTEST: f32 = 1.0 / 2048.0;
+const FAINTEST: f32 = 1.0 / 1024.0;
 
 /// What the rays of one pass share.
 pub(crate) struct Lighting<'a> {
     pub world: &'a World<'a>,
     pub phong: &'a Phong<'a>,
     pub bounces: u32,
-    /// To each light that has a size, from each point that the eye sees.
-    pub shadow_rays: u32,
+    /// The rays that a point which the eye sees sends to each light that has a size, and off a rough mirror.
+    pub spread: u32,
 }
 
 /// For each light, the lanes of a packet that the rasterizer has found in shadow.
@@ -34,7 +34,7 @@ impl Whitted {
     /// Traces waiting rays, and those that they lead to, until fewer than `keep` are left.
     #[simd]
     pub fn follow<S: Simd>(&mut self, simd: S, lighting: &Lighting, keep: usize, colours: &mut Colours) {
-        let lighting = Lighting { shadow_rays: lighting.shadow_rays.div_ceil(4), ..*lighting };
+        let lighting = Lighting { spread: lighting.spread.div_ceil(16), ..*lighting };
         while self.waiting.len() >= keep {
             let (fields, lanes) = self.waiting.pop();
             let flight = Flight::from_fields(simd, &fields);
@@ -75,7 +75,14 @@ impl Whitted {
         let may_bounce = flight.bounces.simd_lt(lighting.bounces);
         let reflect = may_bounce.select(look.reflect, zero);
         if look.is(kind::OPTICAL).any_true() {
-            self.send_on(flight, (hits, &surface), &look, may_bounce);
+            let rough = look.is(kind::OPTICAL) & look.fuzz.simd_gt(0.0) & flight.bounces.simd_eq(0);
+            let count = if rough.any_true() { lighting.spread } else { 1 };
+            let weight = (flight.weight * splat(simd, 1.0 / count as f32)).or(rough, flight.weight);
+            for ray in 0..count {
+                let sample = rough.select(flight.sampler.sample * count + ray, flight.sampler.sample);
+                let share = Flight { weight, sampler: Sampler { sample, ..flight.sampler }, ..*flight };
+                self.send_on(&share, (hits, &surface), &look, if ray == 0 { hit } else { rough }, may_bounce);
+            }
         }
         let light = own.times(flight.weight) * fma(-reflect, look.opacity, look.opacity);
         Colour { light: light.or(hit, escaped.light), clear: hit.select(zero, escaped.clear) }
@@ -98,7 +105,7 @@ impl Whitted {
             return passing(&mut self.tracer, world, &query, aim);
         }
         // From outside, a ball hides just what its disc does.
-        let (centre, count) = (query.rays.direction, if light.radius > 0.0 { lighting.shadow_rays } else { 1 });
+        let (centre, count) = (query.rays.direction, if light.radius > 0.0 { lighting.spread } else { 1 });
         let mut sum = V3::splat(simd, [0.0; 3]);
         for ray in 0..count {
             if light.radius > 0.0 {
@@ -117,6 +124,7 @@ impl Whitted {
         flight: &Flight<S>,
         (hits, surface): (&Hits, &Surface<S>),
         look: &Look<S>,
+        lanes: Mask<S>,
         may_bounce: Mask<S>,
     ) {
         let (simd, direction) = (look.kd.simd, flight.rays.direction);
@@ -127,10 +135,10 @@ impl Whitted {
         let reflected = finish.mul_add(rest, white * look.reflect) * look.opacity;
         let refracted =
             look.colour.or(surface.front, white).or(glass, black) * (rest * look.opacity * (-split.fresnel + 1.0));
-        let (optical, behind) = (look.is(kind::OPTICAL), surface.point_behind());
+        let (optical, behind) = (lanes & look.is(kind::OPTICAL), surface.point_behind());
         let ways = [
             (surface.point, split.reflected, reflected, optical & may_bounce),
-            (behind, split.refracted, refracted, glass & may_bounce),
+            (behind, split.refracted, refracted, optical & glass & may_bounce),
             (behind, direction, white * (-look.opacity + 1.0), optical),
         ];
         for (way, (origin, direction, share, lanes)) in (0..).zip(ways) {

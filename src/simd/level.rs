@@ -1,9 +1,9 @@
 //! Choosing the vector level at run time.
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-type Portable = fearless_simd::Sse2;
+pub(crate) type Portable = fearless_simd::Sse2;
 #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-type Portable = fearless_simd::Fallback;
+pub(crate) type Portable = fearless_simd::Fallback;
 
 /// A level that this CPU runs. Each one is a whole copy of the kernels, so there are only these few.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +32,12 @@ impl Level {
         #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
         let levels = [Some(cpu).map(|_| Self::Portable(Portable::new()))];
         levels.into_iter().flatten()
+    }
+
+    /// The token of the level that every CPU runs.
+    pub fn portable() -> Portable {
+        let token = |level: Self| if let Self::Portable(token) = level { Some(token) } else { None };
+        Self::available().find_map(token).expect("Rust's x86 targets require SSE2")
     }
 
     /// The best level that `TESSRAY_SIMD` allows, or `None` if it names no level.

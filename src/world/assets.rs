@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use super::detail::{FREQUENCIES, SEGMENT_COUNTS};
-use super::{Materials, Style};
+use super::{Falloff, Materials, Style};
 use crate::mesh::{Geometry, Lathe, Mesh, Row, Solid, icosphere};
 use crate::scene::{Material, Point, Rgb, Scene, Shape};
 
@@ -20,6 +20,8 @@ pub(crate) struct Assets<'a> {
     pub style: Style,
     pub materials: Materials,
     pub ambient: Rgb,
+    /// Of the bounded objects, if the falloff of light needs it.
+    pub(super) middle: Option<Point>,
     /// The background's light, if it is the same all round.
     pub plain_sky: Rgb,
     /// The first material of each object.
@@ -63,9 +65,13 @@ impl<'a> Assets<'a> {
             scene,
             style,
             materials,
+            middle: (style.falloff == Falloff::Automatic)
+                .then(|| scene.bounds())
+                .flatten()
+                .map(|bounds| bounds.centre()),
             ambient: style.light_of(scene.ambient.colour).map(|level| level * scene.ambient.ratio),
             plain_sky: style.light_of(style.background.up),
-            loose_triangles: loose_triangles,
+            loose_triangles,
             material_of,
             square: flat(&square_corners, &[[0, 1, 2, 0], [0, 2, 3, 0]]),
             plane: flat(&PLANE_CORNERS, &[[0, 1, 2, 0]]),

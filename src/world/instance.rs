@@ -65,12 +65,7 @@ impl SolidCaster {
 
     /// How far a point lies outside the solid, roughly, in radii. Negative inside.
     pub fn clearance(&self, point: &Vector3<f64>) -> f64 {
-        let p = self.placement.to_object(point);
-        match self.solid {
-            Solid::Sphere => p.norm() - 1.0,
-            Solid::Cylinder => (p.xy().norm() - 1.0).max(p.z.abs() - 1.0),
-            Solid::Cone => (p.xy().norm() - (p.z + 1.0) / 2.0).max(p.z - 1.0),
-        }
+        self.solid.clearance(&self.placement.to_object(point))
     }
 }
 

@@ -18,6 +18,25 @@ pub(crate) struct Lamp {
 }
 
 impl Lamp {
+    pub fn new(assets: &Assets, view: &View, light: &Light) -> Self {
+        let style = &assets.style;
+        let position = view.point(&light.position);
+        // A light at the very middle, or with nothing bounded to light, is as bright as written at the eye.
+        let distances =
+            [assets.middle.map_or(0.0, |middle| (middle - light.position).norm() * view.scale), position.norm()];
+        let full_at = match style.falloff {
+            Falloff::At(distance) => distance * view.scale,
+            _ => distances.into_iter().find(|&distance| distance > 1e-9).unwrap_or(1.0),
+        };
+        Self {
+            position,
+            place: position.cast().into(),
+            intensity: style.light_of(light.colour).map(|level| level * light.ratio),
+            radius: if style.shadows { (light.radius * view.scale) as f32 } else { 0.0 },
+            full_at_squared: (full_at * full_at) as f32,
+        }
+    }
+
     /// The share of its intensity that is left at a squared distance, if light fades.
     #[inline(always)]
     pub fn fading<S: Simd>(&self, squared: F<S>) -> F<S> {
@@ -39,24 +58,11 @@ pub(super) fn lamps(assets: &Assets, view: &View, instances: &[Instance], planes
         walls.clone().any(|plane| plane.height_of(&lamp.position) * plane.offset.signum() > radius)
             || (radius == 0.0 && rooms.iter().any(|room| room.clearance(&lamp.position) > ON_THE_SURFACE))
     };
-    let style = &assets.style;
-    let middle =
-        (style.falloff == Falloff::Automatic).then(|| assets.scene.bounds()).flatten().map(|bounds| bounds.centre());
-    let lamp = |light: &Light| {
-        let position = view.point(&light.position);
-        // A light at the very middle, or with nothing bounded to light, is as bright as written at the eye.
-        let distances = [middle.map_or(0.0, |middle| (middle - light.position).norm() * view.scale), position.norm()];
-        let full_at = match style.falloff {
-            Falloff::At(distance) => distance * view.scale,
-            _ => distances.into_iter().find(|&distance| distance > 1e-9).unwrap_or(1.0),
-        };
-        Lamp {
-            position,
-            place: position.cast().into(),
-            intensity: style.light_of(light.colour).map(|level| level * light.ratio),
-            radius: if style.shadows { (light.radius * view.scale) as f32 } else { 0.0 },
-            full_at_squared: (full_at * full_at) as f32,
-        }
-    };
-    assets.scene.lights.iter().map(lamp).filter(|lamp| lamp.intensity != [0.0; 3] && !shut_away(lamp)).collect()
+    assets
+        .scene
+        .lights
+        .iter()
+        .map(|light| Lamp::new(assets, view, light))
+        .filter(|lamp| lamp.intensity != [0.0; 3] && !shut_away(lamp))
+        .collect()
 }

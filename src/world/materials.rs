@@ -35,7 +35,6 @@ pub(crate) struct Materials {
     pub any: u32,
     /// Some material has another ks or shininess than the default.
     pub gloss_varies: bool,
-    pub any_fuzzy: bool,
 }
 
 impl Materials {
@@ -58,7 +57,6 @@ impl Materials {
         self.glow.push(row(style.light_of(material.glow), emit));
         self.kinds.push(kind);
         self.any |= kind;
-        self.any_fuzzy |= kind & kind::OPTICAL != 0 && material.fuzz > 0.0;
         self.gloss_varies |= (material.ks, material.shininess) != (default.ks, default.shininess);
         self.described.push(material.clone());
     }

@@ -22,7 +22,7 @@ pub(crate) use style::{Falloff, Style};
 pub(crate) use view::{CornerRays, View};
 
 use crate::mesh::{Aabb, Key, Tree, sorted_keys};
-use crate::scene::Camera;
+use crate::scene::{Camera, Object};
 use placing::Placer;
 
 /// Surfaces whose distances differ by less than this share coincide. The earlier object then wins, and any object
@@ -77,6 +77,16 @@ impl<'a> World<'a> {
 
     pub fn has_soft_lights(&self) -> bool {
         self.lights.iter().any(|light| light.radius > 0.0)
+    }
+
+    /// The scene's object that a triangle of an instance belongs to, if there is such an instance.
+    pub fn object_at(&self, instance: u32, triangle: u32) -> Option<&'a Object> {
+        let instance = self.instances.get(instance as usize)?;
+        let index = instance.object.map(|index| index as usize).or_else(|| {
+            let material = instance.mesh.geometry.triangles[triangle as usize][3];
+            self.assets.material_of.iter().position(|&own| own == material)
+        })?;
+        self.assets.scene.objects.get(index)
     }
 
     /// The index of the instance that is the tree's item `item`.

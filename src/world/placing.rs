@@ -73,12 +73,11 @@ impl<'a> Placer<'a, '_> {
 
     fn solid_instance(&self, solid: Solid, in_world: &Trs, material: u32) -> (Instance<'a>, Aabb) {
         let (style, mut shape) = (&self.assets.style, SolidCaster::new(solid, self.view.place(in_world)));
-        // An eye on the surface looks into the solid, as it does in a ray tracer that skips hits at distance 0.
+        // An eye on the surface is put on the side that it looks to, as in a ray tracer that skips hits at distance 0.
         if shape.clearance(&Vector::zeros()).abs() < ON_THE_SURFACE {
-            shape = SolidCaster::new(
-                solid,
-                Trs { scale: shape.placement.scale * (1.0 + 100.0 * ON_THE_SURFACE), ..shape.placement },
-            );
+            let looks_in = shape.clearance(&(self.view.forward * 1e-3 * shape.placement.scale.min())) < 0.0;
+            let growth = 1.0 + if looks_in { 100.0 } else { -100.0 } * ON_THE_SURFACE;
+            shape = SolidCaster::new(solid, Trs { scale: shape.placement.scale * growth, ..shape.placement });
         }
         let eye_outside = shape.clearance(&Vector::zeros()) > 0.0;
         let (mut instance, mut bounds) = match self.assets.fixed_lathe(solid) {

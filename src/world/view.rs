@@ -8,6 +8,7 @@ use crate::simd::{F, Simd, V3};
 pub(crate) struct View {
     pub eye: Point,
     pub forward: Vector,
+    pub mirrored: bool,
     /// The length in render space of one unit of the world.
     pub scale: f64,
     /// Pixels for each radian at the middle of the picture.
@@ -17,7 +18,7 @@ pub(crate) struct View {
     size: (f64, f64),
     clip_from_render: Matrix4<f64>,
     /// The image plane's corners, one unit in front of the eye: top left, top right, bottom left, bottom right.
-    corners: [Vector; 4],
+    pub corners: [Vector; 4],
 }
 
 impl View {
@@ -33,8 +34,9 @@ impl View {
         Self {
             eye: camera.position,
             forward: *camera.forward,
+            mirrored: camera.mirrored,
             scale: (-typical_distance.log2().round()).exp2(),
-            focal_length: projection[(0, 0)] * size.0 / 2.0,
+            focal_length: projection[(0, 0)].abs() * size.0 / 2.0,
             corner_angle: corners[0].angle(&camera.forward),
             size,
             clip_from_render: projection * view,

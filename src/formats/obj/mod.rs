@@ -17,7 +17,7 @@ mod tests;
 use std::collections::HashSet;
 use std::io;
 use std::mem::take;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use self::joined::{Joined, Named};
 use super::model_draft::ModelDraft;
@@ -38,7 +38,7 @@ pub(super) fn read(path: &Path, options: &Options, is_patterned: bool) -> io::Re
     // A pipe cannot be read a second time.
     let with_coordinates = is_patterned || !path.is_file();
     let (mut joined, mut warnings) = (parse(with_coordinates)?, Vec::new());
-    let definitions = materials(path, &joined, &mut warnings);
+    let (definitions, libraries) = materials(path, &joined, &mut warnings);
     if !with_coordinates && definitions.iter().any(|definition| !definition.maps.is_empty()) {
         drop(joined);
         joined = parse(true)?;
@@ -50,7 +50,7 @@ pub(super) fn read(path: &Path, options: &Options, is_patterned: bool) -> io::Re
     if !geometry.colours.is_empty() {
         materials.iter_mut().for_each(|material| material.patterns.get_or_insert_default().vertex_colours = true);
     }
-    Ok(ModelDraft { model: Model::new(geometry, origin, bounds, materials), maps, warnings })
+    Ok(ModelDraft { model: Model::new(geometry, origin, bounds, materials), maps, libraries, warnings })
 }
 
 /// The geometry, its origin and its bounds.
@@ -122,8 +122,8 @@ fn retain<T>(items: &mut Vec<T>, keep: &[bool]) {
     items.retain(|_| keep.next() != Some(&false));
 }
 
-/// The material of each slot.
-fn materials(path: &Path, joined: &Joined, warnings: &mut Vec<Diagnostic>) -> Vec<mtl::Definition> {
+/// The material of each slot, and the libraries that were read.
+fn materials(path: &Path, joined: &Joined, warnings: &mut Vec<Diagnostic>) -> (Vec<mtl::Definition>, Vec<PathBuf>) {
     let (mut defined, mut seen, mut problem) = (mtl::Materials::new(), HashSet::new(), None);
     let mut look_up = mtl::LookUp::default();
     for Named { name, line } in &joined.libraries {
@@ -149,5 +149,5 @@ fn materials(path: &Path, joined: &Joined, warnings: &mut Vec<Diagnostic>) -> Ve
     let named = joined.materials.iter().map(|used| defined.get(&used.name).cloned().unwrap_or_default());
     let mut slots: Vec<_> = [mtl::Definition::default()].into_iter().chain(named).collect();
     slots.iter_mut().flat_map(|slot| &mut slot.maps).for_each(|map| map.find_file(&mut look_up));
-    slots
+    (slots, seen.into_iter().collect())
 }

@@ -97,7 +97,7 @@ impl<'a> MeshLine<'a> {
         if material.is_none() && (self.look != Look::default() || !self.maps.is_empty()) {
             model = Arc::new(model.with_materials(model.materials.iter().cloned().map(restyled).collect()));
         }
-        Object { shape: Shape::Model { model, placement: self.placement }, material }
+        Object { shape: Shape::Model { model, placement: self.placement }, material, line: self.number }
     }
 
     fn warning(&self, scene: &Path, message: String) -> Diagnostic {
@@ -110,7 +110,7 @@ pub(super) fn load(
     scene: &Path,
     lines: &[MeshLine],
     options: &Options,
-    pictures: &mut Pictures,
+    (pictures, named_files): (&mut Pictures, &mut Vec<PathBuf>),
     warnings: &mut Vec<Diagnostic>,
 ) -> Vec<Option<Arc<Model>>> {
     let (mut to_read, mut by_name, mut by_file, mut missing) = (Vec::new(), HashMap::new(), HashMap::new(), None);
@@ -141,6 +141,8 @@ pub(super) fn load(
     let read = |((path, _), is_patterned): (&(PathBuf, _), bool)| read_model(path, options, is_patterned);
     let drafts: Vec<_> = to_read.par_iter().zip(is_patterned).map(read).collect();
     pictures.load(drafts.iter().flatten().flat_map(ModelDraft::picture_files));
+    named_files.extend(to_read.iter().map(|(path, _)| path.clone()));
+    named_files.extend(drafts.iter().flatten().flat_map(|draft| draft.libraries.clone()));
     let mut models = Vec::new();
     for (draft, (_, line)) in drafts.into_iter().zip(&to_read) {
         let result = draft.map(|draft| draft.finish(pictures));

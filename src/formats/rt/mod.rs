@@ -16,7 +16,7 @@ mod strict;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use self::line::{Liberty, Line, Warnings};
 use self::look::Look;
@@ -91,10 +91,12 @@ pub(super) fn parse(file: &Path, text: &[u8], reading: &Reading) -> Opened {
         warnings.retain(|_| errors.is_empty());
     }
     let notes = std::mem::take(&mut draft.notes);
-    let content = errors.is_empty().then(|| Content::Scene(draft.finish(file, reading, &mut warnings)));
+    let mut named_files = Vec::new();
+    let content =
+        errors.is_empty().then(|| Content::Scene(draft.finish(file, reading, &mut warnings, &mut named_files)));
     warnings.extend(faults::cap_note(file, &errors));
     errors.append(&mut warnings);
-    Opened { notes: if content.is_some() { notes } else { Vec::new() }, content, diagnostics: errors }
+    Opened { notes: if content.is_some() { notes } else { Vec::new() }, content, diagnostics: errors, named_files }
 }
 
 /// The scene so far.
@@ -140,7 +142,8 @@ impl<'a> Draft<'a> {
             Element::Light => {
                 let (position, ratio) = (line.point("position")?, line.ratio()?);
                 let colour = if line.rest.is_empty() { WHITE } else { line.colour(WHITE)? };
-                self.scene.lights.push(Light { position, ratio, colour, radius: line.option_length("radius") });
+                let radius = line.option_length("radius");
+                self.scene.lights.push(Light { position, ratio, colour, radius, line: line.number });
             }
             Element::Ambient => {
                 let (ratio, colour) = (line.ratio()?, line.colour(WHITE)?);
@@ -207,6 +210,7 @@ impl<'a> Draft<'a> {
             self.unaimed.push(self.scene.cameras.len());
         }
         self.scene.cameras.push(Camera {
+            line: line.number,
             aperture: line.option_length("aperture"),
             focus: line.option_above_zero("focus"),
             ..Camera::new(position, forward.unwrap_or_else(Vector::z_axis), drawn)
@@ -214,10 +218,19 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    fn finish(self, file: &Path, reading: &Reading, warnings: &mut Vec<Diagnostic>) -> Scene {
+    fn finish(
+        self,
+        file: &Path,
+        reading: &Reading,
+        warnings: &mut Vec<Diagnostic>,
+        named_files: &mut Vec<PathBuf>,
+    ) -> Scene {
         let mut scene = self.scene;
         if reading.cylinders_from_base {
             scene.objects.iter_mut().for_each(shapes::stand_cylinder_on_its_position);
+        }
+        for camera in &mut scene.cameras {
+            (camera.mirrored, camera.fov_is_vertical) = (reading.left_handed, reading.fov_is_vertical);
         }
         let mut pictures = Pictures::default();
         let named = self.maps.iter().map(|(_, map)| map).chain(self.meshes.iter().flat_map(|mesh| &mesh.maps));
@@ -225,7 +238,8 @@ impl<'a> Draft<'a> {
         for (object, map) in &self.maps {
             maps.apply(map, scene.objects[*object].material.get_or_insert_default());
         }
-        let models = meshes::load(file, &self.meshes, &reading.meshes, &mut pictures, warnings);
+        let models = meshes::load(file, &self.meshes, &reading.meshes, (&mut pictures, named_files), warnings);
+        named_files.extend(pictures.files());
         scene.objects = meshes::place(&self.meshes, models, &maps, std::mem::take(&mut scene.objects));
         scene.ambient = self.ambient.unwrap_or_default();
         scene.background = self.background.unwrap_or_default();

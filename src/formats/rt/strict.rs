@@ -65,7 +65,7 @@ type Fault = (Range<usize>, String, &'static str);
 pub(super) fn errors(file: &Path, text: &[u8]) -> Vec<Diagnostic> {
     let camera =
         files::lines(text).filter_map(|(_, line)| words(line).next()).find(|word| matches!(word.text, b"c" | b"C"));
-    let edition = if camera.is_some_and(|camera| camera.text == b"c") { &OF_2020 } else { &CURRENT };
+    let edition = if camera.as_ref().is_some_and(|camera| camera.text == b"c") { &OF_2020 } else { &CURRENT };
     let (mut errors, mut seen) = (Vec::new(), [false; 3]);
     for (number, line) in files::lines(text) {
         if errors.len() == MAX_ERRORS {

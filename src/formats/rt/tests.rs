@@ -43,7 +43,16 @@ fn values_land_where_the_format_puts_them() {
     let scene = scene(&opened);
     assert_eq!((scene.size, scene.ambient.ratio), (Some((640, 480)), 0.2));
     assert_eq!(scene.background, Background { up: [0.0, 0.0, 1.0], down: [1.0, 0.0, 0.0] });
-    assert_eq!(scene.lights, [Light { position: Point::new(1.0, 2.0, 3.0), ratio: 0.5, colour: WHITE, radius: 0.0 }]);
+    assert_eq!(
+        scene.lights,
+        [Light {
+            position: Point::new(1.0, 2.0, 3.0),
+            ratio: 0.5,
+            colour: WHITE,
+            radius: 0.0,
+            line: scene.lights[0].line
+        }]
+    );
     assert!(matches!(scene.objects[1].shape, Shape::Cone { axis, radius: 1.5, height: 4.0, .. } if axis.y == -1.0));
     assert_eq!(scene.objects[1].material.as_ref().unwrap().colour, [0.0, 0.2, 0.0]);
 }
