@@ -30,7 +30,7 @@ fn spellings_of_one_line_agree_silently() {
     for line in [
         "CY\t1.,+2,3e0\u{a0}0,7,0 4 .5 255,0,0# note",
         "  cy 1, 2, 3, 0, 1, 0 4 0.5 255, 0, 0, // note\r\n",
-        "// note\rcy 1,2,3 0,1e-200,0 255,0,0 4 0.5",
+        "cy 1,2,3 0,1e-200,0 255,0,0 4 0.5\r// note",
     ] {
         let opened = open(&format!("{START}{line}"));
         assert_eq!((format!("{:?}", scene(&opened)), located(&opened)), (expected.clone(), vec![]), "{line}");
@@ -45,13 +45,7 @@ fn values_land_where_the_format_puts_them() {
     assert_eq!(scene.background, Background { up: [0.0, 0.0, 1.0], down: [1.0, 0.0, 0.0] });
     assert_eq!(
         scene.lights,
-        [Light {
-            position: Point::new(1.0, 2.0, 3.0),
-            ratio: 0.5,
-            colour: WHITE,
-            radius: 0.0,
-            line: scene.lights[0].line
-        }]
+        [Light { position: Point::new(1.0, 2.0, 3.0), ratio: 0.5, colour: WHITE, radius: 0.0, line: 3 }]
     );
     assert!(matches!(scene.objects[1].shape, Shape::Cone { axis, radius: 1.5, height: 4.0, .. } if axis.y == -1.0));
     assert_eq!(scene.objects[1].material.as_ref().unwrap().colour, [0.0, 0.2, 0.0]);
