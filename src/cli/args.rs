@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
+use super::failure::Failure;
 use super::values::{self, Backdrop};
 use crate::render::settings::{BOUNCES, SAMPLES, SEGMENTS};
 
@@ -23,6 +24,14 @@ pub(super) struct RenderArgs {
     pub stats: bool,
     #[command(flatten)]
     pub job: JobArgs,
+}
+
+impl RenderArgs {
+    pub fn window_file(&self) -> Result<PathBuf, Failure> {
+        self.file
+            .clone()
+            .ok_or_else(|| Failure::usage("the window shows one file; for several, name an output with -o"))
+    }
 }
 
 #[derive(clap::Args)]
@@ -56,6 +65,8 @@ pub(super) struct JobArgs {
     #[command(flatten)]
     pub picture: PictureArgs,
     #[command(flatten)]
+    pub model: ModelArgs,
+    #[command(flatten)]
     pub path: PathArgs,
     #[command(flatten)]
     pub reading: ReadingArgs,
@@ -70,13 +81,13 @@ pub(super) struct PictureArgs {
     /// Which camera to use, from 1, in file order
     #[arg(long, value_name = "N", default_value = "1", value_parser = values::count(1..=u32::MAX))]
     pub camera: u32,
-    /// How pixels find what they see [default: hybrid]
+    /// How pixels find what they see [default: hybrid; raster for a script]
     #[arg(long, ignore_case = true)]
     pub mode: Option<ModeArg>,
     /// Samples for every pixel; 1 turns anti-aliasing off [default: more at edges only; in path mode, enough]
     #[arg(long, value_name = "N", value_parser = values::count(SAMPLES))]
     pub samples: Option<u32>,
-    /// Which normals light a surface [default: smooth, unless SMOOTH_SHADING=0]
+    /// Which normals light a surface [default: smooth, unless SMOOTH_SHADING=0; flat for a script]
     #[arg(long, ignore_case = true)]
     pub shading: Option<ShadingArg>,
     /// Segments round every curved shape [default: too many to see; 32 with flat shading]
@@ -112,6 +123,23 @@ pub(super) struct PictureArgs {
 }
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Bare models")]
+pub(super) struct ModelArgs {
+    /// The side from which a model is seen
+    #[arg(long, ignore_case = true, default_value = "iso")]
+    pub look: LookArg,
+    /// The axis of a model that points up [default: y; z for STL]
+    #[arg(long, ignore_case = true)]
+    pub up: Option<UpArg>,
+    /// Show a model without perspective
+    #[arg(long)]
+    pub ortho: bool,
+    /// One colour in place of a model's materials, each part from 0 to 255
+    #[arg(long, alias = "color", value_name = "R,G,B", value_parser = values::colour)]
+    pub colour: Option<[u8; 3]>,
+}
+
+#[derive(clap::Args)]
 #[command(next_help_heading = "Path mode")]
 pub(super) struct PathArgs {
     /// Each stop doubles the light; a negative one halves it
@@ -136,6 +164,23 @@ pub(super) enum CylinderOriginArg {
     #[value(alias = "center")]
     Centre,
     Base,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum LookArg {
+    Front,
+    Back,
+    Left,
+    Right,
+    Top,
+    Bottom,
+    Iso,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum UpArg {
+    Y,
+    Z,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -1,12 +1,14 @@
 //! The steps that every drawing command shares.
 
+use std::borrow::Cow;
+use std::cell::Cell;
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use super::args::JobArgs;
 use super::failure::Failure;
 use super::{report, settings};
-use crate::formats::{Options, Reading};
+use crate::formats::Reading;
 use crate::open::Source;
 use crate::render::{RenderError, Renderer, Settings};
 use crate::scene::{Scene, Staging};
@@ -27,24 +29,46 @@ pub(super) fn start_threads(count: Option<u32>) -> Result<(), Failure> {
 pub(super) struct Job {
     file: PathBuf,
     reading: Reading,
+    staging: Staging,
     settings: Settings,
+    script_settings: Settings,
+    is_script: Cell<bool>,
     pub quiet: bool,
 }
 
 impl Job {
     /// Starts the threads that load and draw.
     pub fn start(file: PathBuf, args: &JobArgs, settings: Settings) -> Result<Self, Failure> {
-        let reading = Reading { meshes: Options { crease: args.picture.crease }, ..settings::reading(&args.reading)? };
+        let reading = settings::reading_for(args)?;
         start_threads(args.threads)?;
-        Ok(Self { file, reading, settings, quiet: args.quiet })
+        let (staging, script_settings) = (settings::staging(args), settings::for_script(settings.clone(), args));
+        Ok(Self { file, reading, staging, settings, script_settings, is_script: Cell::default(), quiet: args.quiet })
     }
 
-    /// Reads the file, and hands its scene to `work`. Warnings come last, so that any error leads the report.
+    fn settings(&self) -> &Settings {
+        if self.is_script.get() { &self.script_settings } else { &self.settings }
+    }
+
+    /// Reads the file, and hands its first scene to `work`.
     pub fn with_scene(&self, work: impl FnOnce(&Scene) -> Result<(), Failure>) -> Result<(), Failure> {
+        self.with_source(|source| work(&self.scene(source, 0)))
+    }
+
+    pub fn count(&self, source: &Source) -> usize {
+        source.count(&self.staging)
+    }
+
+    pub fn scene<'a>(&self, source: &'a Source, index: usize) -> Cow<'a, Scene> {
+        source.scene(index, &self.staging, self.settings())
+    }
+
+    /// Warnings come last, so that any error leads the report.
+    pub fn with_source(&self, work: impl FnOnce(&Source) -> Result<(), Failure>) -> Result<(), Failure> {
         let source = ManuallyDrop::new(
             Source::open(&self.file, &self.reading).map_err(|error| Failure::Input(error.diagnostics().to_vec()))?,
         );
-        work(&source.scene(0, &Staging::default(), &self.settings))?;
+        self.is_script.set(source.is_script());
+        work(&source)?;
         if !self.quiet {
             report::diagnostics(&source.warnings);
         }
@@ -52,7 +76,7 @@ impl Job {
     }
 
     pub fn renderer<'a>(&self, scene: &'a Scene) -> Result<ManuallyDrop<Renderer<'a>>, Failure> {
-        Renderer::new(scene, &self.settings).map(ManuallyDrop::new).map_err(|error| match error {
+        Renderer::new(scene, self.settings()).map(ManuallyDrop::new).map_err(|error| match error {
             RenderError::NoSuchCamera => Failure::usage(format!(
                 "there is no camera {}: '{}' has {}",
                 self.settings.camera + 1,

@@ -17,22 +17,16 @@ use crate::explain;
 use crate::film::Image;
 use crate::output::{Format, numbered, partial};
 use crate::render::{Mode, Settings};
+use crate::scene::Scene;
 
 pub(super) fn run(args: RenderArgs, interrupt: &Interrupt) -> Result<(), Failure> {
     let started = Instant::now();
     let file = args.file.as_deref().expect("clap requires a file");
     let output = output_path(&args, file);
-    let mut settings = settings::from_flags(&args.job)?;
-    if let Some(output) = &output {
-        settings = suited_to(output, settings)?;
-    }
+    let settings = suited_to(&output, settings::from_flags(&args.job)?)?;
     let refines = settings.mode == Mode::Path;
     let job = Job::start(file.to_owned(), &args.job, settings)?;
-    job.with_scene(|scene| {
-        // Checked after loading, so that a faulty file is reported with or without an output.
-        let output = output.ok_or_else(|| {
-            Failure::problem("there is nowhere to show the picture", "name a file, as in `-o out.png`")
-        })?;
+    let draw = |scene: &Scene, output: PathBuf| {
         let loaded = Instant::now();
         let renderer = job.renderer(scene)?;
         let built = Instant::now();
@@ -85,13 +79,22 @@ pub(super) fn run(args: RenderArgs, interrupt: &Interrupt) -> Result<(), Failure
             }
         }
         Ok(())
+    };
+    job.with_source(|source| {
+        let count = job.count(source);
+        if count > 1 && numbered(&output, 1) == output {
+            return Err(Failure::usage(format!(
+                "there are {count} frames: put a # in the output's name for the number"
+            )));
+        }
+        (0..count).try_for_each(|index| draw(&job.scene(source, index), numbered(&output, index as u32 + 1)))
     })
 }
 
-fn output_path(args: &RenderArgs, file: &Path) -> Option<PathBuf> {
+fn output_path(args: &RenderArgs, file: &Path) -> PathBuf {
     match &args.output {
-        Some(pattern) => Some(numbered(pattern, 1)),
-        None => args.save.then(|| Path::new(file.file_name().unwrap_or_default()).with_extension("bmp")),
+        Some(pattern) => pattern.clone(),
+        None => Path::new(file.file_name().unwrap_or_default()).with_extension("bmp"),
     }
 }
 

@@ -3,12 +3,14 @@
 use std::env;
 
 use super::args::{
-    CylinderOriginArg, FovAxisArg, JobArgs, ModeArg, ReadingArgs, ShadingArg, SpecularArg, ToneArg, ViewArg,
+    CylinderOriginArg, FovAxisArg, JobArgs, LookArg, ModeArg, ReadingArgs, ShadingArg, SpecularArg, ToneArg, UpArg,
+    ViewArg,
 };
 use super::failure::Failure;
 use super::values::{self, Backdrop};
-use crate::formats::{self, Reading};
+use crate::formats::{self, Options, Reading};
 use crate::render::{Mode, Settings, Shading, Specular, Tone};
+use crate::scene::{Side, Staging, Up};
 use crate::shade::Show;
 
 /// Also puts `--root` into force.
@@ -24,6 +26,41 @@ pub(super) fn reading(args: &ReadingArgs) -> Result<Reading, Failure> {
         deny_warnings: args.deny_warnings,
         ..Reading::default()
     })
+}
+
+/// Like [`reading`], with the flags that only a drawing command has.
+pub(super) fn reading_for(args: &JobArgs) -> Result<Reading, Failure> {
+    Ok(Reading { meshes: Options { crease: args.picture.crease }, ..reading(&args.reading)? })
+}
+
+pub(super) fn staging(JobArgs { model, .. }: &JobArgs) -> Staging {
+    Staging {
+        side: match model.look {
+            LookArg::Front => Side::Front,
+            LookArg::Back => Side::Back,
+            LookArg::Left => Side::Left,
+            LookArg::Right => Side::Right,
+            LookArg::Top => Side::Top,
+            LookArg::Bottom => Side::Bottom,
+            LookArg::Iso => Side::Iso,
+        },
+        up: model.up.map(|up| match up {
+            UpArg::Y => Up::Y,
+            UpArg::Z => Up::Z,
+        }),
+        ortho: model.ortho,
+        colour: model.colour.map(|rgb| rgb.map(|level| f32::from(level) / 255.0)),
+        ..Staging::default()
+    }
+}
+
+/// A script is flat-shaded and has no shadows, unless a flag says otherwise.
+pub(super) fn for_script(settings: Settings, JobArgs { picture, .. }: &JobArgs) -> Settings {
+    Settings {
+        mode: picture.mode.map_or(Mode::Raster, |_| settings.mode),
+        shading: picture.shading.map_or(Shading::Flat, |_| settings.shading),
+        ..settings
+    }
 }
 
 pub(super) fn from_flags(JobArgs { picture, path, .. }: &JobArgs) -> Result<Settings, Failure> {

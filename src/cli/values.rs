@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 use indicatif::HumanCount;
 
@@ -30,8 +31,7 @@ pub(super) fn size(text: &str) -> Result<(u32, u32), String> {
 }
 
 pub(super) fn pixel(text: &str) -> Result<(u32, u32), &'static str> {
-    let pixel = text.split_once(',').and_then(|(x, y)| x.trim().parse().ok().zip(y.trim().parse().ok()));
-    pixel.ok_or("expected a column and a row, as in 640,360")
+    listed(text).map(|[x, y]| (x, y)).ok_or("expected a column and a row, as in 640,360")
 }
 
 pub(super) fn crease(text: &str) -> Result<f64, &'static str> {
@@ -56,9 +56,16 @@ pub(super) fn backdrop(text: &str) -> Result<Backdrop, &'static str> {
     if text.eq_ignore_ascii_case("transparent") {
         return Ok(Backdrop::Transparent);
     }
-    let levels: Option<Vec<u8>> = text.split(',').map(|level| level.trim().parse().ok()).collect();
-    let colour = levels.and_then(|levels| levels.try_into().ok());
-    colour.map(Backdrop::Colour).ok_or("expected 'transparent', or three numbers from 0 to 255, as in 20,24,40")
+    listed(text).map(Backdrop::Colour).ok_or("expected 'transparent', or three numbers from 0 to 255, as in 20,24,40")
+}
+
+pub(super) fn colour(text: &str) -> Result<[u8; 3], &'static str> {
+    listed(text).ok_or("expected three numbers from 0 to 255, as in 200,120,40")
+}
+
+/// Exactly `N` values, with commas between them.
+fn listed<T: FromStr, const N: usize>(text: &str) -> Option<[T; N]> {
+    text.split(',').map(|value| value.trim().parse().ok()).collect::<Option<Vec<T>>>()?.try_into().ok()
 }
 
 /// What a value of `SMOOTH_SHADING` asks for. An empty one is as good as none.
