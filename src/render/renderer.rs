@@ -10,7 +10,7 @@ use super::{Mode, RenderError, Settings, Shading};
 use crate::film::Image;
 use crate::scene::{Background, Camera, Scene};
 use crate::simd::{Level, dispatch};
-use crate::world::{Assets, Caster, Style, World};
+use crate::world::{Assets, Caster, MeshStore, Style, World};
 
 /// With flat shading the facets are meant to show, and to stay put when the camera moves.
 const FLAT_SEGMENTS: u32 = 32;
@@ -26,7 +26,7 @@ pub(crate) struct FrameStats {
 
 /// Draws pictures of one scene, on the current rayon thread pool.
 pub struct Renderer<'a> {
-    assets: Assets<'a>,
+    pub(super) assets: Assets<'a>,
     pub(super) settings: Settings,
     pub(super) level: Level,
     pub(super) idle_painters: Mutex<Vec<Painter>>,
@@ -35,6 +35,11 @@ pub struct Renderer<'a> {
 impl<'a> Renderer<'a> {
     /// Checks the settings, and builds what does not depend on the camera.
     pub fn new(scene: &'a Scene, settings: &Settings) -> Result<Self, RenderError> {
+        Self::reusing(scene, settings, &MeshStore::default())
+    }
+
+    /// Builds only the meshes that `store` lacks.
+    pub(crate) fn reusing(scene: &'a Scene, settings: &Settings, store: &MeshStore) -> Result<Self, RenderError> {
         settings.check(scene)?;
         let level = Level::from_environment().ok_or(RenderError::SimdLevel)?;
         let smooth = settings.shading == Shading::Smooth;
@@ -52,7 +57,7 @@ impl<'a> Renderer<'a> {
             background: settings.background.map_or(scene.background, Background::plain),
         };
         Ok(Self {
-            assets: Assets::new(scene, style),
+            assets: Assets::reusing(scene, style, store),
             settings: settings.clone(),
             level,
             idle_painters: Mutex::default(),

@@ -1,19 +1,12 @@
 //! What all views of a scene share: materials, loaded meshes and unit meshes.
 
 use std::collections::HashMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::detail::{FREQUENCIES, SEGMENT_COUNTS};
-use super::{Falloff, Materials, Style};
+use super::{Falloff, Materials, MeshStore, Style};
 use crate::mesh::{Geometry, Lathe, Mesh, Row, Solid, icosphere};
 use crate::scene::{Material, Point, Rgb, Scene, Shape};
-
-/// The `tr` lines of a scene as one mesh, so that neighbours share their edges exactly. Slots are material indices.
-pub(crate) struct LooseTriangles {
-    pub mesh: Mesh,
-    pub origin: Point,
-    pub kinds: u32,
-}
 
 pub(crate) struct Assets<'a> {
     pub scene: &'a Scene,
@@ -26,19 +19,24 @@ pub(crate) struct Assets<'a> {
     pub plain_sky: Rgb,
     /// The first material of each object.
     pub(super) material_of: Vec<u32>,
-    pub(super) loose_triangles: Option<LooseTriangles>,
+    /// The bits of the kinds of the loose triangles' materials.
+    pub(super) loose_kinds: u32,
     pub(super) square: Mesh,
     pub(super) plane: Mesh,
-    icospheres: [OnceLock<Mesh>; FREQUENCIES.len()],
-    lathes: [[OnceLock<Mesh>; SEGMENT_COUNTS.len()]; 3],
-    fixed_lathes: [OnceLock<Mesh>; 3],
+    pub store: MeshStore,
 }
 
 /// The corners of the triangle that stands for a plane. It holds the unit circle.
 pub(super) const PLANE_CORNERS: [Row; 3] = [[-2.0, -1.0, 0.0, 0.0], [2.0, -1.0, 0.0, 0.0], [0.0, 2.0, 0.0, 0.0]];
 
 impl<'a> Assets<'a> {
+    #[cfg(test)]
     pub fn new(scene: &'a Scene, style: Style) -> Self {
+        Self::reusing(scene, style, &MeshStore::default())
+    }
+
+    /// Builds only the meshes that `store` lacks.
+    pub fn reusing(scene: &'a Scene, style: Style, store: &MeshStore) -> Self {
         let (mut materials, mut of_model) = (Materials::default(), HashMap::new());
         // Lanes that hit nothing still fetch a material.
         let light_grey = materials.add(&[Material::default()], &style);
@@ -60,7 +58,13 @@ impl<'a> Assets<'a> {
             Mesh::new(Geometry { positions: positions.to_vec(), triangles: triangles.to_vec(), ..Geometry::default() })
         };
         let square_corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(x, y)| [x, y, 0.0, 0.0]);
-        let loose_triangles = loose_triangles(scene, &material_of, &materials);
+        let loose: Vec<_> = (scene.objects.iter().zip(&material_of))
+            .filter_map(|(object, &material)| match &object.shape {
+                Shape::Triangle(corners) => Some((corners, material)),
+                _ => None,
+            })
+            .collect();
+        let loose_kinds = loose.iter().fold(0, |all, &(_, material)| all | materials.kinds[material as usize]);
         let assets = Self {
             scene,
             style,
@@ -71,13 +75,11 @@ impl<'a> Assets<'a> {
                 .map(|bounds| bounds.centre()),
             ambient: style.light_of(scene.ambient.colour).map(|level| level * scene.ambient.ratio),
             plain_sky: style.light_of(style.background.up),
-            loose_triangles,
+            loose_kinds,
             material_of,
             square: flat(&square_corners, &[[0, 1, 2, 0], [0, 2, 3, 0]]),
             plane: flat(&PLANE_CORNERS, &[[0, 1, 2, 0]]),
-            icospheres: Default::default(),
-            lathes: Default::default(),
-            fixed_lathes: Default::default(),
+            store: store.renewed(style.segments, &loose),
         };
         // These may be large enough to build in parallel, which must not happen while other threads wait for them.
         for solid in scene.objects.iter().filter_map(|object| object.shape.solid()) {
@@ -87,54 +89,36 @@ impl<'a> Assets<'a> {
     }
 
     pub(super) fn icosphere(&self, level: usize) -> &Mesh {
-        self.icospheres[level].get_or_init(|| Mesh::new(icosphere(FREQUENCIES[level])))
+        self.store.icospheres[level].get_or_init(|| Mesh::new(icosphere(FREQUENCIES[level])))
     }
 
     pub(super) fn lathe(&self, solid: Solid, level: usize) -> &Mesh {
         let lathe = Lathe { solid, segments: SEGMENT_COUNTS[level] };
-        self.lathes[solid as usize][level].get_or_init(|| Mesh::new(lathe.geometry()))
+        self.store.lathes[solid as usize][level].get_or_init(|| Mesh::new(lathe.geometry()))
     }
 
     /// The mesh with the style's number of segments, if it has one.
     pub(super) fn fixed_lathe(&self, solid: Solid) -> Option<&Mesh> {
         let lathe = Lathe { solid, segments: self.style.segments? };
-        Some(self.fixed_lathes[solid as usize].get_or_init(|| Mesh::new(lathe.geometry())))
+        Some(self.store.fixed_lathes[solid as usize].get_or_init(|| Mesh::new(lathe.geometry())))
     }
 
-    /// The median, over a sample of the objects, of how far they reach from `eye`. Above zero.
     pub(super) fn typical_distance(&self, eye: &Point) -> f64 {
-        let objects = &self.scene.objects;
-        let reach = |shape: &Shape| match shape.bounds() {
-            Some(bounds) => (bounds.centre() - eye).amax() + bounds.reach().amax(),
-            None => (shape.placement().translation - eye).amax(),
-        };
-        let sample = objects.iter().step_by(objects.len() / 64 + 1).map(|object| reach(&object.shape));
-        median(sample.filter(|&distance| distance > 0.0).collect()).unwrap_or(1.0)
+        typical_distance(self.scene, eye)
     }
 }
 
-fn median(mut values: Vec<f64>) -> Option<f64> {
+/// The median, over a sample of the objects, of how far they reach from `eye`. Above zero.
+pub(crate) fn typical_distance(Scene { objects, .. }: &Scene, eye: &Point) -> f64 {
+    let reach = |shape: &Shape| match shape.bounds() {
+        Some(bounds) => (bounds.centre() - eye).amax() + bounds.reach().amax(),
+        None => (shape.placement().translation - eye).amax(),
+    };
+    let sample = objects.iter().step_by(objects.len() / 64 + 1).map(|object| reach(&object.shape));
+    median(sample.filter(|&distance| distance > 0.0).collect()).unwrap_or(1.0)
+}
+
+pub(super) fn median(mut values: Vec<f64>) -> Option<f64> {
     let middle = values.len().checked_sub(1)? / 2;
     Some(*values.select_nth_unstable_by(middle, f64::total_cmp).1)
-}
-
-fn loose_triangles(scene: &Scene, material_of: &[u32], materials: &Materials) -> Option<LooseTriangles> {
-    let triangles = || {
-        scene.objects.iter().zip(material_of).filter_map(|(object, &material)| match &object.shape {
-            Shape::Triangle(corners) => Some((corners, material)),
-            _ => None,
-        })
-    };
-    // The median keeps most corners precise, however far a few others lie.
-    let middle =
-        |axis: usize| median(triangles().flat_map(|(corners, _)| corners.map(|corner| corner[axis])).collect());
-    let origin = Point::new(middle(0)?, middle(1)?, middle(2)?);
-    let mut geometry = Geometry::default();
-    for (corners, material) in triangles() {
-        let first = geometry.positions.len() as u32;
-        geometry.positions.extend(corners.map(|corner| Row::from((corner - origin).cast::<f32>().push(0.0))));
-        geometry.triangles.push([first, first + 1, first + 2, material]);
-    }
-    let kinds = triangles().fold(0, |all, (_, material)| all | materials.kinds[material as usize]);
-    Some(LooseTriangles { mesh: Mesh::new(geometry), origin, kinds })
 }

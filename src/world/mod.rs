@@ -10,6 +10,7 @@ mod instance;
 mod lamp;
 mod materials;
 mod placing;
+mod store;
 mod style;
 mod view;
 
@@ -17,6 +18,7 @@ pub(crate) use assets::Assets;
 pub(crate) use instance::{Caster, Form, Instance, Plane, SolidCaster};
 pub(crate) use lamp::Lamp;
 pub(crate) use materials::{Materials, kind};
+pub(crate) use store::MeshStore;
 pub use style::Specular;
 pub(crate) use style::{Falloff, Style};
 pub(crate) use view::{CornerRays, View};

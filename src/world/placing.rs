@@ -32,10 +32,11 @@ impl<'a> Placer<'a, '_> {
                 Some((Instance { object: Some(index as u32), ..instance }, bounds))
             })
             .unzip();
-        if let Some(loose) = &self.assets.loose_triangles {
+        if let Some(loose) = &self.assets.store.loose_triangles {
             let placement = Trs { translation: loose.origin, ..Trs::default() };
             let (instance, bounds) = self.plain_instance(&loose.mesh, &placement, 0);
-            placed.extend([(Instance { has_slots: true, ..self.with_kinds(instance, loose.kinds) }, bounds)]);
+            placed
+                .extend([(Instance { has_slots: true, ..self.with_kinds(instance, self.assets.loose_kinds) }, bounds)]);
         }
         placed
     }

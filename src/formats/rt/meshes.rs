@@ -39,13 +39,8 @@ impl<'a> MeshLine<'a> {
             return Err(line.error(fields.first().unwrap_or(line.identifier), "the line names no mesh".into(), help));
         };
         let is_malformed = |field: &Field| field.starts_like_a_number() && field.number().is_none();
-        let mut triples = (0..fields.len()).filter(|&at| fields[at].triple().is_some()).peekable();
-        let (position, rotation) = (triples.next(), triples.next());
-        // Where the order is another author's, a triple that would flatten the mesh is rather its colour.
-        let can_be_scale = |&at: &usize| path_at == 0 || fields[at].triple().is_some_and(|xyz| !xyz.contains(&0.0));
-        let scale = fields.iter().position(|field| field.number().is_some()).or_else(|| triples.next_if(can_be_scale));
-        let colour = triples.find(|&at| Some(at) > scale);
 
+        let [position, rotation, scale, colour] = places(fields, path_at);
         let order = [Some(path_at), position, rotation, scale, colour];
         let extras = || (0..fields.len()).filter(|&at| !order.contains(&Some(at))).map(|at| &fields[at]);
         if let Some(field) = extras().find(|field| is_malformed(field) && field.triple().is_none()) {
@@ -103,6 +98,17 @@ impl<'a> MeshLine<'a> {
     fn warning(&self, scene: &Path, message: String) -> Diagnostic {
         Diagnostic::warning(scene, message).at(self.number, self.text, self.path.span.clone())
     }
+}
+
+/// Which of a line's fields are the position, the rotation, the scale and the colour.
+pub(super) fn places(fields: &[Field], path_at: usize) -> [Option<usize>; 4] {
+    let mut triples = (0..fields.len()).filter(|&at| fields[at].triple().is_some()).peekable();
+    let (position, rotation) = (triples.next(), triples.next());
+    // Where the order is another author's, a triple that would flatten the mesh is rather its colour.
+    let can_be_scale = |&at: &usize| path_at == 0 || fields[at].triple().is_some_and(|xyz| !xyz.contains(&0.0));
+    let scale = fields.iter().position(|field| field.number().is_some()).or_else(|| triples.next_if(can_be_scale));
+    let colour = triples.find(|&at| Some(at) > scale);
+    [position, rotation, scale, colour]
 }
 
 /// The model of each line. Each file is read once.
