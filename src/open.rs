@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::formats::{self, Content, Reading};
 use crate::render::Settings;
-use crate::scene::{Scene, Staging};
+use crate::scene::{Model, Scene, Stage, Staging};
 
 impl Scene {
     /// Reads an `.rt` scene, or an OBJ model, which is lit and framed for a 16:9 picture.
@@ -23,12 +24,12 @@ impl Scene {
     /// # Errors
     /// As for [`Scene::open`].
     pub fn open_with_warnings(path: impl AsRef<Path>) -> Result<(Self, Vec<Diagnostic>), OpenError> {
-        let Source { content, warnings, .. } = Source::open(path.as_ref(), &Reading::default())?;
-        let scene = match content {
-            Content::Scene(scene) => scene,
-            content => picture_of(&content, 0, &Staging::default(), &Settings::default()).into_owned(),
+        let mut source = Source::open(path.as_ref(), &Reading::default())?;
+        let scene = match &mut source.content {
+            Content::Scene(scene) => std::mem::take(scene),
+            _ => source.scene(0, &Staging::default(), &Settings::default()).into_owned(),
         };
-        Ok((scene, warnings))
+        Ok((scene, source.warnings))
     }
 }
 
@@ -38,13 +39,15 @@ pub(crate) struct Source {
     pub warnings: Vec<Diagnostic>,
     /// The meshes, libraries and pictures that were read besides, in no fixed order.
     pub named_files: Vec<PathBuf>,
+    /// The last that was set up for a model, since framing takes a pass over its vertices.
+    stage: Mutex<Option<Stage>>,
 }
 
 impl Source {
     pub fn open(path: &Path, reading: &Reading) -> Result<Self, OpenError> {
         let formats::Opened { content, diagnostics, named_files, .. } = formats::open(path, reading);
         match content {
-            Some(content) => Ok(Self { content, warnings: diagnostics, named_files }),
+            Some(content) => Ok(Self { content, warnings: diagnostics, named_files, stage: Mutex::default() }),
             None => Err(OpenError { diagnostics }),
         }
     }
@@ -63,17 +66,25 @@ impl Source {
 
     /// The scene of this index. A bare model is framed for the picture that `settings` ask for.
     pub fn scene(&self, index: usize, staging: &Staging, settings: &Settings) -> Cow<'_, Scene> {
-        picture_of(&self.content, index, staging, settings)
-    }
-}
-
-fn picture_of<'a>(content: &'a Content, _index: usize, _staging: &Staging, settings: &Settings) -> Cow<'a, Scene> {
-    match content {
-        Content::Scene(scene) => Cow::Borrowed(scene),
-        Content::Model(model) => {
-            let (width, height) = settings.size_for(&Scene::default());
-            Cow::Owned(Scene::staging(model, f64::from(width) / f64::from(height)))
+        match &self.content {
+            Content::Scene(scene) => Cow::Borrowed(scene),
+            Content::Model(model) => {
+                let (width, height) = settings.size_for(&Scene::default());
+                Cow::Owned(self.stage(model, staging, f64::from(width) / f64::from(height)).scene(index))
+            }
         }
+    }
+
+    fn stage(&self, model: &Model, staging: &Staging, aspect: f64) -> Stage {
+        // The lock is not held while framing, which runs on the thread pool.
+        let known = self.stage.lock().ok().and_then(|stage| stage.clone());
+        known.filter(|stage| stage.is_for(staging, aspect)).unwrap_or_else(|| {
+            let stage = Stage::new(model, staging, aspect);
+            if let Ok(mut known) = self.stage.lock() {
+                *known = Some(stage.clone());
+            }
+            stage
+        })
     }
 }
 

@@ -57,13 +57,18 @@ pub(crate) fn probe<'a>(renderer: &'a Renderer<'a>, [x, y]: [u32; 2]) -> Result<
     // One ray needs no speed, and the portable level gives the same bits as any other.
     let simd = Level::portable();
     let direction = rays.through(splat(simd, 0.0), splat(simd, 0.0)).unit();
+    let origin = rays.origins(splat(simd, 0.0), splat(simd, 0.0));
+    let in_world = |corner: Vector| match world.view.parallel_pixel {
+        Some(_) => (corner - world.view.forward) / world.view.scale + world.view.forward,
+        None => corner,
+    };
     Ok(Probe {
         view: camera.view_from_eye_centred().prepend_translation(&-camera.position.coords),
         projection: camera.clip_from_view(f64::from(image.width()) / f64::from(image.height())),
-        corners: world.view.corners.map(|corner| camera.position + corner),
-        origin: camera.position,
+        corners: world.view.corners.map(|corner| camera.position + in_world(corner)),
+        origin: camera.position + vector(origin) / world.view.scale,
         direction: vector(direction),
-        hit: follow(simd, &world, &Rays::from_eye(direction)),
+        hit: follow(simd, &world, &Rays { origin, direction }),
         colour: image.rgb(x, y),
     })
 }
@@ -78,14 +83,7 @@ fn follow<'a, S: Simd>(simd: S, world: &World<'a>, rays: &Rays<S>) -> Option<Hit
     let (object, instance) =
         (world.object_at(hits.instance.0[0], hits.triangle.0[0])?, &world.instances[hits.instance.0[0] as usize]);
     let surface = tracer.surface(simd, world, rays, &hits);
-    let look = Look::at(
-        simd,
-        world,
-        &hits,
-        &surface,
-        (rays.direction, surface.distance * world.view.focal_length.recip() as f32),
-        1,
-    );
+    let look = Look::at(simd, world, &hits, &surface, (rays.direction, world.view.pixel_width(surface.distance)), 1);
 
     let geometry = &instance.mesh.geometry;
     let corners = gather_corners(&geometry.positions, &gather_columns(&geometry.triangles, hits.triangle.load(simd)));
@@ -123,7 +121,7 @@ fn follow<'a, S: Simd>(simd: S, world: &World<'a>, rays: &Rays<S>) -> Option<Hit
         t: f64::from(surface.distance[0]) / world.view.scale,
         u,
         v,
-        point: in_world(rays.direction * surface.distance),
+        point: in_world(rays.direction.mul_add(surface.distance, rays.origin)),
         face_normal: surface.face.lane(0),
         normal: look.normal.lane(0),
         albedo: look.colour.lane(0),

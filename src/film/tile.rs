@@ -53,6 +53,15 @@ impl TileFilm {
         }
     }
 
+    /// Makes one pixel black, and opaque unless it is to be `clear`.
+    pub fn blank(&mut self, x: u32, y: u32, clear: bool) {
+        let at = y as usize * self.stride + x as usize;
+        self.pixels[at] = Pixel::from_le_bytes([0, 0, 0, u8::MAX * u8::from(clear)]);
+        if let Some(floats) = self.floats.get_mut(at) {
+            *floats = [0.0, 0.0, 0.0, f32::from(!clear)];
+        }
+    }
+
     /// Copies all but a margin of the tile into its band, from the column `left`.
     #[simd]
     pub fn copy_to<S: Simd>(&self, simd: S, band: &mut Band, left: usize, width: usize, margin: usize) {

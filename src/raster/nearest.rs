@@ -15,6 +15,8 @@ pub(crate) struct Visibility {
     depths: Vec<Lanes<f32>>,
     /// The instance that is being drawn.
     instance: u32,
+    /// The depth of the camera's near plane.
+    nearest: f32,
 }
 
 impl Visibility {
@@ -81,7 +83,9 @@ impl Visibility {
             .fold([0.0; 4], |front, depths| if behind(&front, &depths) { depths } else { front });
 
         self.hits.fill(Hits::NONE);
-        self.depths.fill(Lanes::default());
+        let [farthest, nearest] = world.view.raster_depths();
+        self.depths.fill(Lanes([farthest; LANES]));
+        self.nearest = nearest;
         for (plane, _) in with_depths.iter().filter(|(_, depths)| !behind(depths, &frontmost)) {
             setups.set_precisely(0, &plane.corners, clip_from_render, grid);
             for (chunk, (hits, stored)) in self.hits.iter_mut().zip(&mut self.depths).enumerate() {
@@ -106,10 +110,12 @@ impl Target for Visibility {
     #[inline(always)]
     fn test<S: Simd>(&mut self, simd: S, samples: &Samples, setups: &Setups, pairs: &mut Queue) {
         let (instance, all_hits, depths) = (U::splat(simd, self.instance), &mut self.hits[..], &mut self.depths[..]);
+        let nearest = splat(simd, self.nearest);
         for &pair in pairs.iter() {
             let (slot, chunk) = (Pair(pair).slot(), Pair(pair).chunk());
             let (x, y) = samples.points(simd, chunk);
             let (covered, depth) = setups.cover(slot, x, y);
+            let covered = covered & depth.simd_le(nearest);
             let (hits, old) = (&mut all_hits[chunk], depths[chunk].load(simd));
             let nearer = covered & depth.simd_gt(old);
             // A whole store, unlike a masked one, can be forwarded to the next pair, which often has the same chunk.

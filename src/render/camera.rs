@@ -3,7 +3,7 @@
 use crate::raster::Samples;
 use crate::sampling::{Sampler, in_disc};
 use crate::simd::*;
-use crate::trace::{Directions, Hits, Quarry, Query, Rays, Tracer};
+use crate::trace::{Directions, Hits, Quarry, Query, Rays, Resolver, Tracer};
 use crate::world::{CornerRays, World};
 
 /// A thin lens, in render space.
@@ -46,6 +46,30 @@ const LENS: u32 = u32::MAX - 1;
 const WITHIN_PIXEL: u32 = u32::MAX - 2;
 
 impl CameraRays<'_> {
+    /// The rays of a packet, as they are without a lens.
+    #[inline(always)]
+    pub fn whole<S: Simd>(&self, simd: S, packet: usize) -> Rays<S> {
+        let (x, y) = self.samples.points(simd, packet);
+        Rays { origin: self.corners.origins(x, y), direction: self.corners.through(x, y) }
+    }
+
+    /// [`Resolver::resolve`] for rays that do not start at the eye, which so costs the usual ones nothing.
+    #[simd]
+    #[inline(never)]
+    pub fn resolve_parallel<S: Simd>(&self, simd: S, world: &World, hits: &[Hits], packets: &[u32], to: &mut Resolver) {
+        let mut tracer = Tracer::default();
+        to.surfaces.resize(hits.len().max(to.surfaces.len()), Default::default());
+        to.seen.clear();
+        to.seen.resize(hits.len(), 0);
+        for packet in packets.iter().map(|&packet| packet as usize) {
+            to.seen[packet] = bits(hits[packet].instance.load(simd).simd_ne(Hits::NO_INSTANCE));
+            if to.seen[packet] != 0 {
+                let surface = tracer.surface(simd, world, &self.whole(simd, packet), &hits[packet]);
+                surface.store(world, &mut to.surfaces[packet]);
+            }
+        }
+    }
+
     /// The rays of a packet for one of its samples, through a random point of each pixel if they are to `wander`.
     #[inline(always)]
     pub fn sampled<S: Simd>(&self, simd: S, packet: usize, sample: u32, wander: bool) -> (Rays<S>, Sampler<S>) {
@@ -56,7 +80,7 @@ impl CameraRays<'_> {
             (x, y) = (x + (across - 0.5), y + (down - 0.5));
         }
         let direction = self.corners.through(x, y);
-        let Some(lens) = &self.lens else { return (Rays::from_eye(direction), sampler) };
+        let Some(lens) = &self.lens else { return (Rays { origin: self.corners.origins(x, y), direction }, sampler) };
         let origin = in_disc(V3::splat(simd, lens.axis), sampler.fork(LENS).pair()) * splat(simd, lens.radius);
         (Rays { origin, direction: direction.mul_add(splat(simd, lens.focus), -origin) }, sampler)
     }

@@ -1,7 +1,9 @@
 //! What all threads share while they draw one picture.
 
 use super::camera::{CameraRays, Lens};
+use super::tile::Tile;
 use super::{Mode, Settings};
+use crate::film::TileFilm;
 use crate::raster::Samples;
 use crate::scene::Camera;
 use crate::shade::{Phong, Show, Viewer};
@@ -53,6 +55,17 @@ impl<'a> Frame<'a> {
         };
         let viewer = (!lit).then(|| Viewer::new(world, settings.show, settings.floats));
         Self { world, settings, phong: Phong::new(world), viewer, lens, sampling }
+    }
+
+    /// Makes black, or transparent, the pixels of a finished tile that the camera's viewport leaves out.
+    pub fn blank_outside_viewport(&self, tile: Tile, film: &mut TileFilm) {
+        let Some([columns, rows]) = &self.world.view.viewport else { return };
+        let margin = self.sampling.margin();
+        for (x, y) in (0..tile.size[1]).flat_map(|y| (0..tile.size[0]).map(move |x| (x, y))) {
+            if !(columns.contains(&(tile.corner[0] + x)) && rows.contains(&(tile.corner[1] + y))) {
+                film.blank(x + margin, y + margin, self.settings.transparent);
+            }
+        }
     }
 
     /// The rays through samples whose coordinates count from the point `origin` of the picture.

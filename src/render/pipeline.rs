@@ -8,7 +8,7 @@ use crate::raster::{Rasterizer, Samples, Visibility};
 use crate::shade::{Flight, Lighting, Viewer, Whitted, sky};
 use crate::shadow::{Receivers, Shadows};
 use crate::simd::*;
-use crate::trace::{Directions, Hits, Quarry, Query, Rays, Resolver};
+use crate::trace::{Directions, Hits, Quarry, Query, Resolver};
 
 const BOUNCES: u32 = 8;
 
@@ -58,7 +58,11 @@ impl Pipeline {
             self.visibility.draw(simd, &mut self.rasterizer, world, &clip_from_render, pass.samples);
         }
         let (hits, resolver) = (&self.visibility.hits, &mut self.resolver);
-        resolver.resolve(simd, world, &rays, hits, pass.order);
+        if world.view.parallel_pixel.is_some() {
+            rays.resolve_parallel(simd, world, hits, pass.order, resolver);
+        } else {
+            resolver.resolve(simd, world, &rays, hits, pass.order);
+        }
         if let Some(viewer) = &frame.viewer {
             return self.view(simd, frame, viewer, &rays, pass.order);
         }
@@ -88,7 +92,7 @@ impl Pipeline {
     fn trace<S: Simd>(&mut self, simd: S, frame: &Frame, rays: &CameraRays, packets: &[u32]) {
         self.visibility.hits.resize(rays.samples.chunks(), Hits::NONE);
         for packet in packets.iter().map(|&packet| packet as usize) {
-            let query = Query::new(Rays::from_eye(rays.of(simd, packet)), u16::MAX);
+            let query = Query::new(rays.whole(simd, packet), u16::MAX);
             self.visibility.hits[packet] = self.whitted.tracer.nearest(frame.world, &query, Quarry::Visible);
         }
     }

@@ -51,6 +51,7 @@ impl Painter {
         if frame.sampling == Sampling::Adaptive {
             self.edges.refine(simd, &mut self.pipeline, frame, (origin, self.size), &mut self.film);
         }
+        frame.blank_outside_viewport(tile, &mut self.film);
     }
 
     /// Adds some more paths through each pixel to a tile's `sums`, and draws the tile as it then is.
@@ -79,6 +80,7 @@ impl Painter {
         self.paths.follow(simd, integrator, 1, sums);
         let development = Development { gain: frame.settings.exposure.exp2(), tone: frame.settings.tone };
         develop(simd, frame, (sums, samples.end), Some(development), &self.lattice, &mut self.film);
+        frame.blank_outside_viewport(tile, &mut self.film);
     }
 
     /// Lists the packets in blocks of four by four, and the blocks likewise.

@@ -2,17 +2,19 @@
 
 mod bounds;
 mod camera;
+mod framing;
 mod material;
 mod model;
 mod shape;
 mod stage;
+mod visible;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use camera::{Camera, frame_facing};
 pub(crate) use material::{Finish, Map, Material, Patterns, Rgb};
 pub(crate) use model::Model;
 pub(crate) use shape::{Shape, Trs};
-pub(crate) use stage::{Side, Staging, Up};
+pub(crate) use stage::{Side, Stage, Staging, Up};
 
 pub(crate) type Point = nalgebra::Point3<f64>;
 pub(crate) type Vector = nalgebra::Vector3<f64>;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
-use super::{Bounds, Material, Point};
+use super::{Bounds, Material, Point, Up};
 use crate::mesh::{Geometry, Mesh};
 
 type LazyMesh = LazyLock<Mesh, Box<dyn FnOnce() -> Mesh + Send>>;
@@ -17,6 +17,8 @@ pub(crate) struct Model {
     pub materials: Vec<Material>,
     /// Degenerate ones included.
     pub triangle_count: usize,
+    /// What is usual in its format.
+    pub up: Up,
     /// Clustered on first use: reading a file should not pay for drawing it.
     mesh: Arc<LazyMesh>,
 }
@@ -29,6 +31,7 @@ impl Model {
             bounds,
             materials,
             triangle_count,
+            up: Up::Y,
             mesh: Arc::new(LazyLock::new(Box::new(|| Mesh::new(geometry)))),
         }
     }

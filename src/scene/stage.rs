@@ -1,12 +1,13 @@
 //! The stage for a bare model: a camera that frames it, and lights from several sides.
 
+use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use nalgebra::{Matrix3, Vector2};
-use rayon::prelude::*;
+use nalgebra::{Matrix3, Rotation3, Vector2};
 
+use super::framing::Subject;
 use super::{
-    Camera, Direction, Finish, Light, Material, Model, Object, Point, Scene, Shape, Trs, Vector, frame_facing,
+    Ambient, Camera, Direction, Light, Material, Model, Object, Rgb, Scene, Shape, Trs, Vector, frame_facing, visible,
 };
 
 /// The field of view across the picture's longer side, in degrees: narrow enough to distort little.
@@ -22,14 +23,6 @@ const LIGHTS: [([f64; 3], f32, [f32; 3]); 3] = [
 ];
 /// In radii of the model: far enough to light it evenly.
 const LIGHT_DISTANCE: f64 = 8.0;
-/// A colour whose brightest channel is below this would vanish against the black background.
-const DARKEST: f32 = 0.2;
-/// The same, for a model that has no brighter colour to show its shape.
-const DARKEST_ALONE: f32 = 0.35;
-/// Mirrors and glass have only the black background to show, so at least this share of them is matte.
-const LEAST_MATTE: f32 = 0.6;
-/// Fewer vertices than this are not worth another thread.
-const VERTICES_PER_TASK: usize = 1 << 14;
 
 /// The side from which a bare model is seen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,180 +52,130 @@ pub(crate) struct Staging {
     pub up: Option<Up>,
     pub ortho: bool,
     /// In place of its materials.
-    pub colour: Option<super::Rgb>,
+    pub colour: Option<Rgb>,
     /// The number of steps in one whole turn.
     pub turntable: Option<u32>,
 }
 
-impl Scene {
-    /// Shows `model` from +x, +y, +z in a picture whose width is `aspect` times its height.
-    pub(crate) fn staging(model: &Model, aspect: f64) -> Self {
-        let has_bright_vertices = model.mesh().geometry.colours.as_flattened().iter().any(|&level| level >= DARKEST);
-        // The first slot is for faces with no material, which a model with materials seldom has.
-        let is_dark = model.materials[1..].iter().all(|it| it.colour.iter().all(|&level| level < DARKEST_ALONE));
-        let (darkest, mut materials) = (if is_dark { DARKEST_ALONE } else { DARKEST }, model.materials.clone());
-        materials.iter_mut().for_each(|material| make_visible(material, darkest, has_bright_vertices));
-        let model = Arc::new(model.with_materials(materials));
-        let forward = Direction::new_normalize(Vector::repeat(-1.0));
+impl Side {
+    fn forward(self) -> Direction {
+        match self {
+            Self::Front => -Vector::z_axis(),
+            Self::Back => Vector::z_axis(),
+            Self::Left => Vector::x_axis(),
+            Self::Right => -Vector::x_axis(),
+            Self::Top => -Vector::y_axis(),
+            Self::Bottom => Vector::y_axis(),
+            Self::Iso => Direction::new_normalize(Vector::repeat(-1.0)),
+        }
+    }
+}
+
+impl Up {
+    /// With z up, the front is the −y side, as in CAD programs.
+    fn world_from_model(self) -> Rotation3<f64> {
+        match self {
+            Self::Y => Rotation3::identity(),
+            Self::Z => Rotation3::from_basis_unchecked(&[Vector::x(), -Vector::z(), Vector::y()]),
+        }
+    }
+}
+
+/// A model with its camera and lights, which stay put while it turns.
+#[derive(Clone)]
+pub(crate) struct Stage {
+    staging: Staging,
+    aspect: f64,
+    model: Arc<Model>,
+    upright: Rotation3<f64>,
+    camera: Camera,
+    lights: [Light; LIGHTS.len()],
+}
+
+impl Stage {
+    /// For a picture whose width is `aspect` times its height.
+    pub fn new(model: &Model, staging: &Staging, aspect: f64) -> Self {
+        let (forward, upright) = (staging.side.forward(), staging.up.unwrap_or(model.up).world_from_model());
         let (right, up) = frame_facing(&forward);
-        let world_from_stage = Matrix3::from_columns(&[right, up, *forward]);
-        let centre = model.bounds.centre();
+        let stage_from_world = Matrix3::from_columns(&[right, up, *forward]).transpose();
         let radius = Some(model.bounds.reach().norm()).filter(|radius| *radius > 0.0).unwrap_or(1.0);
-        let in_world = |point: Vector| centre + world_from_stage * point * radius;
+        let in_world = |point: Vector| model.bounds.centre() + stage_from_world.tr_mul(&point) * radius;
 
+        let axis = staging.turntable.filter(|&steps| steps > 1).map(|_| stage_from_world * Vector::y());
+        let subject = Subject::new(model, stage_from_world * upright / radius, axis);
         let half_view = Vector2::new(aspect, 1.0) / aspect.max(1.0) * (LENS / 2.0).to_radians().tan();
-        let vertices = Vertices::new(&model, centre, world_from_stage.transpose() / radius);
-        let eye = vertices.eye_framing(half_view * FILL);
-        let light = |(towards, ratio, colour)| Light {
-            radius: 0.0,
-            line: 0,
-            position: in_world(Vector::from(towards).normalize() * LIGHT_DISTANCE),
-            ratio,
-            colour,
+        let camera_at = |eye| Camera::new(in_world(eye), forward, 2.0 * half_view.x.atan().to_degrees());
+        let camera = if staging.ortho {
+            let (eye, depth) = subject.eye_in_parallel(half_view * FILL);
+            Camera { parallel_at: Some(in_world(Vector::z() * depth)), ..camera_at(eye) }
+        } else {
+            camera_at(subject.eye_in_perspective(half_view * FILL))
         };
-        Self {
-            ambient: super::Ambient { ratio: AMBIENT, colour: [1.0; 3] },
-            cameras: vec![Camera::new(in_world(eye), forward, 2.0 * half_view.x.atan().to_degrees())],
-            lights: LIGHTS.map(light).into(),
-            objects: vec![Object { shape: Shape::Model { model, placement: Trs::default() }, material: None, line: 0 }],
-            ..Self::default()
+        let lights = LIGHTS.map(|(towards, ratio, colour)| {
+            let position = in_world(Vector::from(towards).normalize() * LIGHT_DISTANCE);
+            Light { position, ratio, colour, radius: 0.0, line: 0 }
+        });
+        let model = Arc::new(model.with_materials(visible::materials(model)));
+        Self { staging: *staging, aspect, model, upright, camera, lights }
+    }
+
+    pub fn is_for(&self, staging: &Staging, aspect: f64) -> bool {
+        (&self.staging, self.aspect) == (staging, aspect)
+    }
+
+    /// With the model turned about its middle by some steps of the turntable, counter-clockwise from above.
+    pub fn scene(&self, step: usize) -> Scene {
+        let angle = TAU * (step as f64 / f64::from(self.staging.turntable.unwrap_or(1)));
+        let rotation = Rotation3::from_axis_angle(&Vector::y_axis(), angle) * self.upright;
+        let centre = self.model.bounds.centre();
+        let placement = Trs::new(centre - rotation * centre.coords, rotation, Vector::repeat(1.0));
+        let shape = Shape::Model { model: Arc::clone(&self.model), placement };
+        Scene {
+            ambient: Ambient { ratio: AMBIENT, colour: [1.0; 3] },
+            cameras: vec![self.camera],
+            lights: self.lights.into(),
+            objects: vec![Object { shape, material: self.staging.colour.map(Material::coloured), line: 0 }],
+            ..Scene::default()
         }
-    }
-}
-
-fn make_visible(material: &mut Material, darkest: f32, has_bright_vertices: bool) {
-    if material.finish == Finish::Glass {
-        (material.finish, material.opacity) = (Finish::Matte, LEAST_MATTE);
-    }
-    material.reflect = material.reflect.min(1.0 - LEAST_MATTE);
-    if let Some(patterns) =
-        material.patterns.as_mut().filter(|patterns| patterns.vertex_colours && !has_bright_vertices)
-    {
-        patterns.vertex_colours = false;
-        material.colour = [0.0; 3];
-    }
-    let brightest = material.colour.into_iter().fold(0.0, f32::max);
-    if brightest < darkest {
-        // A texture multiplies the colour, and would be as good as black under a dim one.
-        let is_textured = material.patterns.as_ref().is_some_and(|patterns| patterns.texture.is_some());
-        let lift = if is_textured { 1.0 } else { darkest } - brightest;
-        material.colour = material.colour.map(|level| level + lift);
-    }
-}
-
-/// The vertices that faces use, in stage space: x right, y up, z away, and the model inside the unit ball.
-struct Vertices<'a> {
-    model: &'a Model,
-    used: Vec<bool>,
-    centre: Point,
-    stage_from_centred: Matrix3<f64>,
-}
-
-impl<'a> Vertices<'a> {
-    fn new(model: &'a Model, centre: Point, stage_from_centred: Matrix3<f64>) -> Self {
-        let geometry = &model.mesh().geometry;
-        let mut used = vec![false; geometry.positions.len()];
-        for &corner in geometry.triangles.iter().flat_map(|triangle| &triangle[..3]) {
-            used[corner as usize] = true;
-        }
-        Self { model, used, centre, stage_from_centred }
-    }
-
-    /// The nearest eye that sees every vertex within the tangents `half_view`, and sees them centred.
-    fn eye_framing(&self, half_view: Vector2<f64>) -> Vector {
-        /// Keeps the eye outside a model that has next to no breadth.
-        const NEAREST: f64 = -1.1;
-
-        // Push each side of the view pyramid in until it touches; opposite sides then meet at the eye.
-        let touching = self.outermost(|point, axis, sign| sign * point[axis] - half_view[axis] * point.z);
-        let meeting = |axis: usize| {
-            let [low, high] = touching[axis];
-            let depth = (low.z + high.z - (high[axis] - low[axis]) / half_view[axis]) / 2.0;
-            ((low[axis] + high[axis] - half_view[axis] * (high.z - low.z)) / 2.0, depth)
-        };
-        let ((x, z_for_width), (y, z_for_height)) = (meeting(0), meeting(1));
-        let eye = Vector::new(x, y, z_for_width.min(z_for_height).min(NEAREST));
-
-        // The looser side's outline differs from that far back, so slide until its margins are equal too.
-        let outline = self.outermost(|point, axis, sign| sign * (point[axis] - eye[axis]) / (point.z - eye.z));
-        let middle = |axis: usize| {
-            let [low, high] = outline[axis];
-            let (low_depth, high_depth) = (low.z - eye.z, high.z - eye.z);
-            (low[axis] * high_depth + high[axis] * low_depth) / (low_depth + high_depth)
-        };
-        Vector::new(middle(0), middle(1), eye.z)
-    }
-
-    /// For x and y, the vertices with the greatest `measure(vertex, axis, sign)` at signs −1 and +1.
-    fn outermost(&self, measure: impl Fn(&Vector, usize, f64) -> f64 + Sync) -> [[Vector; 2]; 2] {
-        const SIDES: [(usize, f64); 4] = [(0, -1.0), (0, 1.0), (1, -1.0), (1, 1.0)];
-        let shift = self.model.origin - self.centre;
-        let [left, right, bottom, top] = (&self.model.mesh().geometry.positions, &self.used)
-            .into_par_iter()
-            .with_min_len(VERTICES_PER_TASK)
-            .filter(|(_, used)| **used)
-            .map(|(&[x, y, z, _], _)| {
-                let point = self.stage_from_centred * (Vector::new(x.into(), y.into(), z.into()) + shift);
-                SIDES.map(|(axis, sign)| (measure(&point, axis, sign), point))
-            })
-            .reduce(
-                || [(f64::NEG_INFINITY, Vector::zeros()); 4],
-                // A tie goes to the earlier vertex, however the work was split.
-                |earlier, later| std::array::from_fn(|i| if later[i].0 > earlier[i].0 { later[i] } else { earlier[i] }),
-            )
-            .map(|(_, point)| point);
-        [[left, right], [bottom, top]]
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Bounds, Map, Patterns};
+    use super::super::{Bounds, Point};
     use super::*;
     use crate::mesh::Geometry;
-    use crate::texture::Texture;
 
     #[test]
-    fn patterns_are_kept_and_black_is_lifted() {
-        let staged = |colour, patterns, has_bright_vertices| {
-            let mut material = Material { patterns: Some(Box::new(patterns)), ..Material::coloured([colour; 3]) };
-            make_visible(&mut material, DARKEST, has_bright_vertices);
-            (material.colour[0], material.patterns.unwrap().vertex_colours)
-        };
-        let texture = Some(Map::new(Arc::new(Texture::new(image::RgbaImage::new(1, 1)))));
-        let textured = Patterns { texture, ..Patterns::default() };
-        let painted = Patterns { vertex_colours: true, ..Patterns::default() };
-        assert_eq!(staged(0.0, Patterns::default(), false), (DARKEST, false));
-        assert_eq!(staged(0.5, textured.clone(), false), (0.5, false));
-        assert_eq!(staged(0.0, textured, false), (1.0, false));
-        assert_eq!(staged(0.5, painted.clone(), true), (0.5, true));
-        assert_eq!(staged(0.5, painted, false), (DARKEST, false));
-    }
-
-    #[test]
-    fn the_projected_outline_is_centred_and_fills_the_tighter_side() {
+    fn the_outline_of_all_steps_is_centred_and_fills_the_tighter_side() {
         let mut random = fastrand::Rng::with_seed(1);
-        for (scale, aspect) in [(1.0, 1.0), (1e-9, 0.25), (1e9, 16.0 / 9.0), (3.0, 5.0)] {
+        let sides = [Side::Front, Side::Back, Side::Left, Side::Right, Side::Top, Side::Bottom, Side::Iso];
+        let cases = [(1.0, 1.0), (1e-9, 0.25), (1e9, 16.0 / 9.0), (3.0, 5.0)];
+        for (side, (scale, aspect)) in sides.into_iter().flat_map(|side| cases.map(|case| (side, case))) {
             let origin = Point::new(500.0, -70.0, 9.0) * f64::from(scale);
             let positions: Vec<_> =
                 (0..9).map(|_| [1.0, 2.0, 3.0, 0.0].map(|side| side * scale * random.f32())).collect();
             let points: Vec<_> =
                 positions.iter().map(|&[x, y, z, _]| origin + Vector::new(x.into(), y.into(), z.into())).collect();
-            let geometry = Geometry {
-                positions,
-                triangles: vec![[0, 1, 2, 0], [3, 4, 5, 0], [6, 7, 8, 0]],
-                ..Geometry::default()
-            };
+            let triangles = vec![[0, 1, 2, 0], [3, 4, 5, 0], [6, 7, 8, 0]];
+            let geometry = Geometry { positions, triangles, ..Geometry::default() };
             let model =
                 Model::new(geometry, origin, Bounds::of_points(points.clone()).unwrap(), vec![Material::default()]);
 
-            let camera = Scene::staging(&model, aspect).cameras[0];
-            let clip_from_eye_centred = camera.clip_from_view(aspect) * camera.view_from_eye_centred();
-            let projected =
-                points.iter().map(|point| clip_from_eye_centred.transform_point(&(point - camera.position).into()));
-            let outline = Bounds::of_points(projected).unwrap();
-            assert!(outline.centre().coords.xy().norm() < 0.01, "{outline:?}");
-            assert!((outline.reach().xy().max() - FILL).abs() < 1e-3, "{outline:?}");
+            for (ortho, steps) in [(false, 1), (true, 1), (false, 120), (true, 120)] {
+                let up = Some(if random.bool() { Up::Y } else { Up::Z });
+                let staging = Staging { side, up, ortho, colour: None, turntable: Some(steps) };
+                let stage = Stage::new(&model, &staging, aspect);
+                let clip_from_eye_centred = stage.camera.clip_from_view(aspect) * stage.camera.view_from_eye_centred();
+                let projected = (0..steps as usize).flat_map(|step| {
+                    let world_from_model = stage.scene(step).objects[0].shape.placement().matrix();
+                    let from_eye = move |point| world_from_model.transform_point(point) - stage.camera.position.coords;
+                    points.iter().map(from_eye).map(|point| clip_from_eye_centred.transform_point(&point))
+                });
+                let outline = Bounds::of_points(projected).unwrap();
+                assert!(outline.centre().coords.xy().norm() < 0.01, "{staging:?}: {outline:?}");
+                assert!((outline.reach().xy().max() - FILL).abs() < 2e-3, "{staging:?}: {outline:?}");
+            }
         }
     }
 }

@@ -46,7 +46,7 @@ impl<S: Simd> Flight<S> {
     /// The direction, and the width of a pixel's beam after a further distance.
     #[inline(always)]
     pub fn beam(&self, world: &World, distance: F<S>) -> (V3<S>, F<S>) {
-        (self.rays.direction, (self.travelled + distance) * world.view.focal_length.recip() as f32)
+        (self.rays.direction, world.view.pixel_width(self.travelled + distance))
     }
 
     /// What the rays add to their pixels if they meet nothing: the sky, or a hole in a transparent picture.

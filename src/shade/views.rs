@@ -46,16 +46,20 @@ impl<'a> Viewer<'a> {
     #[inline(never)]
     pub fn colour<S: Simd>(&self, simd: S, direction: V3<S>, hits: &Hits, surfaces: &Surfaces, seen: u16) -> V3<S> {
         let (normal, half) = (V3::load(simd, &surfaces.normal), splat(simd, 0.5));
+        let point = V3::load(simd, &surfaces.point);
         match self.show {
             Show::Lit | Show::Normals => normal.mul_add(half, V3::new(half, half, half)),
             Show::Depth => {
-                let distance = V3::load(simd, &surfaces.point).length_squared().sqrt();
+                let distance = match self.world.view.parallel_pixel {
+                    Some(_) => point.dot(direction),
+                    None => point.length_squared().sqrt(),
+                };
                 let value =
                     if self.raw_depth { distance / self.world.view.scale as f32 } else { self.depth.grey(distance) };
                 V3::new(value, value, value)
             }
             Show::Ids => V3::load(simd, &self.id_colours(hits, surfaces, seen)),
-            Show::Wireframe => wireframe::colour(simd, self.world, direction, normal, hits, seen),
+            Show::Wireframe => wireframe::colour(simd, self.world, (point, direction), normal, hits, seen),
         }
     }
 

@@ -26,6 +26,11 @@ impl Texture {
         Self { image, pyramids: Default::default() }
     }
 
+    /// Whether red, green and blue are below `level` everywhere.
+    pub fn is_darker_than(&self, level: f32) -> bool {
+        self.image.pixels().all(|pixel| pixel.0[..3].iter().all(|&channel| f32::from(channel) < level * 255.0))
+    }
+
     /// The mean of a layer over each of the chosen lanes' footprints. With `clamp` the edge goes on, where otherwise
     /// the picture repeats.
     #[inline(always)]

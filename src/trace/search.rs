@@ -44,7 +44,15 @@ pub(crate) fn nearest_hits<S: Simd>(
     quarry: Quarry,
     stack: &mut Vec<Pending>,
 ) -> Hits {
-    let mut search = Search::new(simd, query.limit, quarry);
+    let (mut search, mut query) = (Search::new(simd, query.limit, quarry), query);
+    let from_near_plane;
+    if let Some([near, far]) = world.view.depths.filter(|_| quarry == Quarry::Visible) {
+        let Rays { origin, direction } = query.rays;
+        let per_depth = splat(simd, 1.0) / direction.dot(V3::splat(simd, world.view.forward.cast::<f32>()));
+        let rays = Rays { origin: direction.mul_add(per_depth * near, origin), direction };
+        from_near_plane = Query { rays, ..*query };
+        (query, search.distance) = (&from_near_plane, per_depth * (far - near));
+    }
     for plane in world.planes.iter().filter(|plane| quarry != Quarry::Visible || !plane.unseen) {
         search.enter(simd, world, plane.instance, query, query.lanes, stack);
     }

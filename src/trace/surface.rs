@@ -127,7 +127,7 @@ impl<S: Simd> Surface<S> {
     }
 
     #[inline(always)]
-    pub(super) fn store(&self, world: &World, out: &mut Surfaces) {
+    pub fn store(&self, world: &World, out: &mut Surfaces) {
         (out.point, out.normal, out.material) = (self.point.stored(), self.normal.stored(), self.material.into());
         if world.triangle_casters.is_some() {
             out.bulge = self.bulge.into();

@@ -18,7 +18,7 @@ const REACH: f32 = 1.05;
 pub(super) fn colour<S: Simd>(
     simd: S,
     world: &World,
-    direction: V3<S>,
+    (point, direction): (V3<S>, V3<S>),
     normal: V3<S>,
     hits: &Hits,
     seen: u16,
@@ -33,8 +33,11 @@ pub(super) fn colour<S: Simd>(
         let corners = gather_corners(&geometry.positions, &gather_columns(&geometry.triangles, triangles));
         let mut nearest = splat(simd, REACH);
         for (from, to) in [(0, 1), (1, 2), (2, 0)] {
-            let plane = to_render.point(corners[from]).cross(to_render.direction(corners[to] - corners[from]));
-            let pixels = pixels_from_line(&world.view, plane, direction);
+            let (start, along) = (to_render.point(corners[from]), to_render.direction(corners[to] - corners[from]));
+            let pixels = match world.view.parallel_pixel {
+                Some(width) => along.cross(direction).unit().dot(point - start).abs() / width,
+                None => pixels_from_line(&world.view, start.cross(along), direction),
+            };
             nearest = pixels.simd_lt(nearest).select(pixels, nearest);
         }
         ink = same.select((-nearest + REACH).min(1.0), ink);
