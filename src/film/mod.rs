@@ -3,12 +3,14 @@
 mod band;
 mod colours;
 mod develop;
+mod region;
 mod tile;
 
 pub(crate) use band::Band;
 pub(crate) use colours::{Colour, Colours};
 pub(crate) use develop::Development;
 pub use develop::Tone;
+pub(crate) use region::Region;
 pub(crate) use tile::{TileFilm, quantised};
 
 /// A picture of 8-bit red, green and blue, in rows from the top.
@@ -16,6 +18,8 @@ pub(crate) use tile::{TileFilm, quantised};
 pub struct Image {
     pub(crate) width: u32,
     pub(crate) height: u32,
+    /// Where its top left lies, if it is part of a larger picture.
+    pub(crate) corner: [u32; 2],
     /// Not multiplied by alpha.
     pub(crate) rgb: Vec<u8>,
     /// One for each pixel if the background is transparent, else empty.

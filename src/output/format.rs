@@ -1,6 +1,7 @@
 //! The encodings of a picture.
 
-use std::io::{self, Seek, Write};
+use std::fs::File;
+use std::io::{self, BufWriter};
 use std::path::Path;
 
 use image::codecs::bmp::BmpEncoder;
@@ -8,12 +9,16 @@ use image::codecs::hdr::HdrEncoder;
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::openexr::OpenExrEncoder;
 use image::{ExtendedColorType, ImageEncoder};
+use rayon::prelude::*;
 
 use super::pixels;
-use crate::film::Image;
+use super::strips::StripWriter;
+use crate::film::{Image, Region};
 
 /// Below this, rings show round the hard edges of a render.
 const JPEG_QUALITY: u8 = 92;
+/// The rows that one thread compresses at a time.
+pub(super) const STRIP_ROWS: u32 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -48,21 +53,32 @@ impl Format {
         matches!(self, Self::Exr | Self::Hdr)
     }
 
-    pub fn encode(self, image: &Image, mut out: impl Write + Seek) -> io::Result<()> {
-        let opaque = image.alpha.is_empty();
+    #[cfg(feature = "cli")]
+    pub fn takes_strips(self) -> bool {
+        matches!(self, Self::Png | Self::Ppm)
+    }
+
+    /// Only PNG keeps the `text`.
+    pub fn strip_writer<'a>(
+        self,
+        file: &'a File,
+        (area, alpha): (Region, bool),
+        text: Option<(&str, String)>,
+    ) -> io::Result<StripWriter<'a>> {
         match self {
-            Self::Png => {
-                let mut encoder = png::Encoder::new(out, image.width, image.height);
-                encoder.set_color(if opaque { png::ColorType::Rgb } else { png::ColorType::Rgba });
-                // The default level would take many times as long as drawing the picture.
-                encoder.set_compression(png::Compression::Fast);
-                let mut writer = encoder.write_header()?;
-                writer.write_image_data(&pixels::bytes(image))?;
-                Ok(writer.finish()?)
-            }
-            Self::Ppm => {
-                write!(out, "P6\n{} {}\n255\n", image.width, image.height)?;
-                out.write_all(&image.rgb)
+            Self::Png => StripWriter::png(file, area, alpha, text),
+            Self::Ppm => StripWriter::ppm(file, area),
+            _ => Err(io::ErrorKind::Unsupported.into()),
+        }
+    }
+
+    pub fn encode(self, image: &Image, text: Option<(&str, String)>, mut out: &mut BufWriter<&File>) -> io::Result<()> {
+        match self {
+            Self::Png | Self::Ppm => {
+                let writer = self.strip_writer(out.get_ref(), (image.area(), !image.alpha.is_empty()), text)?;
+                let strips = (0..image.height).step_by(STRIP_ROWS as usize).par_bridge();
+                strips.try_for_each(|top| writer.write(image, top..image.height.min(top + STRIP_ROWS)))?;
+                writer.finish()
             }
             Self::Bmp => self.write(BmpEncoder::new(&mut out), image),
             Self::Jpeg => self.write(JpegEncoder::new_with_quality(out, JPEG_QUALITY), image),

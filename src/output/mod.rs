@@ -1,10 +1,12 @@
 //! Image files: their formats, their names, and writing them without harming what was there.
 
+mod deflate;
 mod format;
 #[cfg(feature = "cli")]
 mod name;
 mod pixels;
 mod replace;
+mod strips;
 
 use std::io;
 use std::path::Path;
@@ -27,6 +29,6 @@ impl Image {
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let path = path.as_ref();
         let format = Format::of(path, !self.alpha.is_empty())?;
-        replace_file(path, |file| format.encode(self, file))
+        replace_file(path, |file| format.encode(self, None, file))
     }
 }

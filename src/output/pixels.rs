@@ -1,16 +1,24 @@
 //! A picture's pixels in the layouts that encoders take.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::film::Image;
 
 /// Red, green and blue, and alpha if the picture has it.
 pub(super) fn bytes(image: &Image) -> Cow<'_, [u8]> {
+    bytes_of_rows(image, 0..image.height)
+}
+
+pub(super) fn bytes_of_rows(image: &Image, rows: Range<u32>) -> Cow<'_, [u8]> {
+    let [first, end] = [rows.start, rows.end].map(|row| row as usize * image.width as usize);
+    let rgb = &image.rgb[3 * first..3 * end];
     if image.alpha.is_empty() {
-        return Cow::Borrowed(&image.rgb);
+        return Cow::Borrowed(rgb);
     }
-    let pixels = image.rgb.as_chunks().0.iter().zip(&image.alpha);
-    Cow::Owned(pixels.flat_map(|(&[red, green, blue], &alpha)| [red, green, blue, alpha]).collect())
+    let pixels = rgb.as_chunks().0.iter().zip(&image.alpha[first..end]);
+    let rgba: Vec<_> = pixels.map(|(&[red, green, blue], &alpha)| [red, green, blue, alpha]).collect();
+    Cow::Owned(rgba.into_flattened())
 }
 
 /// Linear red, green and blue, and alpha if the picture has it, by which the colours are then multiplied.
@@ -38,7 +46,7 @@ mod tests {
 
     #[test]
     fn floats_from_bytes_are_linear_and_multiplied_by_alpha() {
-        let image = Image { width: 1, height: 1, rgb: vec![255, 188, 0], alpha: vec![51], floats: Vec::new() };
+        let image = Image { width: 1, height: 1, rgb: vec![255, 188, 0], alpha: vec![51], ..Image::default() };
         assert_eq!(*bytes(&image), [255, 188, 0, 51]);
         let thousandths: Vec<_> = floats(&image).iter().map(|value| (value * 1e3).round()).collect();
         assert_eq!(thousandths, [200.0, 101.0, 0.0, 200.0]);

@@ -2,21 +2,71 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
-/// Lets `write` fill a temporary file beside `path`, and then renames it. A failure removes the temporary file.
+/// The temporary files of this process, for when it must quit in the middle of writing them.
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A temporary file beside its destination. Dropping it removes the file.
+pub(crate) struct Draft {
+    pub file: File,
+    temporary: PathBuf,
+    destination: PathBuf,
+}
+
+impl Draft {
+    pub fn new(destination: &Path) -> io::Result<Self> {
+        let folder = destination.parent().unwrap_or(Path::new(""));
+        fs::create_dir_all(folder)?;
+        let mut unfinished = unfinished();
+        // tempfile's own way of opening would make the picture private to its owner.
+        let made = tempfile::Builder::new().prefix(".tessray-").make_in(folder, |name| File::create_new(name))?;
+        let (file, temporary) = made.keep()?;
+        unfinished.push(temporary.clone());
+        Ok(Self { file, temporary, destination: destination.to_owned() })
+    }
+
+    /// Gives the file its real name.
+    pub fn finish(self) -> io::Result<()> {
+        fs::rename(&self.temporary, &self.destination)?;
+        unfinished().retain(|path| *path != self.temporary);
+        Ok(())
+    }
+
+    /// Removes every draft of the process. While the result lives, no other can be started.
+    #[cfg(feature = "cli")]
+    #[must_use]
+    pub fn abandon_all() -> impl Sized {
+        let unfinished = unfinished();
+        unfinished.iter().for_each(|path| _ = fs::remove_file(path));
+        unfinished
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        let mut unfinished = unfinished();
+        if let Some(at) = unfinished.iter().position(|path| *path == self.temporary) {
+            // Whatever made the writing fail is the error to report.
+            _ = fs::remove_file(unfinished.swap_remove(at));
+        }
+    }
+}
+
+/// Lets `write` fill a [`Draft`], and then finishes it.
 pub(crate) fn replace_file(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new(""));
-    fs::create_dir_all(folder)?;
-    // tempfile's own way of opening would make the picture private to its owner.
-    let temporary = tempfile::Builder::new().prefix(".tessray-").make_in(folder, |name| File::create_new(name))?;
+    let draft = Draft::new(path)?;
     {
-        let mut buffered = BufWriter::with_capacity(BUFFER_BYTES, temporary.as_file());
+        let mut buffered = BufWriter::with_capacity(BUFFER_BYTES, &draft.file);
         write(&mut buffered)?;
         buffered.flush()?;
     }
-    temporary.persist(path)?;
-    Ok(())
+    draft.finish()
 }

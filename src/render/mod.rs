@@ -8,8 +8,12 @@ mod pipeline;
 mod renderer;
 mod schedule;
 pub(crate) mod settings;
+#[cfg(feature = "cli")]
+mod stream;
 mod tile;
 
+#[cfg(feature = "cli")]
+pub(crate) use renderer::FrameStats;
 pub use renderer::Renderer;
 pub use settings::{Mode, RenderError, Settings, Shading};
 

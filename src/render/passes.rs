@@ -12,7 +12,7 @@ use crate::path::Integrator;
 use crate::simd::dispatch;
 
 /// Path tracing takes small tiles, and adds at most this many samples to one in a pass, so that it can stop soon.
-const PATH_TILE: [u32; 2] = [32, 32];
+pub(super) const PATH_TILE: [u32; 2] = [32, 32];
 const SAMPLES_PER_PASS: u32 = 32;
 
 impl Renderer<'_> {

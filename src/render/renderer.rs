@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use super::frame::{Frame, Sampling};
-use super::schedule::Tiling;
+use super::passes::PATH_TILE;
+use super::schedule::{Grid, Tiling};
 use super::tile::{Painter, Tile};
 use super::{Mode, RenderError, Settings, Shading};
-use crate::film::Image;
+use crate::film::{Band, Image, Region};
 use crate::scene::{Background, Camera, Scene};
 use crate::simd::{Level, dispatch};
 use crate::world::{Assets, Caster, MeshStore, Style, World};
@@ -22,6 +23,13 @@ pub(crate) struct FrameStats {
     pub triangles: u64,
     /// Drawing was broken off. In path mode the picture is whole, but noisier.
     pub stopped: bool,
+}
+
+impl FrameStats {
+    pub(super) fn of(world: &World, outcome: ControlFlow<()>) -> Self {
+        let triangles = world.instances.iter().map(|instance| instance.mesh.geometry.triangles.len() as u64).sum();
+        Self { instances: world.instances.len(), triangles, stopped: outcome.is_break() }
+    }
 }
 
 /// Draws pictures of one scene, on the current rayon thread pool.
@@ -93,28 +101,67 @@ impl<'a> Renderer<'a> {
         image: &mut Image,
         progress: &(dyn Fn(f32) -> ControlFlow<()> + Sync),
     ) -> Result<FrameStats, RenderError> {
-        let size = self.settings.size_for(self.assets.scene);
-        image.prepare(size, self.settings.transparent, self.settings.floats).ok_or(RenderError::OutOfMemory)?;
         let world = self.world(camera);
         let frame = Frame::new(self.level, &world, &self.settings, camera);
+        let grid = self.grid(&frame);
+        self.prepare(image, grid.area)?;
         let outcome = match frame.sampling {
             Sampling::Paths(samples) => self.draw_paths(&frame, samples, image, progress),
             sampling => {
-                let tiling = Tiling::new(image, tile_size(&world).map(|side| side - 2 * sampling.margin()));
-                let draw = |painter: &mut Painter, tile: Tile| {
-                    dispatch!(self.level, simd => painter.draw(simd, &frame, tile));
-                    self.copy_out(painter, &tiling, tile, sampling.margin());
-                };
-                tiling.draw(&self.idle_painters, draw, progress)
+                let tiling = Tiling::new(image, grid.size);
+                let copy_out = |painter: &Painter, tile| self.copy_out(painter, &tiling, tile, sampling.margin());
+                self.draw_tiles(&frame, &grid, copy_out, progress)
             }
         };
-        let triangles = world.instances.iter().map(|instance| instance.mesh.geometry.triangles.len() as u64).sum();
-        Ok(FrameStats { instances: world.instances.len(), triangles, stopped: outcome.is_break() })
+        image.crop(&self.region());
+        Ok(FrameStats::of(&world, outcome))
+    }
+
+    pub(super) fn region(&self) -> Region {
+        self.settings.region_for(self.assets.scene)
+    }
+
+    /// The tiles that touch the region. They are those of the whole picture, so that regions join exactly.
+    pub(super) fn grid(&self, frame: &Frame) -> Grid {
+        let size = match frame.sampling {
+            Sampling::Paths(_) => PATH_TILE,
+            sampling => tile_size(frame.world).map(|side| side - 2 * sampling.margin()),
+        };
+        let picture = Region::whole(self.settings.size_for(self.assets.scene));
+        Grid { area: self.region().rounded_out(size).within(&picture), size }
+    }
+
+    pub(super) fn prepare(&self, image: &mut Image, area: Region) -> Result<(), RenderError> {
+        image.corner = area.corner;
+        image.prepare(area.size.into(), self.settings.transparent, self.settings.floats).ok_or(RenderError::OutOfMemory)
+    }
+
+    /// Draws each tile with Phong shading, and lets `keep` take its pixels.
+    pub(super) fn draw_tiles(
+        &self,
+        frame: &Frame,
+        grid: &Grid,
+        keep: impl Fn(&Painter, Tile) + Sync,
+        progress: impl Fn(f32) -> ControlFlow<()> + Sync,
+    ) -> ControlFlow<()> {
+        let draw = |painter: &mut Painter, tile: Tile| {
+            self.paint(painter, frame, tile);
+            keep(painter, tile);
+        };
+        grid.draw(&self.idle_painters, draw, progress)
+    }
+
+    fn paint(&self, painter: &mut Painter, frame: &Frame, tile: Tile) {
+        dispatch!(self.level, simd => painter.draw(simd, frame, tile));
     }
 
     pub(super) fn copy_out(&self, painter: &Painter, tiling: &Tiling, tile: Tile, margin: u32) {
-        let (left, width) = (tile.corner[0] as usize, tile.size[0] as usize);
-        dispatch!(self.level, simd => painter.film.copy_to(simd, &mut tiling.band(tile), left, width, margin as usize));
+        self.copy_to(painter, &mut tiling.band(tile), &tiling.grid, tile, margin);
+    }
+
+    pub(super) fn copy_to(&self, painter: &Painter, band: &mut Band, grid: &Grid, tile: Tile, margin: u32) {
+        let (left, width) = ((tile.corner[0] - grid.area.corner[0]) as usize, tile.size[0] as usize);
+        dispatch!(self.level, simd => painter.film.copy_to(simd, band, left, width, margin as usize));
     }
 }
 

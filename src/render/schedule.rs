@@ -1,44 +1,43 @@
 //! Sharing a picture's tiles among the threads.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Deref};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
 use super::tile::{Painter, Tile};
-use crate::film::{Band, Image};
-
-/// Tiles in rows over a picture, each row with its band of pixels.
-pub(super) struct Tiling<'a> {
-    picture: [u32; 2],
-    size: [u32; 2],
-    columns: usize,
-    bands: Vec<Mutex<Band<'a>>>,
-}
+use crate::film::{Band, Image, Region};
 
 /// What is behind these locks is overwritten before it is read, so another thread's panic does it no harm.
 pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl<'a> Tiling<'a> {
-    pub fn new(image: &'a mut Image, size: [u32; 2]) -> Self {
-        let (picture, columns) = ([image.width, image.height], image.width.div_ceil(size[0]) as usize);
-        Self { picture, size, columns, bands: image.bands(size[1]).map(Mutex::new).collect() }
+/// Tiles of one size, in rows over a part of the picture.
+#[derive(Clone, Copy)]
+pub(super) struct Grid {
+    pub area: Region,
+    pub size: [u32; 2],
+}
+
+impl Grid {
+    pub fn columns(&self) -> usize {
+        self.area.size[0].div_ceil(self.size[0]) as usize
+    }
+
+    pub fn rows(&self) -> usize {
+        self.area.size[1].div_ceil(self.size[1]) as usize
     }
 
     pub fn len(&self) -> usize {
-        self.columns * self.bands.len()
+        self.columns() * self.rows()
     }
 
     fn tile(&self, index: usize) -> Tile {
-        let corner = [(index % self.columns) as u32 * self.size[0], (index / self.columns) as u32 * self.size[1]];
-        Tile { index, corner, size: [0, 1].map(|axis| self.size[axis].min(self.picture[axis] - corner[axis])) }
-    }
-
-    pub fn band(&self, tile: Tile) -> MutexGuard<'_, Band<'a>> {
-        locked(&self.bands[tile.index / self.columns])
+        let place = [index % self.columns(), index / self.columns()];
+        let corner = [0, 1].map(|axis| self.area.corner[axis] + place[axis] as u32 * self.size[axis]);
+        Tile { index, corner, size: Region { corner, size: self.size }.within(&self.area).size }
     }
 
     /// Has every tile drawn, in order, by whichever thread is free. `report` hears of the share that is done, and may
@@ -64,5 +63,29 @@ impl<'a> Tiling<'a> {
             locked(painters).push(painter);
         });
         if stopped.into_inner() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+/// A grid over an image, with a band of its pixels for each row.
+pub(super) struct Tiling<'a> {
+    pub grid: Grid,
+    bands: Vec<Mutex<Band<'a>>>,
+}
+
+impl<'a> Tiling<'a> {
+    pub fn new(image: &'a mut Image, size: [u32; 2]) -> Self {
+        Self { grid: Grid { area: image.area(), size }, bands: image.bands(size[1]).map(Mutex::new).collect() }
+    }
+
+    pub fn band(&self, tile: Tile) -> MutexGuard<'_, Band<'a>> {
+        locked(&self.bands[tile.index / self.columns()])
+    }
+}
+
+impl Deref for Tiling<'_> {
+    type Target = Grid;
+
+    fn deref(&self) -> &Grid {
+        &self.grid
     }
 }

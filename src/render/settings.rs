@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use crate::film::Tone;
+use crate::film::{Region, Tone};
 use crate::scene::{Rgb, Scene};
 use crate::shade::Show;
 use crate::world::{Falloff, Specular};
@@ -45,6 +45,8 @@ pub enum Shading {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     pub(crate) size: Option<(u32, u32)>,
+    /// The only pixels to draw. They lie inside the picture.
+    pub(crate) region: Option<Region>,
     pub(crate) camera: usize,
     pub(crate) mode: Mode,
     pub(crate) samples: Option<u32>,
@@ -70,6 +72,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             size: None,
+            region: None,
             camera: 0,
             mode: Mode::default(),
             samples: None,
@@ -193,9 +196,13 @@ impl Settings {
         self.size.or(scene.size).unwrap_or((1280, 720))
     }
 
+    pub(crate) fn region_for(&self, scene: &Scene) -> Region {
+        self.region.unwrap_or(Region::whole(self.size_for(scene)))
+    }
+
     pub(crate) fn check(&self, scene: &Scene) -> Result<(), RenderError> {
         let (width, height) = self.size_for(scene);
-        if !SIDES.contains(&width) || !SIDES.contains(&height) || u64::from(width) * u64::from(height) > MOST_PIXELS {
+        if !SIDES.contains(&width) || !SIDES.contains(&height) || self.region_for(scene).pixels() > MOST_PIXELS {
             Err(RenderError::Size)
         } else if self.samples.is_some_and(|count| !SAMPLES.contains(&count)) {
             Err(RenderError::Samples)
