@@ -11,7 +11,8 @@ use crate::render::Settings;
 use crate::scene::{Model, Scene, Stage, Staging};
 
 impl Scene {
-    /// Reads an `.rt` scene, or an OBJ model, which is lit and framed for a 16:9 picture.
+    /// Reads an `.rt` scene, the first `display` of an `.in` script, or an OBJ, STL or PLY model, which is lit and
+    /// framed for a 16:9 picture. A script has the look that its format defines in raster mode with flat shading.
     ///
     /// # Errors
     /// If the file cannot be read, or has a fault that leaves its meaning in doubt.
@@ -53,13 +54,14 @@ impl Source {
     }
 
     pub fn is_script(&self) -> bool {
-        !matches!(self.content, Content::Scene(_) | Content::Model(_))
+        matches!(self.content, Content::Script(_))
     }
 
     /// How many scenes there are: one for each `display` of a script, or for each step of a model's turntable.
     pub fn count(&self, staging: &Staging) -> usize {
-        match self.content {
+        match &self.content {
             Content::Scene(_) => 1,
+            Content::Script(script) => script.displays.len(),
             Content::Model(_) => staging.turntable.unwrap_or(1) as usize,
         }
     }
@@ -68,6 +70,7 @@ impl Source {
     pub fn scene(&self, index: usize, staging: &Staging, settings: &Settings) -> Cow<'_, Scene> {
         match &self.content {
             Content::Scene(scene) => Cow::Borrowed(scene),
+            Content::Script(script) => Cow::Owned(script.scene(index)),
             Content::Model(model) => {
                 let (width, height) = settings.size_for(&Scene::default());
                 Cow::Owned(self.stage(model, staging, f64::from(width) / f64::from(height)).scene(index))

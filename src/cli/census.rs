@@ -1,6 +1,6 @@
 //! What a file holds, counted without building any mesh.
 
-use crate::scene::{Bounds, Model, Scene, Shape};
+use crate::scene::{Bounds, Model, Scene, Script, Shape};
 
 #[derive(Clone, Copy)]
 pub(super) struct Census {
@@ -34,6 +34,12 @@ impl Census {
             ("meshes", count(|shape| matches!(shape, Shape::Model { .. }))),
         ];
         Self { counts, mesh_triangles: shapes().map(triangles).sum(), bounds: scene.bounds() }
+    }
+
+    /// Of all displays together.
+    pub fn of_script(Script { objects, lights, observers, .. }: Script) -> Self {
+        let lights = lights.into_values().flatten().collect();
+        Self::of_scene(&Scene { objects, lights, cameras: observers, ..Scene::default() })
     }
 
     pub fn of_model(model: &Model) -> Self {

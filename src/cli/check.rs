@@ -76,6 +76,7 @@ impl<'a> Verdict<'a> {
         let census = content.map(|content| match content {
             Content::Scene(scene) => Census::of_scene(&scene),
             Content::Model(model) => Census::of_model(&model),
+            Content::Script(script) => Census::of_script(script),
         });
         Self { file, diagnostics, census }
     }

@@ -40,7 +40,12 @@ pub(super) fn open_text(path: &Path, limit: u64) -> io::Result<impl Read + Send 
     if file.metadata()?.len() > limit {
         return Err(too_large(limit));
     }
-    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file))
+    Ok(decoded(file))
+}
+
+/// [`open_text`], for bytes from anywhere.
+pub(super) fn decoded<R: Read>(bytes: R) -> impl Read + use<R> {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
 }
 
 /// The text of a file that another file names.

@@ -1,12 +1,17 @@
 //! Files into scenes and models, with diagnostics for whatever was not taken as written.
 
+mod faces;
 mod files;
 mod model_draft;
 mod mtl;
 mod obj;
 mod pictures;
+mod ply;
 mod rt;
+mod script;
 mod spelling;
+mod stl;
+mod stream;
 
 use std::fmt::Display;
 use std::io;
@@ -16,8 +21,9 @@ use std::sync::Arc;
 pub(crate) use self::files::confine_named_files;
 use self::model_draft::ModelDraft;
 use self::pictures::Pictures;
+use self::stream::Fault;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::scene::{Model, Scene};
+use crate::scene::{Model, Scene, Script, Up};
 
 /// How files are read.
 #[derive(Clone, Debug, Default)]
@@ -63,9 +69,10 @@ impl Opened {
 pub(crate) enum Content {
     Scene(Scene),
     Model(Arc<Model>),
+    Script(Script),
 }
 
-/// Reads a model if `path` is named like one, and otherwise an `.rt` scene.
+/// Reads a model or a script if `path` is named like one, and otherwise an `.rt` scene.
 pub(crate) fn open(path: &Path, reading: &Reading) -> Opened {
     let mut opened = read(path, reading).unwrap_or_else(|cause| Opened::refused(unusable(path, &cause)));
     opened.diagnostics = opened.diagnostics.into_iter().map(with_its_line).collect();
@@ -90,6 +97,8 @@ fn read(path: &Path, reading: &Reading) -> io::Result<Opened> {
         let (model, diagnostics) = draft.finish(&mut pictures);
         let named_files = pictures.files().chain(libraries).collect();
         Ok(Opened { content: Some(Content::Model(model)), diagnostics, notes: Vec::new(), named_files })
+    } else if ends_with(name, ".in") {
+        Ok(script::parse(path, &files::read_input(path)?, &reading.meshes))
     } else {
         Ok(rt::parse(path, &files::read_input(path)?, reading))
     }
@@ -97,6 +106,9 @@ fn read(path: &Path, reading: &Reading) -> io::Result<Opened> {
 
 fn unusable(path: &Path, cause: &io::Error) -> Diagnostic {
     let error = |cause: &dyn Display| Diagnostic::error(path, format!("cannot use this file: {cause}"));
+    if let Some(Fault { line, message, help }) = Fault::within(cause) {
+        return line.iter().fold(error(message).with_help(*help), |error, &line| error.on_line(line));
+    }
     match cause.kind() {
         io::ErrorKind::NotFound => {
             let guess = files::similar(Path::new("."), path);
@@ -126,8 +138,13 @@ fn ends_with(name: &[u8], extension: &str) -> bool {
 
 /// `is_patterned` says that the scene puts a pattern on the model, whatever its own materials are.
 fn read_model(path: &Path, options: &Options, is_patterned: bool) -> io::Result<ModelDraft> {
-    if !ends_with(path.as_os_str().as_encoded_bytes(), ".obj") {
-        return Err(io::Error::other("only OBJ meshes can be read; export it as OBJ"));
+    match path.as_os_str().as_encoded_bytes() {
+        name if ends_with(name, ".stl") => {
+            let mut draft = stl::read(path)?.into_draft(path, options)?;
+            draft.model.up = Up::Z;
+            Ok(draft)
+        }
+        name if ends_with(name, ".ply") => ply::read(path)?.into_draft(path, options),
+        _ => obj::read(path, options, is_patterned),
     }
-    obj::read(path, options, is_patterned)
 }

@@ -61,7 +61,7 @@ impl<'a> Renderer<'a> {
             falloff: settings.falloff,
             transparent: settings.transparent,
             shadows: settings.shadows && settings.mode != Mode::Raster,
-            cull_backfaces: settings.cull_backfaces,
+            cull_backfaces: settings.cull_backfaces || scene.cull_backfaces,
             background: settings.background.map_or(scene.background, Background::plain),
         };
         Ok(Self {

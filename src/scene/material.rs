@@ -26,6 +26,8 @@ pub(crate) struct Material {
     pub glow: Rgb,
     /// The share of light that does not pass straight through, from 0 to 1.
     pub opacity: f32,
+    /// With flat shading, each of a model's polygons is lit as its centre is.
+    pub per_polygon: bool,
     /// Boxed, since few of a scene's many objects have any.
     pub patterns: Option<Box<Patterns>>,
 }
@@ -85,6 +87,7 @@ impl Material {
             ior: 1.5,
             glow: [0.0; 3],
             opacity: 1.0,
+            per_polygon: false,
             patterns: None,
         }
     }

@@ -5,6 +5,8 @@ mod camera;
 mod framing;
 mod material;
 mod model;
+mod polygons;
+mod script;
 mod shape;
 mod stage;
 mod visible;
@@ -13,6 +15,8 @@ pub(crate) use bounds::Bounds;
 pub(crate) use camera::{Camera, frame_facing};
 pub(crate) use material::{Finish, Map, Material, Patterns, Rgb};
 pub(crate) use model::Model;
+pub(crate) use polygons::Polygons;
+pub(crate) use script::{Display, Script};
 pub(crate) use shape::{Shape, Trs};
 pub(crate) use stage::{Side, Stage, Staging, Up};
 
@@ -30,6 +34,8 @@ pub struct Scene {
     pub(crate) cameras: Vec<Camera>,
     pub(crate) lights: Vec<Light>,
     pub(crate) objects: Vec<Object>,
+    /// The camera sees through triangles that face away, whatever the settings say.
+    pub(crate) cull_backfaces: bool,
 }
 
 impl Scene {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
-use super::{Bounds, Material, Point, Up};
+use super::{Bounds, Material, Point, Polygons, Up};
 use crate::mesh::{Geometry, Mesh};
 
 type LazyMesh = LazyLock<Mesh, Box<dyn FnOnce() -> Mesh + Send>>;
@@ -19,6 +19,8 @@ pub(crate) struct Model {
     pub triangle_count: usize,
     /// What is usual in its format.
     pub up: Up,
+    /// Kept only for scripts, whose objects each have one material.
+    pub polygons: Option<Arc<Polygons>>,
     /// Clustered on first use: reading a file should not pay for drawing it.
     mesh: Arc<LazyMesh>,
 }
@@ -32,13 +34,14 @@ impl Model {
             materials,
             triangle_count,
             up: Up::Y,
+            polygons: None,
             mesh: Arc::new(LazyLock::new(Box::new(|| Mesh::new(geometry)))),
         }
     }
 
     /// The same mesh, shared, with another material for each slot.
     pub fn with_materials(&self, materials: Vec<Material>) -> Self {
-        Self { materials, mesh: Arc::clone(&self.mesh), ..*self }
+        Self { materials, polygons: self.polygons.clone(), mesh: Arc::clone(&self.mesh), ..*self }
     }
 
     /// The first call builds in parallel, so it must not race with another on the same thread pool.

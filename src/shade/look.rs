@@ -1,6 +1,7 @@
 //! The materials at sixteen hits, with their patterns applied.
 
 use super::paint::{Spots, paint};
+use super::polygons::Site;
 use crate::simd::*;
 use crate::trace::{Hits, Surface};
 use crate::world::{World, kind};
@@ -69,6 +70,16 @@ impl<S: Simd> Look<S> {
             look.emitted = look.colour.mul_add(emit, glow);
         }
         look
+    }
+
+    /// Where these hits are lit, which rays with this direction made.
+    #[inline(always)]
+    pub fn site(&self, world: &World, hits: &Hits, surface: &Surface<S>, direction: V3<S>) -> Site<S> {
+        let site = Site { point: surface.point, normal: self.normal, direction };
+        match bits(self.is(kind::PER_POLYGON)) {
+            0 => site,
+            lanes => site.at_centres(self.kd.simd, world, hits, lanes),
+        }
     }
 
     /// The lanes that are of any of these [`kind`]s.

@@ -7,6 +7,7 @@ mod look;
 mod optics;
 mod paint;
 mod phong;
+mod polygons;
 mod reach;
 mod views;
 mod whitted;

@@ -22,7 +22,7 @@ pub enum Show {
     Depth,
     /// A colour for each object.
     Ids,
-    /// The edges of the triangles that are seen.
+    /// The edges of the triangles that are seen, or of a script's polygons.
     Wireframe,
 }
 

@@ -61,13 +61,20 @@ impl Whitted {
         }
         let surface = self.tracer.surface(simd, world, &flight.rays, hits);
         let look = Look::at(simd, world, hits, &surface, flight.beam(world, surface.distance), bits(hit));
-        let mut sums = phong.begin(surface.point, look.normal, flight.rays.direction, surface.material);
+        let site = look.site(world, hits, &surface, flight.rays.direction);
+        let mut sums = phong.begin(site.point, site.normal, site.direction, surface.material);
+        // A polygon that is not flat faces a light as a whole, or not at all.
+        let surface = Surface { normal: site.normal.or(look.is(kind::PER_POLYGON), surface.normal), ..surface };
         let open = hit & !look.is(kind::EMITTER) & look.opacity.simd_gt(0.0);
         for (index, light) in world.lights.iter().enumerate() {
             let dark = known.filter(|_| light.radius == 0.0).map(|dark| dark(index));
             let lanes = bits(open) & !dark.unwrap_or(0);
             let sampler = flight.sampler.fork(LIGHTS + index as u32);
-            let share = self.light_share(lighting, light, (hits, &surface), (lanes, dark.is_some()), sampler);
+            let share = if world.assets.style.shadows || world.assets.materials.any & kind::PER_POLYGON == 0 {
+                self.light_share(lighting, light, (hits, &surface), (lanes, dark.is_some()), sampler)
+            } else {
+                V3::splat(simd, [1.0; 3])
+            };
             phong.add(&mut sums, light, share.times(V3::splat(simd, light.intensity)), open);
         }
         let (zero, bare) = (splat(simd, 0.0), look.is(kind::METAL | kind::GLASS | kind::EMITTER));

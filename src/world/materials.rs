@@ -16,6 +16,8 @@ pub(crate) mod kind {
     pub const GLOWING: u32 = 32;
     /// Light passes straight through some or all of it.
     pub const SHEER: u32 = 64;
+    /// A whole polygon has one colour.
+    pub const PER_POLYGON: u32 = 128;
 }
 
 #[derive(Default)]
@@ -79,4 +81,5 @@ fn kind_of(material: &Material, style: &Style) -> u32 {
         | bits(matches!(material.finish, Finish::Emitter(_)), kind::EMITTER | kind::GLOWING)
         | bits(material.glow != [0.0; 3], kind::GLOWING)
         | bits(material.patterns.is_some(), kind::PATTERNED)
+        | bits(material.per_polygon && !style.smooth && !style.linear, kind::PER_POLYGON)
 }

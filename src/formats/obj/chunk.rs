@@ -8,7 +8,7 @@ use crate::mesh::{Corners, Row};
 /// An index that names nothing.
 pub(super) const ABSENT: u32 = u32::MAX;
 /// Set in the fourth entry of each triangle of a face's fan but the first.
-pub(super) const SAME_FACE: u32 = 1 << 31;
+pub(in crate::formats) const SAME_FACE: u32 = 1 << 31;
 
 /// A statement that is not geometry.
 pub(super) enum Setting {

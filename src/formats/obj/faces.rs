@@ -23,7 +23,7 @@ fn same_face(_: &Corners, next: &Corners) -> bool {
 }
 
 /// The box round the vertices that `triangles` use, or `None` if there are none or one is unusable.
-pub(super) fn extent(positions: &[Row], triangles: &[Corners]) -> Option<[Row; 2]> {
+pub(in crate::formats) fn extent(positions: &[Row], triangles: &[Corners]) -> Option<[Row; 2]> {
     // A comparison is one instruction for the whole row, which `f32::min` is not.
     fn union([min, max]: [Row; 2], [low, high]: [Row; 2]) -> [Row; 2] {
         [
@@ -43,13 +43,17 @@ pub(super) fn extent(positions: &[Row], triangles: &[Corners]) -> Option<[Row; 2
 }
 
 /// For each triangle, whether every vertex of its face is usable.
-pub(super) fn usable(positions: &[Row], triangles: &[Corners]) -> Vec<bool> {
+pub(in crate::formats) fn usable(positions: &[Row], triangles: &[Corners]) -> Vec<bool> {
     let is_usable = |triangle: &Corners| triangle[..3].iter().all(|&index| *position(positions, index) != UNUSABLE);
     triangles.chunk_by(same_face).flat_map(|fan| std::iter::repeat_n(fan.iter().all(is_usable), fan.len())).collect()
 }
 
 /// Cuts anew each face whose fan folds over, and clears [`SAME_FACE`]. Each attribute is empty, or follows.
-pub(super) fn triangulate(positions: &[Row], triangles: &mut [Corners], mut attributes: [&mut [Corners]; 2]) {
+pub(in crate::formats) fn triangulate(
+    positions: &[Row],
+    triangles: &mut [Corners],
+    mut attributes: [&mut [Corners]; 2],
+) {
     let middle = triangles.len() / 2;
     if triangles.len() > BATCH
         && let Some(offset) = triangles[middle..].iter().position(|triangle| triangle[3] & SAME_FACE == 0)

@@ -19,7 +19,12 @@ use std::io;
 use std::mem::take;
 use std::path::{Path, PathBuf};
 
+pub(super) use self::chunk::SAME_FACE;
+pub(super) use self::faces::{extent, triangulate, usable};
 use self::joined::{Joined, Named};
+pub(super) use self::positions::Positions;
+pub(super) use self::shading::DEFAULT_CREASE;
+use super::faces::Faces;
 use super::model_draft::ModelDraft;
 use super::{Options, files, mtl};
 use crate::diagnostic::{Diagnostic, quoted};
@@ -27,7 +32,7 @@ use crate::mesh::normals::{Smoothing, smooth};
 use crate::mesh::{Geometry, Row};
 use crate::scene::{Bounds, Material, Model, Point, Vector};
 
-const MAX_FILE_BYTES: u64 = 16 << 30;
+pub(super) const MAX_FILE_BYTES: u64 = 16 << 30;
 /// A block and what is parsed from it fit in one core's cache.
 const BLOCK_BYTES: usize = 256 << 10;
 
@@ -51,6 +56,13 @@ pub(super) fn read(path: &Path, options: &Options, is_patterned: bool) -> io::Re
         materials.iter_mut().for_each(|material| material.patterns.get_or_insert_default().vertex_colours = true);
     }
     Ok(ModelDraft { model: Model::new(geometry, origin, bounds, materials), maps, libraries, warnings })
+}
+
+/// Only the vertices and the faces. Their slots are of no use.
+pub(super) fn read_faces(path: &Path) -> io::Result<Faces> {
+    let joined = blocks::parse(files::open_text(path, MAX_FILE_BYTES)?, BLOCK_BYTES, false)?;
+    let (origin, positions) = joined.positions.finish();
+    Ok(Faces { origin, positions, fans: joined.triangles, ..Faces::default() })
 }
 
 /// The geometry, its origin and its bounds.

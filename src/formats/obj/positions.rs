@@ -12,7 +12,7 @@ const SAMPLE: usize = 1024;
 const FAR: f64 = 256.0;
 
 #[derive(Default)]
-pub(super) struct Positions {
+pub(in crate::formats) struct Positions {
     /// The first vertices, until the origin is chosen.
     sample: Vec<[f64; 3]>,
     origin: Option<[f64; 3]>,

@@ -1,5 +1,6 @@
-//! The edges of the triangles that are seen.
+//! The edges of the triangles that are seen, or of their polygons if a model has kept them.
 
+use crate::shade::polygons::polygons_of;
 use crate::simd::*;
 use crate::trace::Hits;
 use crate::world::{View, World};
@@ -30,7 +31,9 @@ pub(super) fn colour<S: Simd>(
         let index = hits.instance.0[first_lane(left)];
         let (instance, same) = (&world.instances[index as usize], instances.simd_eq(index));
         let (geometry, to_render) = (&instance.mesh.geometry, &instance.render_from_object);
-        let corners = gather_corners(&geometry.positions, &gather_columns(&geometry.triangles, triangles));
+        let indices = gather_columns(&geometry.triangles, triangles);
+        let corners = gather_corners(&geometry.positions, &indices);
+        let drawn = if polygons_of(world, instance).is_some() { indices[3] } else { U::splat(simd, 0b111) };
         let mut nearest = splat(simd, REACH);
         for (from, to) in [(0, 1), (1, 2), (2, 0)] {
             let (start, along) = (to_render.point(corners[from]), to_render.direction(corners[to] - corners[from]));
@@ -38,7 +41,7 @@ pub(super) fn colour<S: Simd>(
                 Some(width) => along.cross(direction).unit().dot(point - start).abs() / width,
                 None => pixels_from_line(&world.view, start.cross(along), direction),
             };
-            nearest = pixels.simd_lt(nearest).select(pixels, nearest);
+            nearest = ((drawn & (1 << from)).simd_ne(0) & pixels.simd_lt(nearest)).select(pixels, nearest);
         }
         ink = same.select((-nearest + REACH).min(1.0), ink);
         left &= !bits(same);

@@ -1,0 +1,93 @@
+//! Vertices and faces with no materials, as STL, PLY and a script's meshes give them, into a model.
+
+use std::io;
+use std::path::Path;
+
+use super::Options;
+use super::model_draft::ModelDraft;
+use super::obj::{DEFAULT_CREASE, SAME_FACE, extent, triangulate, usable};
+use crate::diagnostic::Diagnostic;
+use crate::mesh::normals::{Smoothing, smooth};
+use crate::mesh::{Attribute, Corners, Geometry, Row};
+use crate::scene::{Bounds, Material, Model, Point, Vector};
+
+/// The most vertices or triangles. A polygon's number then leaves room for its edges and [`SAME_FACE`] in 32 bits.
+const MAX_COUNT: usize = 1 << 28;
+
+#[derive(Clone, Default)]
+pub(super) struct Faces {
+    pub origin: Point,
+    pub positions: Vec<Row>,
+    /// With unchecked indices. All but the first triangle of each fan have [`SAME_FACE`] in their slot.
+    pub fans: Vec<Corners>,
+    /// One for each position, of unit length or zero; or nothing.
+    pub normals: Vec<Row>,
+    /// One for each position, or nothing.
+    pub colours: Vec<Row>,
+}
+
+pub(super) fn check_count(count: usize) -> io::Result<()> {
+    if count > MAX_COUNT {
+        return Err(io::Error::other(format!("it has more vertices or triangles than the limit of {MAX_COUNT}")));
+    }
+    Ok(())
+}
+
+impl Faces {
+    /// A face of fewer than three corners adds nothing.
+    pub fn push(&mut self, corners: &[u32]) -> io::Result<()> {
+        let slot = |third: usize| if third > 2 { SAME_FACE } else { 0 };
+        self.fans.extend((2..corners.len()).map(|third| [corners[0], corners[third - 1], corners[third], slot(third)]));
+        check_count(self.fans.len())
+    }
+
+    /// Leaves out the faces that name a missing or unreadable vertex, and warns of them. Fails if none is left.
+    pub fn keep_usable(&mut self, path: &Path) -> io::Result<Option<Diagnostic>> {
+        check_count(self.fans.len())?;
+        if extent(&self.positions, &self.fans).is_some() {
+            return Ok(None);
+        }
+        let usable = usable(&self.positions, &self.fans);
+        let Some(first) = usable.iter().position(|usable| !usable) else {
+            return Err(io::Error::other("it has no faces, and points and lines are not drawn"));
+        };
+        let face = self.fans[..=first].iter().filter(|triangle| triangle[3] & SAME_FACE == 0).count();
+        let mut usable = usable.into_iter();
+        self.fans.retain(|_| usable.next() == Some(true));
+        if self.fans.is_empty() {
+            return Err(io::Error::other("it has no faces whose vertices all can be read"));
+        }
+        let message = format!("face {face} names a vertex that is missing or unreadable; every such face is left out");
+        let help = format!("a vertex needs three finite numbers, and the file has {} vertices", self.positions.len());
+        Ok(Some(Diagnostic::warning(path, message).with_help(help)))
+    }
+
+    pub fn into_draft(mut self, path: &Path, options: &Options) -> io::Result<ModelDraft> {
+        let warnings = self.keep_usable(path)?.into_iter().collect();
+        self.cut();
+        Ok(ModelDraft { model: self.into_model(options), maps: Vec::new(), libraries: Vec::new(), warnings })
+    }
+
+    /// Makes sound triangles of usable fans. They keep their places, and their slots but for [`SAME_FACE`].
+    pub fn cut(&mut self) {
+        triangulate(&self.positions, &mut self.fans, [&mut [], &mut []]);
+    }
+
+    /// Of faces that have been cut.
+    pub fn into_model(self, options: &Options) -> Model {
+        let Self { origin, positions, fans: triangles, normals, colours } = self;
+        let [min, max] = (extent(&positions, &triangles).unwrap_or_default())
+            .map(|[x, y, z, _]| origin + Vector::new(x.into(), y.into(), z.into()));
+        let normals = if options.crease.is_none() && normals.iter().any(|&normal| normal != [0.0; 4]) {
+            Some(Attribute { values: normals, corners: None })
+        } else {
+            smooth(&positions, &triangles, Smoothing::Crease(options.crease.unwrap_or(DEFAULT_CREASE)))
+        };
+        let mut material = Material::default();
+        if !colours.is_empty() {
+            material.patterns.get_or_insert_default().vertex_colours = true;
+        }
+        let geometry = Geometry { positions, triangles, normals, coordinates: None, colours };
+        Model::new(geometry, origin, Bounds { min, max }, vec![material])
+    }
+}

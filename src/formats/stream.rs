@@ -1,0 +1,90 @@
+//! The lines of a mesh that is too large to hold as text, and faults that name one of them.
+
+use std::fmt;
+use std::io::{self, BufRead};
+
+/// Far more than any statement needs, so that a file of another kind is refused soon.
+const MAX_LINE_BYTES: usize = 16 << 20;
+
+/// Reads no further than the end of each line, so binary data may follow.
+pub(super) struct Lines<R> {
+    pub reader: R,
+    /// Of the line that was read last.
+    pub number: usize,
+    line: Vec<u8>,
+}
+
+impl<R: BufRead> Lines<R> {
+    pub fn new(reader: R) -> Self {
+        Self { reader, number: 0, line: Vec::new() }
+    }
+
+    /// The next line that is not blank, without the blanks round it. Lines end at LF, CRLF or CR.
+    pub fn next_line(&mut self) -> io::Result<Option<&mut [u8]>> {
+        while self.read()? {
+            if let Some(start) = self.line.iter().position(|byte| !byte.is_ascii_whitespace()) {
+                let end = self.line.trim_ascii_end().len();
+                return Ok(Some(&mut self.line[start..end]));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Returns false at the end of the file.
+    fn read(&mut self) -> io::Result<bool> {
+        self.line.clear();
+        self.number += 1;
+        loop {
+            let block = self.reader.fill_buf()?;
+            let (length, end) = (block.len(), memchr::memchr2(b'\n', b'\r', block).map(|at| (at, block[at])));
+            self.line.extend_from_slice(&block[..end.map_or(length, |(at, _)| at)]);
+            self.reader.consume(end.map_or(length, |(at, _)| at + 1));
+            match end {
+                Some((_, ending)) => {
+                    if ending == b'\r' && self.reader.fill_buf()?.starts_with(b"\n") {
+                        self.reader.consume(1);
+                    }
+                    return Ok(true);
+                }
+                None if length == 0 => return Ok(!self.line.is_empty()),
+                None if self.line.len() > MAX_LINE_BYTES => {
+                    let message = format!("a line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20);
+                    return Err(Fault::error(Some(self.number), message, "check that the file is what its name says"));
+                }
+                None => {}
+            }
+        }
+    }
+}
+
+/// Why a mesh cannot be used. It travels in an [`io::Error`], and whoever named the mesh words the diagnostic.
+#[derive(Debug)]
+pub(super) struct Fault {
+    pub line: Option<usize>,
+    pub message: String,
+    pub help: &'static str,
+}
+
+impl Fault {
+    pub fn error(line: Option<usize>, message: impl Into<String>, help: &'static str) -> io::Error {
+        io::Error::other(Self { line, message: message.into(), help })
+    }
+
+    pub fn cut_short(promised: usize, things: &str, found: usize) -> io::Error {
+        let message = format!("it promises {promised} {things}, but ends after {found}");
+        Self::error(None, message, "the file is cut short, or of another kind; copy or export it again")
+    }
+
+    pub fn within(error: &io::Error) -> Option<&Self> {
+        error.get_ref()?.downcast_ref()
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.line.map_or(Ok(()), |line| write!(f, "on its line {line}, "))?;
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Fault {}
