@@ -128,7 +128,8 @@ fn named(name: &str, line: usize) -> String {
 fn as_text(probe: &Probe, [x, y]: [u32; 2], [width, height]: [u32; 2]) -> String {
     let mut page = Page(format!("Pixel {x},{y} of {width}x{height}\n"));
     page.matrix("View matrix", &probe.view);
-    page.matrix("Projection matrix (depth is 1 / distance)", &probe.projection);
+    let depth = if probe.projection[(3, 3)] == 0.0 { "1 / distance" } else { "minus the distance" };
+    page.matrix(&format!("Projection matrix (depth is {depth})"), &probe.projection);
     page.heading("Corners of the image plane, one unit in front of the eye");
     for (name, corner) in ["top left", "top right", "bottom left", "bottom right"].into_iter().zip(probe.corners) {
         page.row(name, xyz(corner));

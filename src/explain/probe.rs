@@ -91,21 +91,22 @@ fn follow<'a, S: Simd>(simd: S, world: &World<'a>, rays: &Rays<S>) -> Option<Hit
     let in_world = |in_render: V3<S>| world.view.eye + vector(in_render) / world.view.scale;
     let (phong, material) = (Phong::new(world), &world.assets.materials.described[surface.material[0] as usize]);
     let albedo = if material.finish == Finish::Matte { look.colour } else { V3::splat(simd, [0.0; 3]) };
-    let unlit = phong.begin(surface.point, look.normal, rays.direction, surface.material);
+    let site = look.site(world, &hits, &surface, rays.direction);
+    let unlit = phong.begin(site.point, site.normal, site.direction, surface.material);
     let ambient = phong.colour(&unlit, albedo, look.kd);
 
     let terms = |light: &'a Light| {
         let lamp = Lamp::new(world.assets, &world.view, light);
         let (share, blocker) = light_path(&mut tracer, world, &lamp, &hits, &surface);
-        let mut sums = phong.begin(surface.point, look.normal, rays.direction, surface.material);
+        let mut sums = phong.begin(site.point, site.normal, site.direction, surface.material);
         phong.add(&mut sums, &lamp, share.times(V3::splat(simd, lamp.intensity)), Mask::splat(simd, true));
         let specular = phong.colour(&sums, V3::splat(simd, [0.0; 3]), look.kd);
-        let (normal, to_light) = (vector(look.normal), (lamp.position - vector(surface.point)).normalize());
+        let (normal, to_light) = (vector(site.normal), (lamp.position - vector(site.point)).normalize());
         let mirrored = 2.0 * normal.dot(&to_light) * normal - to_light;
         LightTerms {
             light,
             n_dot_l: normal.dot(&to_light) as f32,
-            r_dot_v: -mirrored.dot(&vector(rays.direction)) as f32,
+            r_dot_v: -mirrored.dot(&vector(site.direction).normalize()) as f32,
             blocker,
             diffuse: (phong.colour(&sums, albedo, look.kd) - specular - ambient).max(V3::splat(simd, [0.0; 3])).lane(0),
             specular: specular.lane(0),
@@ -123,7 +124,7 @@ fn follow<'a, S: Simd>(simd: S, world: &World<'a>, rays: &Rays<S>) -> Option<Hit
         v,
         point: in_world(rays.direction.mul_add(surface.distance, rays.origin)),
         face_normal: surface.face.lane(0),
-        normal: look.normal.lane(0),
+        normal: site.normal.lane(0),
         albedo: look.colour.lane(0),
         ambient: ambient.lane(0),
         lights: world.assets.scene.lights.iter().map(terms).collect(),
