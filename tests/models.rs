@@ -71,6 +71,8 @@ fn encodings_and_line_ends() {
         ("CR", SQUARE.replace(';', "\r").into()),
         ("CRLF", SQUARE.replace(';', "\r\n").into()),
         ("no last line end", SQUARE.into()),
+        ("tabs", SQUARE.replace(' ', "\t").into()),
+        ("no-break spaces", SQUARE.replace(' ', "\u{a0}").replace(';', "\u{a0};\u{a0}").into()),
         ("capitals", SQUARE.to_uppercase().into()),
     ] {
         assert_alike(&draw(odd, &[]), &clean, case);
@@ -162,6 +164,7 @@ fn library_names() {
         ("lost paint.mtl red paint.mtl", "red paint.mtl"),
         ("\"red paint.mtl\" # note", "red paint.mtl"),
         ("red\\ paint.mtl", "red paint.mtl"),
+        ("red\u{a0}paint.mtl\u{a0}", "red\u{a0}paint.mtl"),
         ("paint #2.mtl", "paint #2.mtl"),
         (".\\paints\\RED.MTL", "Paints/red.mtl"),
         ("C:\\Users\\ada\\red.mtl", "red.mtl"),
@@ -196,6 +199,7 @@ fn odd_material_statements() {
         ("Kd 1 0 0;Tr 0.9;d 1", "Kd 1 0 0"),
         ("Kd 1 0 0;Tr 1", "Kd 1 0 0"),
         ("Ka spectral a.rfl;Ks xyz 1 1 1;map_Kd;illum 2.0;Kd 1 0 0", "Kd 1 0 0"),
+        ("\u{a0}KD\u{a0}1\u{a0}0\t0\u{a0}", "Kd 1 0 0"),
         ("Kd 0.5", "Kd 0.5 0.5 0.5"),
         ("Kd 1,0 0,5 0,0", "Kd 1 0.5 0"),
     ] {

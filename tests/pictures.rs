@@ -127,6 +127,36 @@ fn a_light_on_a_plane_shines_into_the_room() {
 }
 
 #[test]
+fn no_light_passes_through_a_plane_whichever_way_it_faces() {
+    for normal in [v(0, 1, 0), v(0, -1, 0)] {
+        let ground = Reference::default().with(Plane { point: v(0, 0, 0), normal });
+        let lit_from_both_sides = ground.light(v(2, -3, 4), 0.9).light(v(-4, 6, 1), 0.5);
+        assert_true(&from_the_front(lit_from_both_sides.with(Sphere { centre: v(0, 2, 0), diameter: 2.5 })));
+    }
+}
+
+#[test]
+fn a_cylinder_seen_along_its_axis_is_a_disc() {
+    for axis in [v(1, 0, 0), v(0, 1, 0), v(0, 0, -1)] {
+        let cylinder = Reference::default().with(Cylinder { centre: v(0, 0, 0), axis, diameter: 3.0, height: 5.0 });
+        assert_true(&cylinder.light(axis * 9.0, 0.7).seen(axis * 9.0, v(0, 0, 0), 55.0));
+    }
+}
+
+#[test]
+fn a_wide_lens_stretches_the_spheres_at_its_edges() {
+    let ball = |x| Sphere { centre: v(x, 0, -7), diameter: 3.0 };
+    let row = Reference::default().with(ball(-9)).with(ball(0)).with(ball(9)).light(v(0, 0, 0), 0.7);
+    assert_true(&row.seen(v(0, 0, 0), v(0, 0, -1), 125.0));
+}
+
+#[test]
+fn a_field_of_view_of_180_is_drawn_as_179() {
+    let wall = |fov| draw(&format!("C 0,0,1 0,0,-1 {fov};L 0,0,40 1;pl 0,0,0 0,0,1 250,99,9"), &centres(Mode::Hybrid));
+    assert!(wall(180) == wall(179) && wall(180) != wall(178) && wall(180).rgb(0, 0) != [0; 3]);
+}
+
+#[test]
 fn a_mesh_keeps_its_normals_under_uneven_and_mirrored_scale() {
     for scale in [v(3, 1.2, 1.9), v(-3, 1.2, 1.9), v(-1.1, -2, 2.8)] {
         let mesh = Octahedron { position: v(0, 2.2, 0), degrees: v(25, -40, 15), scale };

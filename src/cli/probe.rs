@@ -1,6 +1,7 @@
 //! `tessray probe`: how one pixel got its colour, for people or as JSON.
 
 use std::fmt::Write;
+use std::path::PathBuf;
 
 use nalgebra::Matrix4;
 use serde_json::{Value, json};
@@ -13,7 +14,6 @@ use super::{report, settings};
 use crate::explain::{Hit, LightTerms, Probe, probe};
 use crate::render::Mode;
 use crate::scene::{Object, Point};
-use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(super) struct ProbeArgs {

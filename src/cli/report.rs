@@ -19,10 +19,10 @@ pub(super) fn line(text: &str) {
 
 /// A result, on standard output.
 pub(super) fn output(text: &str) -> Result<(), Failure> {
-    writeln!(io::stdout(), "{text}").map_err(|error| match error.kind() {
+    writeln!(io::stdout(), "{text}").or_else(|error| match error.kind() {
         // Whoever closed the pipe has read enough.
-        io::ErrorKind::BrokenPipe => Failure::Reported,
-        _ => Failure::problem(format!("cannot write to standard output: {error}"), "send it elsewhere"),
+        io::ErrorKind::BrokenPipe => Ok(()),
+        _ => Err(Failure::problem(format!("cannot write to standard output: {error}"), "send it elsewhere")),
     })
 }
 

@@ -96,7 +96,7 @@ pub(super) fn start_of_line(path: &Path, number: usize) -> Option<Vec<u8>> {
 
 pub(super) fn too_large(limit: u64) -> io::Error {
     let limit = if limit >= 1 << 30 { format!("{} GiB", limit >> 30) } else { format!("{} MiB", limit >> 20) };
-    io::Error::other(format!("it is larger than the limit of {limit}"))
+    io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than the limit of {limit}"))
 }
 
 /// The lines of `text`, which end at LF, CRLF or CR, with their numbers.

@@ -115,7 +115,12 @@ fn unusable(path: &Path, cause: &io::Error) -> Diagnostic {
             error(&"it does not exist").with_help(spelling::suggesting(guess, "check the name and the current folder"))
         }
         io::ErrorKind::IsADirectory => error(&"it is a folder").with_help("name a scene or a model in it"),
-        _ => error(cause),
+        io::ErrorKind::PermissionDenied => error(cause).with_help("check who may read it"),
+        io::ErrorKind::FileTooLarge => error(cause).with_help("make it smaller, or split it into several files"),
+        _ => match Diagnostic::inside(cause) {
+            Some(fault) => fault.clone().reworded(format!("cannot use this file: {}", fault.message())),
+            None => error(cause),
+        },
     }
 }
 

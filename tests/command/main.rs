@@ -1,9 +1,12 @@
 //! The real binary, run as a user would run it.
 
+mod check;
+mod explain;
 mod folder;
 mod formats;
 #[cfg(target_os = "linux")]
 mod interrupt;
+mod reading;
 mod repeatable;
 
 use std::fs;

@@ -30,7 +30,7 @@ pub(super) struct Entry {
 impl Cleaned {
     pub fn new(path: &Path, text: &[u8]) -> Self {
         let mut cleaned = Self::default();
-        for (number, line) in files::lines(text) {
+        for (number, line) in files::lines(&text::with_plain_spaces(text)) {
             if let Err(help) = cleaned.add(path, number, line) {
                 cleaned.unreadable.get_or_insert_with(|| {
                     let message = format!("{} cannot be read, and is ignored", quoted(line.trim_ascii()));

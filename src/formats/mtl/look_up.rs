@@ -10,7 +10,7 @@ use crate::formats::{ends_with, files};
 /// How many of a path's last parts may have travelled with the model.
 const MOST_PARTS: usize = 3;
 
-/// The entries of each folder that was searched, by their names in lower case: `None` where two share one.
+/// The entries of each folder that was searched, by their folded names: `None` where two share one.
 #[derive(Default)]
 pub(in crate::formats) struct LookUp(HashMap<PathBuf, HashMap<String, Option<OsString>>>);
 
@@ -36,7 +36,7 @@ impl LookUp {
         let tails = (parts.len().saturating_sub(MOST_PARTS).max(1)..parts.len()).map(|start| &parts[start..]);
         [&parts[..]].into_iter().chain(tails).find_map(|parts| {
             let whole = parts.iter().try_fold(folder.to_owned(), |folder, part| self.entry(folder, part));
-            whole.filter(|file| file.is_file())
+            whole.filter(|file| files::may_be_named(file))
         })
     }
 
@@ -48,16 +48,17 @@ impl LookUp {
         let entries = self.0.entry(folder.clone()).or_insert_with(|| {
             let mut entries = HashMap::new();
             for name in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name()) {
-                entries.entry(lower_case(&name)).and_modify(|taken| *taken = None).or_insert(Some(name));
+                entries.entry(folded(&name)).and_modify(|taken| *taken = None).or_insert(Some(name));
             }
             entries
         });
-        Some(folder.join(entries.get(&lower_case(name))?.as_ref()?))
+        Some(folder.join(entries.get(&folded(name))?.as_ref()?))
     }
 }
 
-fn lower_case(name: &OsStr) -> String {
-    name.to_string_lossy().to_lowercase()
+/// In lower case, and with plain spaces.
+fn folded(name: &OsStr) -> String {
+    name.to_string_lossy().to_lowercase().replace('\u{a0}', " ")
 }
 
 fn split_after_extensions(names: &[u8]) -> Vec<&[u8]> {

@@ -1,5 +1,19 @@
 //! Names and numbers, which a model and its libraries write alike.
 
+use std::borrow::Cow;
+
+/// In UTF-8. Text that is copied from a web page has it for spaces.
+pub(in crate::formats) const NO_BREAK_SPACE: [u8; 2] = [0xc2, 0xa0];
+
+pub(in crate::formats) fn with_plain_spaces(text: &[u8]) -> Cow<'_, [u8]> {
+    let (mut plain, mut copied) = (Vec::new(), 0);
+    for at in memchr::memchr_iter(NO_BREAK_SPACE[0], text).filter(|&at| text[at..].starts_with(&NO_BREAK_SPACE)) {
+        plain.extend(text[copied..at].iter().chain(b" "));
+        copied = at + NO_BREAK_SPACE.len();
+    }
+    if copied == 0 { text.into() } else { [&plain, &text[copied..]].concat().into() }
+}
+
 /// `rest` of a line, trimmed and without its comment. The `#` of `Material #25.png` or `#ff8000` starts none.
 pub(in crate::formats) fn name(rest: &[u8]) -> &[u8] {
     let is_comment = |word: &[u8]| match word.trim_ascii_end() {

@@ -1,7 +1,7 @@
 //! The words and numbers of OBJ statements.
 
 use super::plain::{self, WINDOW, Window};
-use crate::formats::mtl::text;
+use crate::formats::mtl::text::{self, NO_BREAK_SPACE};
 
 /// What must follow the text: a line end for the last statement, and room for wide loads.
 pub(super) const PADDING: [u8; WINDOW + 8] = [b'\n'; WINDOW + 8];
@@ -60,8 +60,13 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline(always)]
+    fn at_no_break_space(&self) -> bool {
+        self.peek() == NO_BREAK_SPACE[0] && self.text[self.at + 1] == NO_BREAK_SPACE[1]
+    }
+
+    #[inline(always)]
     pub fn at_word_end(&self) -> bool {
-        self.peek() <= b' ' || self.peek() == b'#' || self.at_continuation()
+        self.peek() <= b' ' || self.peek() == b'#' || self.at_continuation() || self.at_no_break_space()
     }
 
     #[inline(always)]
@@ -83,6 +88,7 @@ impl<'a> Cursor<'a> {
                     self.at += 1;
                     self.pass_line_end();
                 }
+                _ if self.at_no_break_space() => self.at += NO_BREAK_SPACE.len(),
                 _ => return true,
             }
         }
@@ -92,7 +98,7 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn word(&mut self) -> &'a [u8] {
         let start = self.at;
-        while self.peek() > b' ' && !self.at_continuation() {
+        while self.peek() > b' ' && !self.at_continuation() && !self.at_no_break_space() {
             self.at += 1;
         }
         &self.text[start..self.at]
@@ -100,7 +106,8 @@ impl<'a> Cursor<'a> {
 
     /// The rest of the statement as a name. A continuation in it counts as one space.
     pub fn name(self) -> Vec<u8> {
-        let lines = self.text[self.at..self.at_statement_end().at].split(|byte| matches!(byte, b'\n' | b'\r'));
+        let statement = text::with_plain_spaces(&self.text[self.at..self.at_statement_end().at]);
+        let lines = statement.split(|byte| matches!(byte, b'\n' | b'\r'));
         let parts = lines.map(|line| line.strip_suffix(b"\\").unwrap_or(line).trim_ascii());
         text::name(&parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(&b' ')).to_vec()
     }

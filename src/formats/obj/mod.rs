@@ -88,7 +88,9 @@ fn geometry(
     if extent.is_none() {
         usable = faces::usable(&positions, &joined.triangles);
         let Some(first) = usable.iter().position(|usable| !usable) else {
-            return Err(io::Error::other("it has no faces, and points and lines are not drawn"));
+            let help =
+                "faces are the lines that start with `f`; points, lines and curves are not drawn, so export a mesh";
+            return Err(io::Error::other(Diagnostic::error(path, "it has no faces").with_help(help)));
         };
         let line = joined.line_of(first);
         retain(&mut joined.triangles, &usable);
@@ -96,11 +98,15 @@ fn geometry(
             retain(corners, &usable);
         }
         extent = faces::extent(&positions, &joined.triangles);
-        let message = "a face names a vertex that is missing or unreadable; every such face is left out";
         let help = format!("vertices count from 1, need three finite numbers, and the file has {}", positions.len());
+        if joined.triangles.is_empty() {
+            let error = Diagnostic::error(path, "it has no faces whose vertices all can be read");
+            return Err(io::Error::other(error.on_line(line).with_help(help)));
+        }
+        let message = "a face names a vertex that is missing or unreadable; every such face is left out";
         warnings.push(Diagnostic::warning(path, message).on_line(line).with_help(help));
     }
-    let [min, max] = extent.ok_or_else(|| io::Error::other("it has no faces whose vertices all can be read"))?;
+    let [min, max] = extent.expect("faces are left, and all their vertices are usable");
     let in_file = |[x, y, z, _]: Row| origin + Vector::new(x.into(), y.into(), z.into());
 
     let Joined { mut triangles, normals, mut normal_indices, mut coordinate_indices, groups, has_polygons, .. } =

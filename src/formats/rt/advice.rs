@@ -2,6 +2,7 @@
 
 use super::fields::Field;
 use super::options::OBJECT_KEYS;
+use super::slips;
 use crate::formats::ends_with;
 use crate::formats::spelling::{nearest, suggesting};
 
@@ -48,6 +49,9 @@ const PICTURES: [&str; 7] = [".png", ".jpg", ".jpeg", ".bmp", ".ppm", ".tga", ".
 
 /// The remedy for an unknown identifier.
 pub(super) fn for_element(written: &[u8]) -> String {
+    if let Some(unseen) = slips::invisible(written) {
+        return format!("it has the invisible character {unseen}, so type it anew");
+    }
     let lower = String::from_utf8_lossy(written).to_lowercase();
     if let Some((_, shape)) = OTHER_SHAPES.iter().find(|(names, _)| names.contains(&lower.as_str())) {
         return format!("elsewhere this is {shape}");

@@ -58,6 +58,13 @@ pub(super) fn split(line: &[u8]) -> Vec<Field<'_>> {
     spans.into_iter().map(without_comma).map(|span| Field { text: &line[span.clone()], span }).collect()
 }
 
+/// The first word, which is empty on a line with no element.
+pub(super) fn identifier(line: &[u8]) -> Field<'_> {
+    let start = blanks(line);
+    let span = start..start + word_length(&line[start..]);
+    Field { text: &line[span.clone()], span }
+}
+
 /// How many bytes of blanks `text` starts with.
 fn blanks(text: &[u8]) -> usize {
     let mut rest = text;

@@ -1,6 +1,7 @@
 //! The `obj` element, and the loading of the files that a scene names.
 
 use std::collections::HashMap;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -35,7 +36,7 @@ impl<'a> MeshLine<'a> {
     pub fn parse(line: &mut Line, text: &'a [u8], after: usize) -> Result<Option<Self>, Diagnostic> {
         let fields = std::mem::take(&mut line.rest);
         let Some(path_at) = fields.iter().position(|field| names_a_model(field.unquoted())) else {
-            let help = "give a path that ends in `.obj`, in double quotes if it has spaces";
+            let help = "give a path that ends in `.obj`, `.stl` or `.ply`, in double quotes if it has spaces";
             return Err(line.error(fields.first().unwrap_or(line.identifier), "the line names no mesh".into(), help));
         };
         let is_malformed = |field: &Field| field.starts_like_a_number() && field.number().is_none();
@@ -54,7 +55,12 @@ impl<'a> MeshLine<'a> {
         }
         if let Some(at) = (0..).zip(order).find_map(|(usual, at)| at.filter(|&at| at != usual)) {
             let (message, help) = ("is out of the usual order, and is read by its form", line.usage);
-            line.warn(Liberty::MeshOrder, &fields[at], message, &format!("write `{help}`"));
+            line.warn(
+                Liberty::MeshOrder,
+                &fields[at],
+                message,
+                &format!("write `{help}`, and quote a path with spaces"),
+            );
         }
         line.ignore(extras().next().map(std::slice::from_ref).unwrap_or_default());
         let (look, maps) = (Look::parse(line), NamedMap::parse_all(line, text));
@@ -93,6 +99,15 @@ impl<'a> MeshLine<'a> {
             model = Arc::new(model.with_materials(model.materials.iter().cloned().map(restyled).collect()));
         }
         Object { shape: Shape::Model { model, placement: self.placement }, material, line: self.number }
+    }
+
+    fn left_out(&self, scene: &Path, cause: &io::Error) -> Diagnostic {
+        let fault = Diagnostic::inside(cause);
+        let place = fault.and_then(|fault| Some(format!(", as at {}:{}", fault.file().display(), fault.line()?)));
+        let cause = fault.map_or_else(|| cause.to_string(), |fault| fault.message().to_owned());
+        let name = quoted(self.path.unquoted());
+        let warning = self.warning(scene, format!("the mesh {name} is left out: {cause}{}", place.unwrap_or_default()));
+        warning.with_help(fault.and_then(Diagnostic::help).unwrap_or("mend the file, or remove this line"))
     }
 
     fn warning(&self, scene: &Path, message: String) -> Diagnostic {
@@ -152,10 +167,10 @@ pub(super) fn load(
     let mut models = Vec::new();
     for (draft, (_, line)) in drafts.into_iter().zip(&to_read) {
         let result = draft.map(|draft| draft.finish(pictures));
-        let (model, more) = result.map(|(model, more)| (Some(model), more)).unwrap_or_else(|cause| {
-            let message = format!("the mesh {} is left out: {cause}", quoted(line.path.unquoted()));
-            (None, vec![line.warning(scene, message)])
-        });
+        let (model, more) = match result {
+            Ok((model, more)) => (Some(model), more),
+            Err(cause) => (None, vec![line.left_out(scene, &cause)]),
+        };
         models.push(model);
         warnings.extend(more);
     }

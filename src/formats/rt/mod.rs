@@ -10,6 +10,8 @@ mod meshes;
 #[cfg(test)]
 mod option_tests;
 mod options;
+#[cfg(test)]
+mod property_tests;
 mod shapes;
 mod slips;
 mod strict;
@@ -43,6 +45,12 @@ enum Element {
     Mesh,
 }
 
+impl Element {
+    fn is_object(self) -> bool {
+        matches!(self, Self::Shape(_) | Self::Mesh)
+    }
+}
+
 /// Each element's identifiers, and how it is written.
 const ELEMENTS: [(&[&str], Element, &str); 12] = [
     (&["sp"], Element::Shape(shapes::sphere), "sp x,y,z diameter r,g,b"),
@@ -69,9 +77,12 @@ const MESH_NOTE: (&str, &str) = (
 );
 
 pub(super) fn parse(file: &Path, text: &[u8], reading: &Reading) -> Opened {
+    if let Some(error) = too_many_objects(file, text, MAX_OBJECTS) {
+        return Opened::refused(error);
+    }
     let (mut draft, mut errors, mut warnings) = (Draft::default(), Vec::new(), Warnings::default());
     let mut lines = files::lines(text);
-    while errors.len() < MAX_ERRORS && draft.limit_passed().is_none() {
+    while errors.len() < MAX_ERRORS && draft.scene.lights.len() <= MAX_LIGHTS {
         let Some((number, text)) = lines.next() else {
             errors.extend((!draft.has_camera_line).then(|| faults::no_camera(file, text)));
             break;
@@ -99,6 +110,23 @@ pub(super) fn parse(file: &Path, text: &[u8], reading: &Reading) -> Opened {
     Opened { notes: if content.is_some() { notes } else { Vec::new() }, content, diagnostics: errors, named_files }
 }
 
+fn element_named(identifier: &[u8]) -> Option<(Element, &'static str)> {
+    let is_named = |name: &&str| name.as_bytes().eq_ignore_ascii_case(identifier);
+    ELEMENTS.iter().find(|(names, ..)| names.iter().any(is_named)).map(|&(_, element, usage)| (element, usage))
+}
+
+/// Counts before anything is kept, since that many objects would take gigabytes.
+fn too_many_objects(file: &Path, text: &[u8], limit: usize) -> Option<Diagnostic> {
+    const SHORTEST_LINE: &str = "obj .obj\n";
+    if text.len() < limit * SHORTEST_LINE.len() {
+        return None;
+    }
+    let is_object = |line| element_named(fields::identifier(line).text).is_some_and(|(it, _)| it.is_object());
+    let (number, line) = files::lines(text).filter(|&(_, line)| is_object(line)).nth(limit)?;
+    let error = Diagnostic::error(file, "the scene has more than the limit of 10 million objects");
+    Some(error.at(number, line, fields::identifier(line).span).with_help("remove some, or make them one OBJ mesh"))
+}
+
 /// The scene so far.
 #[derive(Default)]
 struct Draft<'a> {
@@ -116,8 +144,7 @@ struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     fn add(&mut self, line: &mut Line, text: &'a [u8]) -> Result<(), Diagnostic> {
-        let is_named = |name: &&str| name.as_bytes().eq_ignore_ascii_case(line.identifier.text);
-        let Some(&(_, element, usage)) = ELEMENTS.iter().find(|(names, ..)| names.iter().any(is_named)) else {
+        let Some((element, usage)) = element_named(line.identifier.text) else {
             if !line.warnings.has_given(Liberty::UnknownElement) {
                 let (message, help) =
                     ("is an unknown element, so the line is skipped", advice::for_element(line.identifier.text));
@@ -125,7 +152,7 @@ impl<'a> Draft<'a> {
             }
             return Ok(());
         };
-        (line.usage, line.is_object) = (usage, matches!(element, Element::Shape(_) | Element::Mesh));
+        (line.usage, line.is_object) = (usage, element.is_object());
         match element {
             Element::Shape(parse) => {
                 let object = parse(line)?;
@@ -162,10 +189,11 @@ impl<'a> Draft<'a> {
         }
         line.ignore(line.rest);
         line.ignore_options();
-        self.limit_passed().map_or(Ok(()), |(limit, things)| {
-            let message = format!("the scene has more than the limit of {limit} {things}");
-            Err(line.error(line.identifier, message, format!("remove some {things}")))
-        })
+        if self.scene.lights.len() > MAX_LIGHTS {
+            let message = "the scene has more than the limit of 4,096 lights".into();
+            return Err(line.error(line.identifier, message, "remove some"));
+        }
+        Ok(())
     }
 
     fn note_once(&mut self, line: &Line, (message, help): (&str, &str)) {
@@ -173,12 +201,6 @@ impl<'a> Draft<'a> {
             let note = Diagnostic::note(line.file, message).at(line.number, line.text, line.identifier.span.clone());
             self.notes.push(note.with_help(help));
         }
-    }
-
-    fn limit_passed(&self) -> Option<(usize, &'static str)> {
-        let too_many_objects = self.scene.objects.len() + self.meshes.len() > MAX_OBJECTS;
-        let lights = (self.scene.lights.len() > MAX_LIGHTS).then_some((MAX_LIGHTS, "lights"));
-        lights.or(too_many_objects.then_some((MAX_OBJECTS, "objects")))
     }
 
     fn add_object(&mut self, mut object: Option<Object>, line: &mut Line, text: &'a [u8]) {

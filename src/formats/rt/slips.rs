@@ -22,6 +22,14 @@ fn is_digits(text: &[u8]) -> bool {
     !text.is_empty() && text.iter().all(u8::is_ascii_digit)
 }
 
+/// The code of the first character that looks like a space or like nothing, but does not separate fields.
+pub(super) fn invisible(text: &[u8]) -> Option<String> {
+    let is_unseen = |c: &char| {
+        c.is_whitespace() && *c > '\u{a0}' || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+    };
+    String::from_utf8_lossy(text).chars().find(is_unseen).map(|c| format!("U+{:04X}", u32::from(c)))
+}
+
 pub(super) fn in_number(field: &Field) -> Slip {
     if let [whole, fraction] = parts(field).take(3).collect::<Vec<_>>()[..]
         && (whole.is_empty() || parsed(whole).is_some() && !whole.contains(&b'.'))
@@ -68,6 +76,8 @@ fn in_part(part: &[u8]) -> Option<Slip> {
     let has_digit = part.iter().any(u8::is_ascii_digit);
     Some(if parsed(part).is_some() {
         slip("is too large", format!("no number may be beyond {MAX_MAGNITUDE:e}"))
+    } else if let Some(unseen) = invisible(part) {
+        slip(format!("has the invisible character {unseen}"), "type it anew, with plain spaces")
     } else if !has_digit {
         return None;
     } else if text.contains(['−', '–', '—']) {

@@ -71,6 +71,68 @@ fn a_faulty_field_is_named() {
 }
 
 #[test]
+fn a_slip_is_named_with_its_remedy() {
+    for (line, cause, remedy) in [
+        ("sp 0,0,0 2,5 9,9,9", "the diameter `2,5` has a decimal comma", "`2.5`"),
+        ("sp 0,5,1,2 1 9,9,9", "has 4 numbers", "decimal comma"),
+        ("obj a.obj 0,0,0 0,0,0 0,5", "decimal comma", "`0.5`"),
+        ("sp 4,,,5,6 1 9,9,9", "a comma too many", "`1,2.5,3`"),
+        ("A 40,50,60", "the ratio is missing", "`A ratio r,g,b`"),
+        ("sp 1 ,2,3 1 9,9,9", "a space before a comma", "remove the space"),
+        ("sp 0,\u{2212}1,0 1 9,9,9", "typographic dash", "`-`"),
+        ("sp (0,1,0) 1 9,9,9", "brackets", "bare"),
+        ("sp 0,0,0 1 9.9.9", "a point where a comma belongs", "comma"),
+        ("C 0,0,0 0,0,1 70°", "`°` after a number", "no unit"),
+        ("sp 0,0,0 1\u{202f}9,9,9", "U+202F", "plain spaces"),
+        ("\u{200b}sp 0,0,0 1 9,9,9", "unknown element", "U+200B"),
+        ("spehre 0,0,0 1 9,9,9", "unknown element", "did you mean `sp`?"),
+        ("sp0,0,0 1 9,9,9", "unknown element", "a space after `sp`"),
+        ("cu 0,0,0 1 9,9,9", "unknown element", "six `sq` lines"),
+        ("sp 0,0,0 1 9,9,9 maps/oak.xpm", "extra field", "`texture=maps/oak.xpm`"),
+        ("sp 0,0,0 1 9,9,9 bump:dents.png", "extra field", "`bump=dents.png`"),
+        ("sp 0,0,0 1 9,9,9 ref:0.3", "extra field", "`reflect=0.3`"),
+        ("sp 0,0,0 1 gold", "not a colour", "material=metal"),
+        ("sp 0,0,0 1 9,9,9 reflet=1", "unknown option", "did you mean `reflect=`?"),
+    ] {
+        let found = open(&format!("{START}{line}")).diagnostics.remove(0);
+        assert!(found.message().contains(cause) && found.help().unwrap().contains(remedy), "{found}");
+    }
+}
+
+#[test]
+fn strict_reading_keeps_to_one_edition() {
+    const OF_2020: &str = "R 20000 9\r\nA 1 9,9,9\r\nc 0,0,9\t0,0,-1 180\r\nc 1,1,9 0,0,-0.5 0\r\n";
+    let errors = |text: &str| {
+        let opened = parse(Path::new("a.rt"), text.as_bytes(), &Reading { strict: true, ..Reading::default() });
+        let errors = located(&opened).into_iter().filter(|(severity, ..)| *severity == Severity::Error);
+        errors.map(|(_, line, field)| (line, field.to_owned())).collect::<Vec<_>>()
+    };
+    assert_eq!(errors(&format!("{START}cy -1,+2,3.5 0,1,0 1 2 0,0,255")), []);
+    assert_eq!(errors(&format!("{OF_2020}cy 0,0,0 0,1,0 9,9,9 1 2\nsq 0,0,0 0,0,1 1 9,9,9")), []);
+    for (start, line, field) in [
+        (START, "# note", "# note"),
+        (START, "SP 0,0,0 1 9,9,9", "SP"),
+        (START, "sq 0,0,0 0,0,1 1 9,9,9", "sq"),
+        (START, "L 0,0,0 1", "L"),
+        (START, "sp 0,0,0 .5 9,9,9", ".5"),
+        (START, "sp 1e1,0,0 1 9,9,9", "1e1,0,0"),
+        (START, "sp 0,0,0 0 9,9,9", "0"),
+        (START, "sp 0,0,0 1 9.0,9,9", "9.0,9,9"),
+        (START, "sp 0,0,0 1 9,9,256", "9,9,256"),
+        (START, "sp 0,0,0 1 9,9,9 ks=0", "ks=0"),
+        (START, "pl 0,0,0 0,2,0 9,9,9", "0,2,0"),
+        (START, "pl 1,1,1 0,0,0 9,9,9", "0,0,0"),
+        (START, "cy 0,0,0 0,1,0 9,9,9 1 2", "9,9,9"),
+        (OF_2020, "l 0,0,0 1", "l"),
+        (OF_2020, "L 0,0,0 1 9,9,9", "L"),
+        (OF_2020, "R 9 9", "R"),
+    ] {
+        assert_eq!(errors(&format!("{start}{line}")), [(Some(5), field.to_owned())], "{line}");
+    }
+    assert_eq!(errors("A 1 9,9,9\nC 0,0,0 0,0,1 70"), [(None, String::new())]);
+}
+
+#[test]
 fn each_liberty_is_warned_of_once() {
     for (line, field, objects) in [
         ("sp 0,0,0 1 shiny 9,9,9 0.5", "shiny", 3),
@@ -102,6 +164,9 @@ fn limits_end_the_reading() {
     assert_eq!(open(&"sp\n".repeat(100)).diagnostics.len(), MAX_ERRORS + 1);
     let lights = open(&format!("{START}{}", "L 0,0,0 1\n".repeat(5000)));
     assert_eq!(located(&lights), [(Severity::Error, Some(4 + MAX_LIGHTS), "L")]);
+    let crowd = format!("{START}# sp\n\tOBJ a.obj\nspot 1\npl 0,0,0 0,1,0 9,9,9");
+    let past = |limit| too_many_objects(Path::new("a.rt"), crowd.as_bytes(), limit).map(|error| error.line());
+    assert_eq!([past(2), past(3)], [Some(Some(8)), None]);
 }
 
 #[test]
