@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use nalgebra::Vector4;
-
+use super::outlook::{Outlook, holds, is_opaque};
 use crate::diagnostic::Diagnostic;
 use crate::film::Image;
 use crate::formats::with_its_line;
-use crate::scene::{Bounds, Camera, Finish, Light, Object, Point, Scene, Shape, Vector};
+use crate::scene::{Bounds, Camera, Finish, Light, Object, Scene, Shape, Vector};
 
 /// Notes of one kind after this many are only counted.
 const MOST_OF_A_KIND: usize = 5;
@@ -54,59 +53,6 @@ fn capped(mut all: impl Iterator<Item = Diagnostic>, what: &str) -> Vec<Diagnost
     notes
 }
 
-/// One camera's surroundings.
-struct Outlook<'a> {
-    camera: &'a Camera,
-    /// The inward normals of the planes through the eye that bound its view.
-    sides: [Vector; 5],
-    /// The opaque solids that it is inside, and the opaque planes. Only so many, which real scenes do not reach.
-    rooms: Vec<&'a Object>,
-    walls: Vec<&'a Object>,
-}
-
-impl<'a> Outlook<'a> {
-    fn new(scene: &'a Scene, camera: &'a Camera, aspect: f64) -> Self {
-        const MOST: usize = 64;
-        let clip = camera.clip_from_view(aspect) * camera.view_from_eye_centred();
-        let side = |x: f64, y: f64| (clip.transpose() * Vector4::new(x, y, 0.0, 1.0)).xyz();
-        let opaque = || scene.objects.iter().filter(|object| is_opaque(object));
-        Self {
-            camera,
-            sides: [side(1.0, 0.0), side(-1.0, 0.0), side(0.0, 1.0), side(0.0, -1.0), side(0.0, 0.0)],
-            rooms: opaque().filter(|object| holds(object, &camera.position)).take(MOST).collect(),
-            walls: opaque().filter(|object| matches!(object.shape, Shape::Plane { .. })).take(MOST).collect(),
-        }
-    }
-
-    fn faces(&self, bounds: &Bounds) -> bool {
-        let (centre, reach) = (bounds.centre() - self.camera.position, bounds.reach());
-        self.sides.iter().all(|side| side.dot(&centre) + side.abs().dot(&reach) > 0.0)
-    }
-
-    /// A plane that has the eye on one side, and all of `bounds` on the other.
-    fn wall_before(&self, bounds: &Bounds) -> Option<&'a Object> {
-        self.walls.iter().copied().find(|wall| {
-            let Shape::Plane { point, normal } = &wall.shape else { return false };
-            let (eye, beyond) = (normal.dot(&(self.camera.position - point)), normal.dot(&(bounds.centre() - point)));
-            let rounding = 1e-9 * (bounds.centre() - point).amax().max((self.camera.position - point).amax());
-            eye.abs() > rounding && -eye.signum() * beyond > normal.abs().dot(&bounds.reach()) + rounding
-        })
-    }
-
-    /// A solid that the eye is in, and a point is not.
-    fn room_without(&self, point: &Point) -> Option<&'a Object> {
-        self.rooms.iter().copied().find(|room| room.shape.clearance(point).is_some_and(|clearance| clearance > 1e-7))
-    }
-}
-
-fn is_opaque(object: &Object) -> bool {
-    object.material.as_ref().is_none_or(|material| material.finish != Finish::Glass && material.opacity == 1.0)
-}
-
-fn holds(object: &Object, point: &Point) -> bool {
-    object.shape.clearance(point).is_some_and(|clearance| clearance < -1e-7)
-}
-
 fn named(object: &Object) -> String {
     format!("the {} on line {}", object.shape.name(), object.line)
 }
@@ -116,6 +62,9 @@ fn written(direction: Vector) -> String {
     let [x, y, z] = <[f64; 3]>::from(direction.normalize()).map(|part| (part * 1e3).round() / 1e3 + 0.0);
     format!("{x},{y},{z}")
 }
+
+/// The message and the remedy.
+type Cause = (String, String);
 
 struct Layout<'a> {
     file: &'a Path,
@@ -129,43 +78,69 @@ impl Layout<'_> {
     }
 
     fn blind_camera(&self, outlook: &Outlook) -> Option<Diagnostic> {
-        let (camera, scene) = (outlook.camera, self.scene);
-        let bounded = || scene.objects.iter().filter_map(|object| Some((object, object.shape.bounds()?)));
+        let causes = [Self::shut_in, Self::turned_away, Self::walled_off, Self::left_in_the_dark];
+        let (message, help) = causes.iter().find_map(|cause| cause(self, outlook))?;
+        Some(self.note(outlook.camera.line, message, help))
+    }
+
+    fn bounded(&self) -> impl Iterator<Item = (&Object, Bounds)> {
+        self.scene.objects.iter().filter_map(|object| Some((object, object.shape.bounds()?)))
+    }
+
+    fn shut_in(&self, outlook: &Outlook) -> Option<Cause> {
+        let lights = &self.scene.lights;
         // A room with a light and something else in it is meant.
         let is_furnished = |room: &Object| {
-            let lit = scene.lights.is_empty() || scene.lights.iter().any(|light| holds(room, &light.position));
-            let others = || bounded().filter(|(object, _)| !std::ptr::eq(*object, room));
-            lit && (others().next().is_none() || others().any(|(_, bounds)| holds(room, &bounds.centre())))
+            let mut things = self.bounded().filter(|(object, _)| !holds(object, &outlook.camera.position));
+            (lights.is_empty() || lights.iter().any(|light| holds(room, &light.position)))
+                && things.any(|(_, bounds)| holds(room, &bounds.centre()))
         };
-        if let Some(room) = outlook.rooms.iter().find(|room| !is_furnished(room)) {
-            let message = format!("the camera is shut inside {}, and sees only its inside", named(room));
-            return Some(self.note(
-                camera.line,
-                message,
-                format!("move the camera out, or make the {} smaller", room.shape.name()),
-            ));
+        let room = outlook.rooms.iter().find(|room| !is_furnished(room))?;
+        let message = format!("the camera is shut inside {}, and sees only its inside", named(room));
+        Some((message, format!("move the camera out, or make the {} smaller", room.shape.name())))
+    }
+
+    fn turned_away(&self, outlook: &Outlook) -> Option<Cause> {
+        if self.bounded().any(|(_, bounds)| outlook.faces(&bounds)) {
+            return None;
         }
-        let middle = scene.bounds()?.centre() - camera.position;
-        if !bounded().any(|(_, bounds)| outlook.faces(&bounds)) {
-            let toward = Some(middle)
-                .filter(|middle| middle.norm() > 0.0)
-                .or_else(|| Some(bounded().next()?.1.centre() - camera.position))?;
-            let message = "the camera faces away from every object but the planes".to_owned();
-            return Some(self.note(
-                camera.line,
-                message,
-                format!("the direction {} looks toward them", written(toward)),
-            ));
-        }
-        let mut walls =
-            bounded().filter(|(_, bounds)| outlook.faces(bounds)).map(|(_, bounds)| outlook.wall_before(&bounds));
+        let eye = outlook.camera.position;
+        let planes = || {
+            self.scene.objects.iter().filter_map(|object| match &object.shape {
+                Shape::Plane { point, normal } => Some((point, **normal)),
+                _ => None,
+            })
+        };
+        let sees_planes = planes().any(|(point, normal)| outlook.meets(point, &normal));
+        let middles = self.scene.bounds().into_iter().chain(self.bounded().map(|(_, bounds)| bounds));
+        let to_planes = planes().filter(|_| !sees_planes).map(|(point, normal)| normal * normal.dot(&(point - eye)));
+        let toward = middles.map(|bounds| bounds.centre() - eye).chain(to_planes).find(|way| way.norm() > 0.0)?;
+        let message =
+            format!("the camera faces away from every object{}", if sees_planes { " but the planes" } else { "" });
+        Some((message, format!("the direction {} looks toward them", written(toward))))
+    }
+
+    fn walled_off(&self, outlook: &Outlook) -> Option<Cause> {
+        let in_view = self.bounded().filter(|(_, bounds)| outlook.faces(bounds));
+        let mut walls = in_view.map(|(_, bounds)| outlook.wall_before(&bounds));
         let wall = walls.next()?.filter(|_| walls.all(|wall| wall.is_some()))?;
-        let message = format!("{} stands between the camera and the objects", named(wall));
-        Some(self.note(
-            camera.line,
-            message,
-            "planes are infinite: move the camera to the other side, or use a square (`sq`)",
-        ))
+        let help = "planes are infinite: move the camera to the other side, or use a square (`sq`)";
+        Some((format!("{} stands between the camera and the objects", named(wall)), help.into()))
+    }
+
+    /// With no ambient light, and no plane to catch the light.
+    fn left_in_the_dark(&self, outlook: &Outlook) -> Option<Cause> {
+        let Scene { ambient, lights, objects, .. } = self.scene;
+        let is_dark = |object: &Object| {
+            let bounds = object.shape.bounds();
+            object.material.as_ref().is_none_or(|material| material.finish == Finish::Matte)
+                && bounds.is_some_and(|bounds| lights.iter().all(|light| outlook.is_backlit(&bounds, &light.position)))
+        };
+        let can_tell = (1..MOST_PAIRS / self.outlooks.len()).contains(&(lights.len() * objects.len()));
+        (can_tell && (ambient.ratio == 0.0 || ambient.colour == [0.0; 3]) && objects.iter().all(is_dark)).then(|| {
+            let message = "the camera sees the dark side of every object, since the light is behind them";
+            (message.into(), "put a light near the camera, or add ambient light".into())
+        })
     }
 
     fn useless_light(&self, light: &Light) -> Option<Diagnostic> {
@@ -195,11 +170,16 @@ impl Layout<'_> {
     }
 
     fn unseen_object(&self, object: &Object) -> Option<Diagnostic> {
-        let (bounds, first) = (object.shape.bounds()?, self.outlooks.first()?);
+        let (name, first) = (object.shape.name(), self.outlooks.first()?);
+        if self.outlooks.iter().all(|outlook| outlook.is_edge_on(&object.shape)) {
+            let message = format!("this {name} is seen exactly edge-on, so it does not show");
+            return Some(self.note(object.line, message, "the camera lies in its plane: move either, or turn it"));
+        }
+        let bounds = object.shape.bounds()?;
         if self.outlooks.iter().any(|outlook| outlook.faces(&bounds) && outlook.wall_before(&bounds).is_none()) {
             return None;
         }
-        let (name, offset) = (object.shape.name(), bounds.centre() - first.camera.position);
+        let offset = bounds.centre() - first.camera.position;
         Some(match first.wall_before(&bounds).filter(|_| first.faces(&bounds)) {
             Some(wall) => self.note(
                 object.line,

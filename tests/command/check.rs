@@ -49,7 +49,7 @@ fn each_of_many_files_gets_its_verdict_in_order() {
     let folder = Folder::new();
     folder.write("bad.rt", "sp 0,0,0 1,5 9,9,9\nA 9,9,9\n");
     folder.write("a.obj", TRIANGLE);
-    let all = reports(&folder, "bad.rt ball.rt bal.rt a.obj", 1);
+    let all = reports(&folder, "bad.rt ball.rt balll.rt a.obj", 1);
     assert_eq!(all.iter().map(|report| report["ok"] == true).collect::<Vec<_>>(), [false, true, false, true]);
     assert_eq!(places(&all[0]), json!([["error", "bad.rt", 1], ["error", "bad.rt", 2], ["error", "bad.rt", null]]));
     assert!(all[2].to_string().contains("did you mean `ball.rt`?") && all[2]["bounds"].is_null(), "{}", all[2]);

@@ -28,6 +28,7 @@ fn a_black_picture_is_explained_by_check_and_after_drawing() {
         (CAMERA, "L 0,0.5,0 1", "", 2, "shut inside the sphere on line 3"),
         (CAMERA, LIGHT, "pl 0,3,0 0,1,0 99,99,99", 2, "behind the plane on line 4"),
         (CAMERA, "L 3,4,6 0", "", 2, "dark"),
+        (CAMERA, "L 0,0,-3 1", "", 1, "the light is behind them"),
     ] {
         write_scene(&folder, camera, light, rest);
         let note = &diagnostics(&folder)[0];
@@ -36,6 +37,23 @@ fn a_black_picture_is_explained_by_check_and_after_drawing() {
         let report = folder.run("a.rt -o out.ppm", 0);
         assert!(folder.picture("out.ppm").iter().all(|&level| level == 0) && report.contains(says), "{report}");
         assert_eq!(folder.run("a.rt -o out.ppm --quiet", 0), "");
+    }
+}
+
+#[test]
+fn flat_shapes_may_be_edge_on_or_behind_the_camera() {
+    let folder = Folder::new();
+    for (object, says) in [
+        ("pl 0,0,0 0,1,0", "this plane is seen exactly edge-on"),
+        ("sq 0,0,0 1,0,0 2", "this square is seen exactly edge-on"),
+        ("tr 0,0,0 1,1,0 0,0,1", "this triangle is seen exactly edge-on"),
+        ("pl 0,0,9 0,0,-1", "faces away from every object (the direction 0,0,1 looks"),
+        ("pl 0,-1,0 0,1,0", ""),
+    ] {
+        folder.write("a.rt", &format!("A 1 9,9,9\n{CAMERA}\n{LIGHT}\n{object} 255,0,0"));
+        let notes = diagnostics(&folder);
+        assert_eq!(notes.len(), usize::from(!says.is_empty()), "{notes:?}");
+        assert!(notes.iter().all(|note| note.to_string().contains(says)), "{notes:?}");
     }
 }
 
@@ -61,12 +79,13 @@ fn a_lit_room_and_a_lamp_of_glass_need_no_note() {
     }
 }
 
+/// Within an eighth of a level, since shading takes quick square roots.
 #[track_caller]
 fn assert_near(found: &Value, expected: &[f64]) {
     fn numbers(value: &Value) -> Vec<f64> {
         value.as_array().map_or_else(|| vec![value.as_f64().unwrap()], |all| all.iter().flat_map(numbers).collect())
     }
-    let is_near = numbers(found).iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-4);
+    let is_near = numbers(found).iter().zip(expected).all(|(a, b)| (a - b).abs() < 5e-4);
     assert!(is_near && numbers(found).len() == expected.len(), "{found} should be {expected:?}");
 }
 

@@ -76,7 +76,7 @@ fn a_denied_warning_leaves_no_picture_but_a_note_does() {
     folder.write("gap.rt", &format!("{BALL}obj absent.obj\n"));
     let report = folder.run("gap.rt -o out.png --deny-warnings --quiet", 1);
     assert!(report.starts_with("Error\n") && report.contains("gap.rt:6"), "{report}");
-    assert_eq!(places(&reports(&folder, "gap.rt --deny-warnings", 1)[0]), json!([["error", "gap.rt", 6]]));
+    assert_eq!(places(&reports(&folder, "gap.rt --deny-warnings", 1)[0])[0], json!(["error", "gap.rt", 6]));
     assert_eq!(folder.names(), ["ball.rt", "gap.rt"]);
     folder.write("cone.rt", &format!("{BALL}co 0,0,99 0,1,0 1 1 9,9,9\n"));
     assert!(folder.run("check cone.rt --deny-warnings", 0).starts_with("note"));

@@ -73,6 +73,13 @@ pub(super) fn for_element(written: &[u8]) -> String {
     suggesting(guess, "use R, A, C, L, sp, pl, cy, co, sq, tr, obj or background, or start a comment with `#`")
 }
 
+/// The remedy if the comment of `line` is rather a colour, such as `#ff8000`.
+pub(super) fn for_hex_colour(line: &[u8]) -> Option<String> {
+    let digits = line[memchr::memchr(b'#', line)? + 1..].get(..6)?;
+    let [_, red, green, blue] = u32::from_str_radix(std::str::from_utf8(digits).ok()?, 16).ok()?.to_be_bytes();
+    Some(format!("`#` starts a comment, so write the colour as `{red},{green},{blue}`"))
+}
+
 /// The options that do what `fields`, on an object's line, seem to ask for.
 pub(super) fn as_options(fields: &[Field]) -> Option<String> {
     let mut options: Vec<_> = fields.iter().filter_map(as_option).take(3).collect();

@@ -168,7 +168,13 @@ impl<'a> Line<'a> {
     /// The first triple of the remaining fields. `stand_in` serves if they hold something else, such as a name.
     pub fn colour(&mut self, stand_in: Rgb) -> Result<Rgb, Diagnostic> {
         let fields = self.rest;
-        let first = fields.first().or(self.options.first()).cloned().ok_or_else(|| self.missing("colour"))?;
+        let Some(first) = fields.first().or(self.options.first()).cloned() else {
+            let error = self.missing("colour");
+            return Err(match advice::for_hex_colour(self.text) {
+                Some(help) => error.with_help(help),
+                None => error,
+            });
+        };
         if let Some((at, colour)) = fields.iter().enumerate().find_map(|(at, field)| Some((at, self.rgb(field)?))) {
             self.ignore(&fields[..at]);
             self.rest = &fields[at + 1..];

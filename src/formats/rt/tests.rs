@@ -91,6 +91,7 @@ fn a_slip_is_named_with_its_remedy() {
         ("sp 0,0,0 1 9,9,9 maps/oak.xpm", "extra field", "`texture=maps/oak.xpm`"),
         ("sp 0,0,0 1 9,9,9 bump:dents.png", "extra field", "`bump=dents.png`"),
         ("sp 0,0,0 1 9,9,9 ref:0.3", "extra field", "`reflect=0.3`"),
+        ("sp 0,0,0 1 #FF8000", "the colour of `sp` is missing", "`255,128,0`"),
         ("sp 0,0,0 1 gold", "not a colour", "material=metal"),
         ("sp 0,0,0 1 9,9,9 reflet=1", "unknown option", "did you mean `reflect=`?"),
     ] {

@@ -1,0 +1,83 @@
+//! What one camera can see, told from boxes, planes and curved shapes.
+
+use nalgebra::Vector4;
+
+use crate::scene::{Bounds, Camera, Finish, Object, Point, Scene, Shape, Vector};
+
+/// One camera's surroundings.
+pub(super) struct Outlook<'a> {
+    pub camera: &'a Camera,
+    /// The inward normals of the planes through the eye that bound its view.
+    sides: [Vector; 5],
+    /// The opaque solids that it is inside, and the opaque planes. Only so many, which real scenes do not reach.
+    pub rooms: Vec<&'a Object>,
+    walls: Vec<&'a Object>,
+}
+
+impl<'a> Outlook<'a> {
+    pub fn new(scene: &'a Scene, camera: &'a Camera, aspect: f64) -> Self {
+        const MOST: usize = 64;
+        let clip = camera.clip_from_view(aspect) * camera.view_from_eye_centred();
+        let side = |x: f64, y: f64| (clip.transpose() * Vector4::new(x, y, 0.0, 1.0)).xyz();
+        let opaque = || scene.objects.iter().filter(|object| is_opaque(object));
+        Self {
+            camera,
+            sides: [side(1.0, 0.0), side(-1.0, 0.0), side(0.0, 1.0), side(0.0, -1.0), side(0.0, 0.0)],
+            rooms: opaque().filter(|object| holds(object, &camera.position)).take(MOST).collect(),
+            walls: opaque().filter(|object| matches!(object.shape, Shape::Plane { .. })).take(MOST).collect(),
+        }
+    }
+
+    pub fn faces(&self, bounds: &Bounds) -> bool {
+        let (centre, reach) = (bounds.centre() - self.camera.position, bounds.reach());
+        self.sides.iter().all(|side| side.dot(&centre) + side.abs().dot(&reach) > 0.0)
+    }
+
+    /// Whether any ray of the picture meets an infinite plane.
+    pub fn meets(&self, point: &Point, normal: &Vector) -> bool {
+        let toward = normal * normal.dot(&(point - self.camera.position));
+        let [left, right, bottom, top, ahead] = &self.sides;
+        let corners = [(left, bottom), (left, top), (right, bottom), (right, top)].map(|(a, b)| a.cross(b));
+        corners.iter().any(|corner| corner.dot(ahead) * corner.dot(&toward) > 0.0)
+    }
+
+    /// Whether a shape is flat, and has the eye in its plane.
+    pub fn is_edge_on(&self, shape: &Shape) -> bool {
+        let (point, normal) = match shape {
+            Shape::Plane { point, normal } | Shape::Square { centre: point, normal, .. } => (point, **normal),
+            Shape::Triangle([a, b, c]) => (a, (b - a).cross(&(c - a))),
+            _ => return false,
+        };
+        let offset = point - self.camera.position;
+        normal != Vector::zeros() && normal.dot(&offset).abs() <= 1e-9 * normal.norm() * offset.norm()
+    }
+
+    /// Whether a light at `position` is so far round the back of `bounds` that at most a rim is lit.
+    pub fn is_backlit(&self, bounds: &Bounds, position: &Point) -> bool {
+        let (to_eye, to_light) = (self.camera.position - bounds.centre(), position - bounds.centre());
+        to_eye.angle(&to_light) > 135f64.to_radians()
+    }
+
+    /// A plane that has the eye on one side, and all of `bounds` on the other.
+    pub fn wall_before(&self, bounds: &Bounds) -> Option<&'a Object> {
+        self.walls.iter().copied().find(|wall| {
+            let Shape::Plane { point, normal } = &wall.shape else { return false };
+            let (eye, beyond) = (normal.dot(&(self.camera.position - point)), normal.dot(&(bounds.centre() - point)));
+            let rounding = 1e-9 * (bounds.centre() - point).amax().max((self.camera.position - point).amax());
+            eye.abs() > rounding && -eye.signum() * beyond > normal.abs().dot(&bounds.reach()) + rounding
+        })
+    }
+
+    /// A solid that the eye is in, and a point is not.
+    pub fn room_without(&self, point: &Point) -> Option<&'a Object> {
+        self.rooms.iter().copied().find(|room| room.shape.clearance(point).is_some_and(|clearance| clearance > 1e-7))
+    }
+}
+
+pub(super) fn is_opaque(object: &Object) -> bool {
+    object.material.as_ref().is_none_or(|material| material.finish != Finish::Glass && material.opacity == 1.0)
+}
+
+pub(super) fn holds(object: &Object, point: &Point) -> bool {
+    object.shape.clearance(point).is_some_and(|clearance| clearance < -1e-7)
+}
