@@ -12,7 +12,7 @@ use crate::scene::{Bounds, Camera, Finish, Light, Object, Scene, Shape, Vector};
 const MOST_OF_A_KIND: usize = 5;
 
 /// Comparing every light or camera with every object stops after this many pairs.
-const MOST_PAIRS: usize = 50_000_000;
+const MOST_PAIRS: usize = 10_000_000;
 
 /// Whether a picture is of one colour throughout, or too dark to make anything out.
 pub(crate) fn shows_nothing(image: &Image) -> bool {
