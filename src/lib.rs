@@ -29,6 +29,8 @@ mod shadow;
 mod simd;
 mod texture;
 mod trace;
+#[cfg(feature = "window")]
+mod window;
 mod world;
 
 pub use diagnostic::{Diagnostic, Severity};

@@ -22,14 +22,22 @@ const DEGREES_PER_FRAME: f64 = 0.05;
 pub(super) struct BenchArgs {
     /// An .rt scene or an .obj model
     file: PathBuf,
-    /// How many frames to draw
-    #[arg(long, value_name = "N", default_value = "20", value_parser = values::count(values::FRAMES))]
-    frames: u32,
+    /// How many frames to draw [default: 20; 240 in a flight]
+    #[arg(long, value_name = "N", value_parser = values::count(values::FRAMES))]
+    frames: Option<u32>,
+    /// Fly the camera as the window does, and tell the frames a second and their resolution
+    #[cfg(feature = "window")]
+    #[arg(long)]
+    flight: bool,
     #[command(flatten)]
     job: JobArgs,
 }
 
 pub(super) fn run(args: BenchArgs) -> Result<(), Failure> {
+    #[cfg(feature = "window")]
+    if args.flight {
+        return fly(args);
+    }
     let job = Job::start(args.file, &args.job, settings::from_flags(&args.job)?)?;
     let started = Instant::now();
     job.with_scene(|scene| {
@@ -39,7 +47,7 @@ pub(super) fn run(args: BenchArgs) -> Result<(), Failure> {
 
         let mut image = ManuallyDrop::new(Image::default());
         let mut frame_times = Vec::new();
-        for frame in 0..args.frames {
+        for frame in 0..args.frames.unwrap_or(20) {
             let mut camera = renderer.camera();
             let angle = (DEGREES_PER_FRAME * f64::from(frame)).to_radians();
             camera.forward = Rotation3::from_axis_angle(&Vector::y_axis(), angle) * camera.forward;
@@ -57,6 +65,30 @@ pub(super) fn run(args: BenchArgs) -> Result<(), Failure> {
         });
         report::output(&figures.to_string())
     })
+}
+
+#[cfg(feature = "window")]
+fn fly(args: BenchArgs) -> Result<(), Failure> {
+    let setup = super::window::setup(args.file, &args.job)?;
+    super::job::start_threads(args.job.threads)?;
+    let editor = super::window::editor(setup, |size| size)?;
+    let warnings = editor.warnings().to_vec();
+    let frames = crate::window::fly_through(editor, args.frames.unwrap_or(240))?;
+    let (mut times, mut resolutions): (Vec<_>, Vec<_>) = frames.iter().map(|it| (it.time, it.resolution)).unzip();
+    times.sort_unstable();
+    resolutions.sort_by(f64::total_cmp);
+    let count = frames.len();
+    let figures = serde_json::json!({
+        "fps": count as f64 / times.iter().sum::<Duration>().as_secs_f64(),
+        "slow_frame_ms": milliseconds(times[count * 95 / 100]),
+        "frame_ms": milliseconds(median(times)),
+        "resolution": resolutions[count / 2],
+        "lowest_resolution": resolutions[0],
+    });
+    if !args.job.quiet {
+        report::diagnostics(&warnings);
+    }
+    report::output(&figures.to_string())
 }
 
 fn milliseconds(time: Duration) -> f64 {

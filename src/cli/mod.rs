@@ -14,6 +14,10 @@ mod render;
 mod report;
 mod settings;
 mod values;
+#[cfg(feature = "window")]
+mod window;
+#[cfg(not(feature = "window"))]
+#[path = "no_window.rs"]
 mod window;
 
 use std::process::ExitCode;

@@ -1,13 +1,56 @@
 //! `tessray FILE`: the window.
 
-use super::args::RenderArgs;
+use std::path::PathBuf;
+
+use rayon::{ThreadPoolBuildError, ThreadPoolBuilder};
+
+use super::args::{JobArgs, RenderArgs};
 use super::failure::Failure;
-use super::job::Job;
-use super::settings;
+use super::{report, settings};
+use crate::render::RenderError;
+use crate::window::{Document, Editor, Setup, Window, fitted_to_screen};
 
 pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
-    let file = args.file.clone().expect("clap requires a file");
-    Job::start(file, &args.job, settings::from_flags(&args.job)?)?.with_scene(|_| {
-        Err(Failure::problem("there is nowhere to show the picture", "name a file, as in `-o out.png`"))
+    let setup = setup(args.window_file()?, &args.job)?;
+    // The main thread is in neither pool, since it must always be free for input.
+    let threads = || ThreadPoolBuilder::new().num_threads(args.job.threads.map_or(0, |count| count as usize));
+    let no_threads = |error: ThreadPoolBuildError| {
+        Failure::problem(format!("cannot start threads: {error}"), "ask for fewer with --threads")
+    };
+    threads().build_global().map_err(no_threads)?;
+    let editor = editor(setup, fitted_to_screen)?;
+    let no_window = |error: minifb::Error| {
+        let message = format!("there is no display to open a window on ({error})");
+        Failure::problem(message, "draw into a file instead, as in `-o out.png`")
+    };
+    let window = Window::open(&editor).map_err(no_window)?;
+    if !args.job.quiet {
+        report::diagnostics(editor.warnings());
+    }
+    window.run(editor, threads().build().map_err(no_threads)?).map_err(no_window)
+}
+
+pub(super) fn setup(file: PathBuf, args: &JobArgs) -> Result<Setup, Failure> {
+    let settings = settings::from_flags(args)?;
+    Ok(Setup {
+        file,
+        reading: settings::reading_for(args)?,
+        staging: settings::staging(args),
+        script_settings: settings::for_script(settings.clone(), args),
+        settings,
+    })
+}
+
+/// `fit` turns the picture's size into the window's.
+pub(super) fn editor(setup: Setup, fit: fn((u32, u32)) -> (u32, u32)) -> Result<Editor, Failure> {
+    let file = setup.file.clone();
+    let document = Document::open(setup).map_err(|error| Failure::Input(error.diagnostics().to_vec()))?;
+    let (settings, scene) = (document.settings(), document.scene());
+    let (size, wanted, cameras) = (fit(settings.size_for(scene)), settings.camera + 1, scene.cameras.len());
+    Editor::new(document, size).map_err(|error| match error {
+        RenderError::NoSuchCamera => {
+            Failure::usage(format!("there is no camera {wanted}: '{}' has {cameras}", file.display()))
+        }
+        other => other.into(),
     })
 }

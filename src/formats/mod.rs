@@ -21,6 +21,8 @@ use std::sync::Arc;
 pub(crate) use self::files::confine_named_files;
 use self::model_draft::ModelDraft;
 use self::pictures::Pictures;
+#[cfg(feature = "window")]
+pub(crate) use self::rt::rewrite::{Change, Values, rewrite};
 use self::stream::Fault;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::scene::{Model, Scene, Script, Up};

@@ -3,7 +3,11 @@
 mod camera;
 mod edges;
 mod frame;
+#[cfg(feature = "window")]
+mod live;
 mod passes;
+#[cfg(feature = "window")]
+mod picking;
 mod pipeline;
 mod renderer;
 mod schedule;
@@ -12,6 +16,10 @@ pub(crate) mod settings;
 mod stream;
 mod tile;
 
+#[cfg(feature = "window")]
+pub(crate) use passes::PathSums;
+#[cfg(feature = "window")]
+pub(crate) use picking::Picked;
 #[cfg(feature = "cli")]
 pub(crate) use renderer::FrameStats;
 pub use renderer::Renderer;

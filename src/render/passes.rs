@@ -15,6 +15,10 @@ use crate::simd::dispatch;
 pub(super) const PATH_TILE: [u32; 2] = [32, 32];
 const SAMPLES_PER_PASS: u32 = 32;
 
+/// For each tile, how many samples it has, and their sum.
+#[derive(Default)]
+pub(crate) struct PathSums(Vec<Mutex<(u32, Colours)>>);
+
 impl Renderer<'_> {
     /// Refines the whole picture in passes. The first has one sample and always ends, so there is always a picture.
     pub(super) fn draw_paths(
@@ -24,24 +28,36 @@ impl Renderer<'_> {
         image: &mut Image,
         progress: &(dyn Fn(f32) -> ControlFlow<()> + Sync),
     ) -> ControlFlow<()> {
-        let (integrator, tiling) =
-            (Integrator::new(frame.world, self.settings.bounces, self.settings.clamp), Tiling::new(image, PATH_TILE));
-        let sums: Vec<Mutex<Colours>> = (0..tiling.len()).map(|_| Mutex::default()).collect();
-        let mut done = 0;
+        let integrator = Integrator::new(frame.world, self.settings.bounces, self.settings.clamp);
+        let (mut sums, mut done) = (PathSums::default(), 0);
         while done < samples {
             let end = (4 * done).clamp(1, done + SAMPLES_PER_PASS).min(samples);
-            let draw = |painter: &mut Painter, tile: Tile| {
-                let sums = &mut locked(&sums[tile.index]);
-                dispatch!(self.level, simd => painter.draw_paths(simd, (frame, &integrator), tile, done..end, sums));
-                self.copy_out(painter, &tiling, tile, 0);
-            };
             let report = |share: f32| match progress((done as f32 + share * (end - done) as f32) / samples as f32) {
                 _ if done == 0 => ControlFlow::Continue(()),
                 answer => answer,
             };
-            tiling.draw(&self.idle_painters, draw, report)?;
+            self.draw_pass((frame, &integrator), (&mut sums, end), image, &report)?;
             done = end;
         }
         ControlFlow::Continue(())
+    }
+
+    /// Brings every tile up to `end` samples.
+    pub(super) fn draw_pass(
+        &self,
+        tools: (&Frame, &Integrator),
+        (PathSums(sums), end): (&mut PathSums, u32),
+        image: &mut Image,
+        progress: &(dyn Fn(f32) -> ControlFlow<()> + Sync),
+    ) -> ControlFlow<()> {
+        let tiling = Tiling::new(image, PATH_TILE);
+        sums.resize_with(tiling.len(), Mutex::default);
+        let draw = |painter: &mut Painter, tile: Tile| {
+            let (done, sums) = &mut *locked(&sums[tile.index]);
+            let samples = std::mem::replace(done, end)..end;
+            dispatch!(self.level, simd => painter.draw_paths(simd, tools, tile, samples, sums));
+            self.copy_out(painter, &tiling, tile, 0);
+        };
+        tiling.draw(&self.idle_painters, draw, progress)
     }
 }

@@ -6,6 +6,8 @@ mod framing;
 mod material;
 mod model;
 mod polygons;
+#[cfg(feature = "window")]
+mod pose;
 mod script;
 mod shape;
 mod stage;
@@ -16,6 +18,8 @@ pub(crate) use camera::{Camera, frame_facing};
 pub(crate) use material::{Finish, Map, Material, Patterns, Rgb};
 pub(crate) use model::Model;
 pub(crate) use polygons::Polygons;
+#[cfg(feature = "window")]
+pub(crate) use pose::{Edit, Item, Pose};
 pub(crate) use script::{Display, Script};
 pub(crate) use shape::{Shape, Trs};
 pub(crate) use stage::{Side, Stage, Staging, Up};

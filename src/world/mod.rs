@@ -15,6 +15,8 @@ mod style;
 mod view;
 
 pub(crate) use assets::Assets;
+#[cfg(feature = "window")]
+pub(crate) use assets::typical_distance;
 pub(crate) use instance::{Caster, Form, Instance, Plane, SolidCaster};
 pub(crate) use lamp::Lamp;
 pub(crate) use materials::{Materials, kind};

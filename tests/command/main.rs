@@ -8,6 +8,8 @@ mod formats;
 mod interrupt;
 mod reading;
 mod repeatable;
+#[cfg(feature = "window")]
+mod window;
 
 use std::fs;
 use std::path::Path;
@@ -55,7 +57,6 @@ fn failures_give_status_1_and_leave_nothing_behind() {
         ("absent.rt -o out.png", "absent.rt"),
         ("ball.rt -o taken.png", "taken.png"),
         ("ball.rt -o ball.rt/out.png", "out.png"),
-        ("ball.rt", "-o"),
     ] {
         let report = folder.run(args, 1);
         assert!(report.starts_with("Error\n") && report.contains(says), "{report}");

@@ -66,7 +66,7 @@ pub(super) fn identifier(line: &[u8]) -> Field<'_> {
 }
 
 /// How many bytes of blanks `text` starts with.
-fn blanks(text: &[u8]) -> usize {
+pub(super) fn blanks(text: &[u8]) -> usize {
     let mut rest = text;
     while let [b' ' | b'\t' | 0x0b | 0x0c, after @ ..] | [0xc2, 0xa0, after @ ..] = rest {
         rest = after;

@@ -12,6 +12,8 @@ mod option_tests;
 mod options;
 #[cfg(test)]
 mod property_tests;
+#[cfg(feature = "window")]
+pub(super) mod rewrite;
 mod shapes;
 mod slips;
 mod strict;

@@ -1,0 +1,9 @@
+//! `tessray FILE`, in a build without the window.
+
+use super::args::RenderArgs;
+use super::failure::Failure;
+
+pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
+    args.window_file()?;
+    Err(Failure::problem("this build of tessray has no window", "draw into a file, as in `-o out.png`"))
+}

@@ -1,0 +1,184 @@
+//! What an edit can change of an object, a light or a camera, and the edits themselves.
+
+use nalgebra::Rotation3;
+
+use super::{Bounds, Camera, Light, Point, Scene, Shape, Trs, Vector};
+
+/// How far one step changes a size, a light's ratio and a field of view.
+const GROWTH: f64 = 1.1;
+const RATIO_STEP: f64 = 0.05;
+const FOV_STEP: f64 = 5.0;
+
+/// A part of a scene, by its index among its kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Item {
+    Object(usize),
+    Light(usize),
+    Camera(usize),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Pose {
+    /// Any shape but a mesh.
+    Primitive(Shape),
+    /// Only the placement, which still holds when the mesh's file is read again.
+    Mesh(Trs),
+    Light(Light),
+    Camera(Camera),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Edit {
+    Move(Vector),
+    Turn(Rotation3<f64>),
+    /// By this many steps, which shrink if negative. It brightens a light, and widens a camera's view.
+    Grow(i32),
+    /// The same, but of a cylinder or cone only the height.
+    Heighten(i32),
+}
+
+impl Scene {
+    /// The objects, then the lights, then the cameras.
+    pub(crate) fn items(&self) -> impl DoubleEndedIterator<Item = Item> + Clone + use<> {
+        let (objects, lights) = ((0..self.objects.len()).map(Item::Object), (0..self.lights.len()).map(Item::Light));
+        objects.chain(lights).chain((0..self.cameras.len()).map(Item::Camera))
+    }
+
+    pub(crate) fn line_of(&self, item: Item) -> usize {
+        match item {
+            Item::Object(index) => self.objects[index].line,
+            Item::Light(index) => self.lights[index].line,
+            Item::Camera(index) => self.cameras[index].line,
+        }
+    }
+
+    /// For an `.rt` scene, whose items are in the order of their lines.
+    pub(crate) fn item_on_line(&self, line: usize) -> Option<Item> {
+        (self.objects.binary_search_by_key(&line, |object| object.line).map(Item::Object))
+            .or_else(|_| self.lights.binary_search_by_key(&line, |light| light.line).map(Item::Light))
+            .or_else(|_| self.cameras.binary_search_by_key(&line, |camera| camera.line).map(Item::Camera))
+            .ok()
+    }
+
+    pub(crate) fn name_of(&self, item: Item) -> &'static str {
+        match item {
+            Item::Object(index) => self.objects[index].shape.name(),
+            Item::Light(_) => "light",
+            Item::Camera(_) => "camera",
+        }
+    }
+
+    /// A light, a camera or a plane counts as its one point.
+    pub(crate) fn bounds_of(&self, item: Item) -> Bounds {
+        let bounds = if let Item::Object(index) = item { self.objects[index].shape.bounds() } else { None };
+        bounds.unwrap_or_else(|| Bounds::around(self.pose(item).position(false), Vector::zeros()))
+    }
+
+    pub(crate) fn pose(&self, item: Item) -> Pose {
+        match item {
+            Item::Object(index) => match &self.objects[index].shape {
+                Shape::Model { placement, .. } => Pose::Mesh(*placement),
+                shape => Pose::Primitive(shape.clone()),
+            },
+            Item::Light(index) => Pose::Light(self.lights[index]),
+            Item::Camera(index) => Pose::Camera(self.cameras[index]),
+        }
+    }
+
+    /// Does nothing if the line has no item of that kind, as when its mesh has gone missing.
+    pub(crate) fn set_pose(&mut self, line: usize, pose: &Pose) {
+        match (self.item_on_line(line), pose) {
+            (Some(Item::Object(index)), Pose::Primitive(shape)) => self.objects[index].shape = shape.clone(),
+            (Some(Item::Object(index)), Pose::Mesh(to)) => {
+                if let Shape::Model { placement, .. } = &mut self.objects[index].shape {
+                    *placement = *to;
+                }
+            }
+            (Some(Item::Light(index)), Pose::Light(light)) => self.lights[index] = *light,
+            (Some(Item::Camera(index)), Pose::Camera(camera)) => self.cameras[index] = *camera,
+            _ => {}
+        }
+    }
+}
+
+impl Pose {
+    /// The point that its line gives, or the middle of a triangle. Turning and growing leave it in place.
+    pub fn position(&self, cylinders_from_base: bool) -> Point {
+        match self {
+            Self::Primitive(Shape::Cylinder { centre, axis, height, .. }) if cylinders_from_base => {
+                centre - **axis * (height / 2.0)
+            }
+            Self::Primitive(Shape::Cone { apex, .. }) => *apex,
+            Self::Primitive(Shape::Triangle([a, b, c])) => a + ((b - a) + (c - a)) / 3.0,
+            Self::Primitive(shape) => shape.placement().translation,
+            Self::Mesh(placement) => placement.translation,
+            Self::Light(Light { position, .. }) | Self::Camera(Camera { position, .. }) => *position,
+        }
+    }
+
+    pub fn edited(&self, edit: Edit, cylinders_from_base: bool) -> Self {
+        let (mut pose, pivot) = (self.clone(), self.position(cylinders_from_base));
+        match edit {
+            Edit::Move(by) => pose.shift(by),
+            Edit::Turn(rotation) => pose.turn(&rotation),
+            Edit::Grow(steps) => pose.grow(steps, true),
+            Edit::Heighten(steps) => pose.grow(steps, false),
+        }
+        if !matches!(edit, Edit::Move(_)) {
+            pose.shift(pivot - pose.position(cylinders_from_base));
+        }
+        pose
+    }
+
+    fn shift(&mut self, by: Vector) {
+        match self {
+            Self::Primitive(Shape::Triangle(corners)) => corners.iter_mut().for_each(|corner| *corner += by),
+            Self::Primitive(
+                Shape::Sphere { centre: point, .. }
+                | Shape::Plane { point, .. }
+                | Shape::Cylinder { centre: point, .. }
+                | Shape::Cone { apex: point, .. }
+                | Shape::Square { centre: point, .. },
+            )
+            | Self::Mesh(Trs { translation: point, .. })
+            | Self::Light(Light { position: point, .. })
+            | Self::Camera(Camera { position: point, .. }) => *point += by,
+            Self::Primitive(_) => {}
+        }
+    }
+
+    fn turn(&mut self, rotation: &Rotation3<f64>) {
+        match self {
+            Self::Primitive(Shape::Triangle(corners)) => *corners = corners.map(|corner| rotation * corner),
+            Self::Primitive(
+                Shape::Plane { normal: direction, .. }
+                | Shape::Cylinder { axis: direction, .. }
+                | Shape::Cone { axis: direction, .. }
+                | Shape::Square { normal: direction, .. },
+            )
+            | Self::Camera(Camera { forward: direction, .. }) => *direction = rotation * *direction,
+            Self::Mesh(placement) => placement.rotation = rotation * placement.rotation,
+            Self::Primitive(_) | Self::Light(_) => {}
+        }
+    }
+
+    fn grow(&mut self, steps: i32, widens: bool) {
+        let factor = GROWTH.powi(steps);
+        match self {
+            Self::Primitive(Shape::Triangle(corners)) => *corners = corners.map(|corner| corner * factor),
+            Self::Primitive(Shape::Sphere { radius: size, .. } | Shape::Square { side: size, .. }) => *size *= factor,
+            Self::Primitive(Shape::Cylinder { radius, height, .. } | Shape::Cone { radius, height, .. }) => {
+                *radius *= if widens { factor } else { 1.0 };
+                *height *= factor;
+            }
+            Self::Primitive(_) => {}
+            Self::Mesh(placement) => placement.scale *= factor,
+            Self::Light(light) => {
+                // Rounded, or the errors of `f32` would add up and reach the file.
+                let ratio = f64::from(light.ratio) + RATIO_STEP * f64::from(steps);
+                light.ratio = ((ratio * 1e6).round() / 1e6).clamp(0.0, 1.0) as f32;
+            }
+            Self::Camera(camera) => camera.fov = (camera.fov + FOV_STEP * f64::from(steps)).clamp(1.0, 179.0),
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! The open file: its scene, the edits to it, and how both stand to what is on disk.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::history::History;
+use super::loading::{Loaded, Reloader, Setup};
+use crate::formats::{Change, Content, rewrite};
+use crate::open::{OpenError, Source};
+use crate::output::replace_file;
+use crate::render::Settings;
+use crate::scene::{Item, Pose, Scene};
+
+pub(crate) struct Document {
+    pub(super) setup: Arc<Setup>,
+    pub(super) source: Source,
+    pub(super) scene: Arc<Scene>,
+    /// Which of the source's scenes it is, and for what size of picture.
+    shown: (usize, Option<(u32, u32)>),
+    /// The file as it was before any of the `changes`, and as it was last read or saved.
+    original: Option<Vec<u8>>,
+    known: Option<Vec<u8>>,
+    /// For every line that was ever edited.
+    changes: BTreeMap<usize, Change>,
+    history: History,
+    reloader: Reloader,
+    /// The file on disk is no longer the known one.
+    is_outdated: bool,
+    /// What the user has been warned that saving would overwrite.
+    warned_of: Option<Option<Vec<u8>>>,
+    /// Why the file on disk cannot be shown.
+    pub(super) fault: Option<OpenError>,
+}
+
+pub(super) enum Saving {
+    Done,
+    NothingToSave,
+    /// The file has changed on disk. Saving again overwrites it.
+    Conflict,
+}
+
+impl Document {
+    pub fn open(setup: Setup) -> Result<Self, OpenError> {
+        let setup = Arc::new(setup);
+        let mut reloader = Reloader::new(&setup);
+        let Loaded { source, bytes } = setup.load()?;
+        reloader.follow(&source);
+        let mut document = Self {
+            shown: (0, setup.settings.size),
+            setup,
+            source,
+            scene: Arc::default(),
+            original: bytes.clone(),
+            known: bytes,
+            changes: BTreeMap::new(),
+            history: History::default(),
+            reloader,
+            is_outdated: false,
+            warned_of: None,
+            fault: None,
+        };
+        document.stage();
+        Ok(document)
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// As the flags give them.
+    pub fn settings(&self) -> &Settings {
+        if self.source.is_script() { &self.setup.script_settings } else { &self.setup.settings }
+    }
+
+    pub(super) fn is_model(&self) -> bool {
+        matches!(self.source.content, Content::Model(_))
+    }
+
+    /// Which scene is shown, from 0, and how many there are.
+    pub(super) fn position(&self) -> (usize, usize) {
+        (self.shown.0, self.source.count(&self.setup.staging))
+    }
+
+    /// A model is framed for the size.
+    pub(super) fn show(&mut self, index: usize, size: (u32, u32)) {
+        let before = std::mem::replace(&mut self.shown, (index, Some(size)));
+        if before.0 != index || (self.is_model() && before != self.shown) {
+            self.stage();
+        }
+    }
+
+    fn stage(&mut self) {
+        self.shown.0 = self.shown.0.min(self.position().1.saturating_sub(1));
+        let settings = Settings { size: self.shown.1, ..self.settings().clone() };
+        let mut scene = self.source.scene(self.shown.0, &self.setup.staging, &settings).into_owned();
+        self.changes.iter().for_each(|(&line, change)| scene.set_pose(line, &change.after));
+        self.scene = Arc::new(scene);
+    }
+
+    /// Why it cannot be edited, if it cannot.
+    pub(super) fn refusal(&self) -> Option<&'static str> {
+        match self.original {
+            Some(_) => None,
+            None if self.source.is_script() => Some("A script cannot be edited here. Change its file, and it reloads."),
+            None if self.is_model() => Some("A model cannot be edited. Place it in an .rt scene with an obj line."),
+            None => Some("This scene is not in a regular file, so it cannot be edited."),
+        }
+    }
+
+    pub(super) fn is_unsaved(&self) -> bool {
+        self.history.is_unsaved()
+    }
+
+    /// Reloading waits, since it would drop edits.
+    pub(super) fn is_in_conflict(&self) -> bool {
+        self.is_outdated && self.is_unsaved()
+    }
+
+    pub(super) fn edit(&mut self, item: Item, after: Pose, continues: bool) {
+        let (line, before) = (self.scene.line_of(item), self.scene.pose(item));
+        let change = Change { before, after: after.clone() };
+        self.changes.entry(line).or_insert_with(|| change.clone());
+        self.history.record(line, change, continues);
+        self.set_pose(line, after);
+    }
+
+    /// Gives the line that changed.
+    pub(super) fn undo(&mut self) -> Option<usize> {
+        self.history.undo().map(|(line, pose)| self.set_pose(line, pose))
+    }
+
+    pub(super) fn redo(&mut self) -> Option<usize> {
+        self.history.redo().map(|(line, pose)| self.set_pose(line, pose))
+    }
+
+    fn set_pose(&mut self, line: usize, pose: Pose) -> usize {
+        // Always a new scene, which is how the renderer knows of the edit.
+        let mut scene = Scene::clone(&self.scene);
+        scene.set_pose(line, &pose);
+        self.scene = Arc::new(scene);
+        self.changes.entry(line).and_modify(|change| change.after = pose);
+        self.warned_of = None;
+        line
+    }
+
+    pub(super) fn save(&mut self) -> io::Result<Saving> {
+        let Some(original) = self.original.as_ref().filter(|_| self.is_unsaved()) else {
+            return Ok(Saving::NothingToSave);
+        };
+        let on_disk = fs::read(&self.setup.file).ok();
+        if on_disk != self.known && self.warned_of.as_ref() != Some(&on_disk) {
+            self.warned_of = Some(on_disk);
+            return Ok(Saving::Conflict);
+        }
+        let bytes = rewrite(original, &self.changes, self.setup.reading.cylinders_from_base)?;
+        overwrite(&self.setup.file, &bytes)?;
+        (self.known, self.is_outdated, self.warned_of) = (Some(bytes), false, None);
+        self.history.mark_saved();
+        Ok(Saving::Done)
+    }
+
+    /// Looks at the files once. Whether the scene was replaced.
+    pub(super) fn refresh(&mut self) -> bool {
+        if self.reloader.poll() {
+            self.is_outdated = self.known.is_none() || fs::read(&self.setup.file).ok() != self.known;
+            if self.is_outdated || self.fault.is_some() {
+                self.reloader.request();
+            }
+        }
+        if self.is_in_conflict() {
+            return false;
+        }
+        match self.reloader.advance() {
+            Some(Ok(loaded)) => self.adopt(loaded),
+            Some(Err(fault)) => {
+                self.fault = Some(fault);
+                false
+            }
+            None => false,
+        }
+    }
+
+    /// Edits outlast a reload if only the files that the scene names have changed.
+    fn adopt(&mut self, Loaded { source, bytes }: Loaded) -> bool {
+        self.fault = None;
+        if bytes != self.known {
+            if self.is_unsaved() {
+                self.is_outdated = true;
+                self.reloader.request();
+                return false;
+            }
+            (self.original, self.known) = (bytes.clone(), bytes);
+            (self.changes, self.history) = Default::default();
+        }
+        self.reloader.follow(&source);
+        (self.source, self.is_outdated) = (source, false);
+        self.stage();
+        true
+    }
+}
+
+/// Whole or not at all, through any link, and with the permissions that the file has.
+fn overwrite(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+    let permissions = file.metadata().ok().map(|metadata| metadata.permissions());
+    if permissions.as_ref().is_some_and(|permissions| permissions.readonly()) {
+        return Err(io::Error::other("the file is read-only"));
+    }
+    replace_file(&file, |temporary| {
+        permissions.map_or(Ok(()), |permissions| temporary.get_ref().set_permissions(permissions))?;
+        temporary.write_all(bytes)?;
+        temporary.flush()?;
+        temporary.get_ref().sync_all()
+    })
+}

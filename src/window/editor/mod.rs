@@ -1,0 +1,238 @@
+//! All that the window knows and does, apart from the window itself.
+
+mod captions;
+mod editing;
+mod viewing;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::action::Action;
+use super::document::Document;
+use super::easel::{Order, Picture, Progress};
+use super::overlay::Notice;
+use super::snapshot;
+use crate::diagnostic::Diagnostic;
+use crate::render::{Mode, RenderError, Renderer, Settings, Shading};
+use crate::scene::{Camera, Item};
+use crate::shade::Show;
+use crate::world::MeshStore;
+use viewing::Grip;
+
+const NOTICE_TIME: Duration = Duration::from_secs(4);
+const FILE_POLL: Duration = Duration::from_millis(100);
+
+const MODES: [(Mode, &str); 4] =
+    [(Mode::Hybrid, "hybrid"), (Mode::Trace, "trace"), (Mode::Raster, "raster"), (Mode::Path, "path")];
+const VIEWS: [(Show, &str); 5] = [
+    (Show::Lit, "lit"),
+    (Show::Normals, "normals"),
+    (Show::Depth, "depth"),
+    (Show::Ids, "ids"),
+    (Show::Wireframe, "wireframe"),
+];
+
+pub(crate) struct Editor {
+    document: Document,
+    settings: Settings,
+    size: (u32, u32),
+    /// The index of the scene's camera that the view began from, and the view once it has moved.
+    camera: usize,
+    moved_view: Option<Camera>,
+    /// What a drag holds, and how fast the present flight is.
+    grip: Option<Grip>,
+    speed: Option<f64>,
+    selection: Option<Item>,
+    /// How far an arrow moves the selection. It holds until the view changes, so that opposite keys cancel.
+    step: Option<f64>,
+    store: MeshStore,
+    ordered: Option<Order>,
+    picture: Option<Picture>,
+    /// A picture is to be saved, once it is good enough.
+    wants_snapshot: bool,
+    pub(super) snapshot_folder: PathBuf,
+    /// With when it was given.
+    notice: Option<(Notice, Instant)>,
+    shows_help: bool,
+    quitting: Quitting,
+    now: Instant,
+    polled: Instant,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Quitting {
+    No,
+    Warned,
+    Yes,
+}
+
+impl Editor {
+    /// Checks the settings, and builds the meshes.
+    pub fn new(mut document: Document, size: (u32, u32)) -> Result<Self, RenderError> {
+        document.show(0, size);
+        let flags = Settings { size: Some(size), ..document.settings().clone() };
+        let store = Renderer::new(&document.scene, &flags)?.store();
+        Ok(Self {
+            document,
+            camera: flags.camera,
+            settings: Settings { camera: 0, ..flags },
+            size,
+            moved_view: None,
+            grip: None,
+            speed: None,
+            selection: None,
+            step: None,
+            store,
+            ordered: None,
+            picture: None,
+            wants_snapshot: false,
+            snapshot_folder: PathBuf::new(),
+            notice: None,
+            shows_help: false,
+            quitting: Quitting::No,
+            now: Instant::now(),
+            polled: Instant::now(),
+        })
+    }
+
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.document.source.warnings
+    }
+
+    pub(super) fn store(&self) -> MeshStore {
+        self.store.clone()
+    }
+
+    pub(super) fn size(&self) -> (u32, u32) {
+        self.size
+    }
+
+    pub(super) fn picture(&self) -> Option<&Picture> {
+        self.picture.as_ref()
+    }
+
+    pub(super) fn has_quit(&self) -> bool {
+        self.quitting == Quitting::Yes
+    }
+
+    pub(super) fn resize(&mut self, size: (u32, u32)) {
+        self.size = size;
+        if self.moved_view.is_none() {
+            self.document.show(self.document.position().0, size);
+        }
+    }
+
+    pub(super) fn act(&mut self, action: Action) {
+        if self.has_quit() {
+            return;
+        }
+        let was_warned = std::mem::replace(&mut self.quitting, Quitting::No) == Quitting::Warned;
+        self.notice = None;
+        match action {
+            Action::Quit if self.document.is_unsaved() && !was_warned => self.quitting = Quitting::Warned,
+            Action::Quit => self.quitting = Quitting::Yes,
+            Action::NextCamera => self.look_through((self.camera + 1) % self.document.scene.cameras.len()),
+            Action::NextPicture => self.show_next_picture(),
+            Action::SelectNext => self.select_after(self.document.scene.items()),
+            Action::SelectPrevious => self.select_after(self.document.scene.items().rev()),
+            Action::Nudge { nudge, sign, repeats } => self.nudge(nudge, sign, repeats),
+            Action::StoreView => self.store_view(),
+            Action::Undo => self.retrace(Document::undo, "undo"),
+            Action::Redo => self.retrace(Document::redo, "redo"),
+            Action::Save => self.save(),
+            Action::NextMode => self.settings.mode = following(&MODES, self.settings.mode),
+            Action::NextView => self.settings.show = following(&VIEWS, self.settings.show),
+            Action::ToggleShading if self.settings.shading == Shading::Flat => self.settings.shading = Shading::Smooth,
+            Action::ToggleShading => self.settings.shading = Shading::Flat,
+            Action::ToggleShadows if self.settings.mode == Mode::Raster => {
+                self.tell("Raster mode has no shadows. M changes the mode.");
+            }
+            Action::ToggleShadows => self.settings.shadows ^= true,
+            Action::Frame => self.frame(),
+            Action::SavePicture => {
+                self.wants_snapshot = true;
+                self.tell("The picture is saved as soon as it is sharp.");
+                self.take_snapshot();
+            }
+            Action::ToggleHelp => self.shows_help ^= true,
+        }
+    }
+
+    /// Lets time pass: notices fade, and files are looked at.
+    pub(super) fn tick(&mut self, now: Instant) {
+        self.now = now;
+        self.notice.take_if(|(_, given)| now - *given > NOTICE_TIME);
+        if now - self.polled >= FILE_POLL {
+            self.polled = now;
+            self.reload();
+        }
+    }
+
+    fn reload(&mut self) {
+        let before = self.document.scene.clone();
+        if !self.document.refresh() {
+            return;
+        }
+        let scene = self.document.scene.clone();
+        if self.camera >= scene.cameras.len() {
+            (self.moved_view, self.camera) = (self.moved_view.or(Some(before.cameras[self.camera])), 0);
+        }
+        // Once things have been added or removed, the same index is something else.
+        let is_alike = before.items().eq(scene.items());
+        self.selection = self.selection.filter(|&item| is_alike && before.name_of(item) == scene.name_of(item));
+        match self.warnings() {
+            [] => self.tell("Reloaded."),
+            [first, ..] => self.warn(format!("Reloaded. {}", captions::headline(first))),
+        }
+    }
+
+    pub(super) fn order(&self) -> Order {
+        Order {
+            scene: self.document.scene.clone(),
+            settings: self.settings.clone(),
+            size: self.size,
+            camera: self.view().camera,
+            selected: if let Some(Item::Object(index)) = self.selection { Some(index) } else { None },
+        }
+    }
+
+    /// The order, if it is not the one that was last given.
+    pub(super) fn new_order(&mut self) -> Option<Order> {
+        let order = self.order();
+        let is_old =
+            self.ordered.as_ref().is_some_and(|old| old.shares_pixels(&order) && old.selected == order.selected);
+        (!is_old).then(|| self.ordered.insert(order).clone())
+    }
+
+    pub(super) fn receive(&mut self, outcome: Result<Picture, RenderError>) {
+        match outcome {
+            Ok(picture) => self.picture = Some(picture),
+            Err(error) => self.warn(format!("Cannot draw: {error}.")),
+        }
+        self.take_snapshot();
+    }
+
+    fn take_snapshot(&mut self) {
+        let is_ready = |picture: &&Picture| {
+            self.wants_snapshot && picture.progress != Progress::Draft && picture.order.shares_pixels(&self.order())
+        };
+        let Some(picture) = self.picture.as_ref().filter(is_ready) else { return };
+        self.wants_snapshot = false;
+        match snapshot::save(&picture.image, &self.snapshot_folder, &self.document.setup.file) {
+            Ok(path) => self.tell(format!("Saved the picture as {}", path.display())),
+            Err(error) => self.warn(format!("Cannot save the picture in the current folder: {error}.")),
+        }
+    }
+
+    fn tell(&mut self, text: impl Into<String>) {
+        self.notice = Some((Notice { text: text.into(), warns: false }, self.now));
+    }
+
+    fn warn(&mut self, text: impl Into<String>) {
+        self.notice = Some((Notice { text: text.into(), warns: true }, self.now));
+    }
+}
+
+fn following<T: Copy + PartialEq>(all: &[(T, &str)], present: T) -> T {
+    all[all.iter().position(|(it, _)| *it == present).map_or(0, |at| (at + 1) % all.len())].0
+}

@@ -1,0 +1,34 @@
+//! The window. Only `desktop` and `keyboard` know minifb, and only `desktop` and `screen` need a display.
+//!
+//! `keyboard` and `pointer` turn input into actions and gestures. The [`Editor`] applies them to its document and
+//! its view, and orders pictures from the `worker`'s thread. `overlay` puts each picture and its captions on a
+//! `canvas`.
+
+mod action;
+mod canvas;
+mod desktop;
+mod document;
+mod easel;
+mod editor;
+mod flight;
+mod history;
+mod keyboard;
+mod loading;
+mod navigation;
+mod outline;
+mod overlay;
+mod pacing;
+mod pointer;
+mod screen;
+mod snapshot;
+#[cfg(test)]
+mod tests;
+mod watch;
+mod worker;
+
+pub(crate) use desktop::Window;
+pub(crate) use document::Document;
+pub(crate) use editor::Editor;
+pub(crate) use flight::fly_through;
+pub(crate) use loading::Setup;
+pub(crate) use screen::fitted_to_screen;
