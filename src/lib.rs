@@ -9,6 +9,8 @@
 //! - A matrix named `b_from_a` takes points of space `a` to space `b`.
 
 #[cfg(feature = "cli")]
+mod batch;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod diagnostic;

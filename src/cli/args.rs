@@ -1,37 +1,82 @@
 //! The flags that several commands share, as they are typed. Their doc comments are the text of `--help`.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use clap::ValueEnum;
+use clap::ValueHint;
 
+use super::choices::{
+    CylinderOriginArg, FovAxisArg, LookArg, ModeArg, ShadingArg, SpecularArg, ToneArg, UpArg, ViewArg,
+};
+use super::destination::FRAMES_PER_SECOND;
 use super::failure::Failure;
-use super::values::{self, Backdrop};
+use super::values::{self, Backdrop, CameraChoice};
+use crate::batch::Shard;
+use crate::film::Region;
 use crate::render::settings::{BOUNCES, SAMPLES, SEGMENTS};
 
 #[derive(clap::Args)]
 pub(super) struct RenderArgs {
-    /// An .rt scene, or an .obj model, which is framed and lit automatically
-    #[arg(required = true)]
-    pub file: Option<PathBuf>,
-    /// The picture to write: .png, .ppm, .bmp, .jpg, .exr or .hdr. A run of # is the frame number
-    #[arg(short, long, value_name = "PATH")]
+    /// An .rt scene, an .in script, or an .obj, .stl or .ply model, which is framed and lit automatically
+    #[arg(value_name = "FILE", required_unless_present = "files_from", value_hint = ValueHint::FilePath)]
+    pub files: Vec<PathBuf>,
+    /// Take more inputs from this list, one a line; - is standard input
+    #[arg(long, value_name = "PATH", requires = "written")]
+    pub files_from: Option<PathBuf>,
+    /// The picture to write: .png, .ppm, .bmp, .jpg, .exr, .hdr, .gif or .apng. A run of # is the frame number,
+    /// {name} the input's name and {dir} its folder [default: open the window]
+    #[arg(short, long, value_name = "PATH", group = "written")]
     pub output: Option<PathBuf>,
     /// Write <scene name>.bmp in the current folder, as miniRT does
-    #[arg(long, conflicts_with = "output")]
+    #[arg(long, group = "written")]
     pub save: bool,
     /// Print what was drawn, and how long each step took
     #[arg(long)]
     pub stats: bool,
     #[command(flatten)]
     pub job: JobArgs,
+    #[command(flatten)]
+    pub animation: AnimationArgs,
+    #[command(flatten)]
+    pub split: SplitArgs,
 }
 
 impl RenderArgs {
     pub fn window_file(&self) -> Result<PathBuf, Failure> {
-        self.file
-            .clone()
-            .ok_or_else(|| Failure::usage("the window shows one file; for several, name an output with -o"))
+        self.job.picture.one_camera()?;
+        match &self.files[..] {
+            [file] => Ok(file.clone()),
+            _ => Err(Failure::usage("the window shows one file; for several, name an output, as in -o {name}.png")),
+        }
     }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Animation")]
+pub(super) struct AnimationArgs {
+    /// N frames of one whole turn of the model, or of the scene about its middle
+    #[arg(long, value_name = "N", requires = "written", value_parser = values::count(values::FRAMES))]
+    pub turntable: Option<u32>,
+    /// Only these frames, from 1, with both ends included; or one frame
+    #[arg(long, value_name = "A..B", requires = "written", value_parser = values::frames)]
+    pub frames: Option<RangeInclusive<u32>>,
+    /// How many frames a GIF or APNG shows in a second
+    #[arg(long, value_name = "N", default_value_t = FRAMES_PER_SECOND, value_parser = values::frames_per_second)]
+    pub fps: f64,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Splitting a job")]
+pub(super) struct SplitArgs {
+    /// Only these pixels, from the top left. A PNG records its place, for `tessray merge`
+    #[arg(long, value_name = "X,Y,W,H", requires = "written", value_parser = values::region)]
+    pub region: Option<Region>,
+    /// Share K of N: of the inputs if there are several, else of the frames, else of the rows
+    #[arg(long, value_name = "K/N", requires = "written", value_parser = values::shard)]
+    pub shard: Option<Shard>,
+    /// Do not draw a picture whose file is already there
+    #[arg(long, requires = "written")]
+    pub skip_existing: bool,
 }
 
 #[derive(clap::Args)]
@@ -47,7 +92,7 @@ pub(super) struct ReadingArgs {
     #[arg(long, ignore_case = true, default_value = "centre")]
     pub cylinder_origin: CylinderOriginArg,
     /// Count a mesh, library or texture outside this folder as missing
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub root: Option<PathBuf>,
     /// Make every warning an error
     #[arg(long)]
@@ -78,9 +123,9 @@ pub(super) struct PictureArgs {
     /// Width and height in pixels [default: the scene's R line, else 1280x720]
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     pub size: Option<(u32, u32)>,
-    /// Which camera to use, from 1, in file order
-    #[arg(long, value_name = "N", default_value = "1", value_parser = values::count(1..=u32::MAX))]
-    pub camera: u32,
+    /// Which camera to use, from 1, in file order; all gives a frame for each
+    #[arg(long, value_name = "N|all", default_value = "1", value_parser = values::camera)]
+    pub camera: CameraChoice,
     /// How pixels find what they see [default: hybrid; raster for a script]
     #[arg(long, ignore_case = true)]
     pub mode: Option<ModeArg>,
@@ -122,6 +167,16 @@ pub(super) struct PictureArgs {
     pub seed: u64,
 }
 
+impl PictureArgs {
+    /// For a command that shows one view.
+    pub fn one_camera(&self) -> Result<(), Failure> {
+        match self.camera {
+            CameraChoice::Number(_) => Ok(()),
+            CameraChoice::All => Err(Failure::usage("--camera all is for writing files with -o; here, give a number")),
+        }
+    }
+}
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Bare models")]
 pub(super) struct ModelArgs {
@@ -151,70 +206,4 @@ pub(super) struct PathArgs {
     /// The most light that a sample may carry, where 1 is white; removes bright specks
     #[arg(long, value_name = "X", value_parser = values::positive)]
     pub clamp: Option<f64>,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(super) enum FovAxisArg {
-    Horizontal,
-    Vertical,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(super) enum CylinderOriginArg {
-    #[value(alias = "center")]
-    Centre,
-    Base,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum LookArg {
-    Front,
-    Back,
-    Left,
-    Right,
-    Top,
-    Bottom,
-    Iso,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum UpArg {
-    Y,
-    Z,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum ModeArg {
-    Hybrid,
-    Trace,
-    Raster,
-    Path,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum ViewArg {
-    Lit,
-    Normals,
-    Depth,
-    Ids,
-    Wireframe,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum SpecularArg {
-    Phong,
-    Blinn,
-    None,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum ToneArg {
-    None,
-    Aces,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum ShadingArg {
-    Smooth,
-    Flat,
 }

@@ -1,23 +1,52 @@
 //! The command line as a whole.
 
 use clap::{Parser, Subcommand};
+use clap_complete::Shell;
 
 use super::args::RenderArgs;
 use super::bench::BenchArgs;
 use super::check::CheckArgs;
+use super::merge::MergeArgs;
 use super::probe::ProbeArgs;
 
-const EXAMPLES: &str = "\
+pub(super) const USAGE: &str = "\
+tessray FILE [OPTIONS]
+       tessray FILE... -o PATH [OPTIONS]
+       tessray check [--strict] [--json] FILE...
+       tessray probe FILE X,Y [--json]
+       tessray bench FILE [--frames N]
+       tessray merge PART... -o PATH
+       tessray completions SHELL
+       tessray man";
+
+/// Each paragraph becomes a section of the man page too.
+pub(super) const AFTER_HELP: &str = "\
 Examples:
-  tessray scene.rt -o out.png
-  tessray scene.rt -o photo.png --mode path
-  tessray model.obj -o thumb.png --size 512x512
-  tessray check --strict scenes/*.rt
-  tessray bench scene.rt --frames 100";
+  tessray scene.rt                                   open the window
+  tessray scene.rt -o out.png                        render to a file; needs no display
+  tessray scene.rt -o photo.png --mode path          global illumination
+  tessray lab.in -o lab-##.png                       one picture for each display of a script
+  tessray model.obj -o spin.gif --turntable 50       a model, framed, lit and turning
+  tessray *.stl -o thumbs/{name}.png --size 256x256  many thumbnails in one command
+  tessray scene.rt -o part-3.png --shard 3/8         one of eight jobs on a cluster
+  tessray merge part-*.png -o out.png                join what they drew
+  tessray check --strict scenes/*.rt                 hold scenes to miniRT's grammar
+
+Environment:
+  SMOOTH_SHADING  1 (the default) or 0, for flat shading
+  TESSRAY_SIMD    avx512, avx2, neon or portable: the highest vector level to use
+  NO_COLOR        messages without colour
+
+Exit status:
+  0    done, with or without warnings
+  1    bad input, or a failure to write
+  2    bad usage
+  130  Ctrl+C";
 
 #[derive(Parser)]
-#[command(name = "tessray", version, about, after_help = EXAMPLES, arg_required_else_help = true)]
-#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, disable_help_subcommand = true)]
+#[command(name = "tessray", version, about, override_usage = USAGE, after_help = AFTER_HELP)]
+#[command(arg_required_else_help = true, disable_help_subcommand = true)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 pub(super) struct Args {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -33,4 +62,13 @@ pub(super) enum Command {
     Probe(ProbeArgs),
     /// Time loading, building and drawing, and print the figures as JSON
     Bench(BenchArgs),
+    /// Join region files into the whole picture
+    Merge(MergeArgs),
+    /// Print a script that makes a shell complete flags
+    Completions {
+        /// The shell to write it for
+        shell: Shell,
+    },
+    /// Print the manual page, in roff
+    Man,
 }

@@ -1,5 +1,8 @@
 //! The ways in which a run fails, and the exit status of each.
 
+use std::fmt::Display;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
@@ -18,8 +21,8 @@ pub(super) enum Failure {
     Input(Vec<Diagnostic>),
     /// There is nothing more to tell.
     Reported,
-    /// Ctrl+C.
-    Interrupted,
+    /// Ctrl+C, and the picture so far if there is one to tell of.
+    Interrupted(Option<PathBuf>),
     /// Anything else, such as a failure to write.
     Problem { message: String, help: &'static str },
 }
@@ -32,6 +35,22 @@ impl Failure {
 
     pub fn problem(message: impl ToString, help: &'static str) -> Self {
         Self::Problem { message: message.to_string(), help }
+    }
+
+    pub fn unwritten(output: &Path, cause: &io::Error) -> Self {
+        Self::problem(format!("cannot write {}: {cause}", output.display()), "name another place with -o")
+    }
+
+    pub fn no_threads(cause: impl Display) -> Self {
+        Self::problem(format!("cannot start threads: {cause}"), "ask for fewer with --threads")
+    }
+
+    /// For one input among several, where a flag that does not suit it is that input's error.
+    pub fn report_as_error(self) {
+        if matches!(self, Self::Usage(_)) {
+            report::line(report::ERROR_HEADING);
+        }
+        self.report();
     }
 
     /// Tells the user, and gives the exit status.
@@ -53,7 +72,12 @@ impl Failure {
                 ExitCode::FAILURE
             }
             Self::Reported => ExitCode::FAILURE,
-            Self::Interrupted => ExitCode::from(INTERRUPTED),
+            Self::Interrupted(partial) => {
+                if let Some(partial) = partial {
+                    report::line(&format!("Stopped. The picture so far is in {}", partial.display()));
+                }
+                ExitCode::from(INTERRUPTED)
+            }
             Self::Problem { message, help } => {
                 report::line(report::ERROR_HEADING);
                 report::problem(&message, help);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::mem::ManuallyDrop;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::args::JobArgs;
 use super::failure::Failure;
@@ -20,7 +20,20 @@ pub(super) fn start_threads(count: Option<u32>) -> Result<(), Failure> {
         // One thread fewer to start, and no hand-over at each parallel step.
         .use_current_thread()
         .build_global()
-        .map_err(|error| Failure::problem(format!("cannot start threads: {error}"), "ask for fewer with --threads"))
+        .map_err(Failure::no_threads)
+}
+
+/// Why the scene from `file` cannot be drawn with these settings.
+pub(super) fn refusal(error: RenderError, file: &Path, scene: &Scene, settings: &Settings) -> Failure {
+    match error {
+        RenderError::NoSuchCamera => Failure::usage(format!(
+            "there is no camera {}: '{}' has {}",
+            settings.camera + 1,
+            file.display(),
+            scene.cameras.len()
+        )),
+        other => other.into(),
+    }
 }
 
 /// One file, and how to draw it.
@@ -39,6 +52,7 @@ pub(super) struct Job {
 impl Job {
     /// Starts the threads that load and draw.
     pub fn start(file: PathBuf, args: &JobArgs, settings: Settings) -> Result<Self, Failure> {
+        args.picture.one_camera()?;
         let reading = settings::reading_for(args)?;
         start_threads(args.threads)?;
         let (staging, script_settings) = (settings::staging(args), settings::for_script(settings.clone(), args));
@@ -52,10 +66,6 @@ impl Job {
     /// Reads the file, and hands its first scene to `work`.
     pub fn with_scene(&self, work: impl FnOnce(&Scene) -> Result<(), Failure>) -> Result<(), Failure> {
         self.with_source(|source| work(&self.scene(source, 0)))
-    }
-
-    pub fn count(&self, source: &Source) -> usize {
-        source.count(&self.staging)
     }
 
     pub fn scene<'a>(&self, source: &'a Source, index: usize) -> Cow<'a, Scene> {
@@ -76,14 +86,7 @@ impl Job {
     }
 
     pub fn renderer<'a>(&self, scene: &'a Scene) -> Result<ManuallyDrop<Renderer<'a>>, Failure> {
-        Renderer::new(scene, self.settings()).map(ManuallyDrop::new).map_err(|error| match error {
-            RenderError::NoSuchCamera => Failure::usage(format!(
-                "there is no camera {}: '{}' has {}",
-                self.settings.camera + 1,
-                self.file.display(),
-                scene.cameras.len()
-            )),
-            other => other.into(),
-        })
+        let renderer = Renderer::new(scene, self.settings());
+        renderer.map(ManuallyDrop::new).map_err(|error| refusal(error, &self.file, scene, self.settings()))
     }
 }

@@ -4,10 +4,14 @@ mod args;
 mod bench;
 mod census;
 mod check;
+mod choices;
 mod command;
+mod destination;
 mod failure;
 mod interrupt;
 mod job;
+mod manual;
+mod merge;
 mod probe;
 mod progress;
 mod render;
@@ -43,6 +47,9 @@ fn run() -> Result<(), Failure> {
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Probe(args)) => probe::run(args),
         Some(Command::Bench(args)) => bench::run(args),
+        Some(Command::Merge(args)) => merge::run(&args, &interrupt),
+        Some(Command::Completions { shell }) => manual::completions(shell),
+        Some(Command::Man) => manual::man(),
         None if args.render.output.is_none() && !args.render.save => window::run(&args.render),
         None => render::run(args.render, &interrupt),
     }

@@ -1,7 +1,7 @@
 //! A progress bar that exists only once a render has proved slow.
 
 use std::fmt;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
@@ -12,21 +12,38 @@ const STEPS: u16 = 1_000;
 /// Dropping it clears the bar.
 pub(super) struct Progress {
     started: Instant,
+    quiet: bool,
     bar: Mutex<Option<ProgressBar>>,
 }
 
 impl Progress {
-    pub fn start() -> Self {
-        Self { started: Instant::now(), bar: Mutex::new(None) }
+    pub fn start(quiet: bool) -> Self {
+        Self { started: Instant::now(), quiet, bar: Mutex::new(None) }
     }
 
     /// Shows that the share `done` is finished. Threads report out of order, so the bar never moves back.
     pub fn advance_to(&self, done: f32) {
-        if self.started.elapsed() > PATIENCE {
-            let mut bar = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
+        if !self.quiet && self.started.elapsed() > PATIENCE {
+            let mut bar = self.bar();
             let bar = bar.get_or_insert_with(|| self.new_bar());
             bar.set_position(bar.position().max((done * f32::from(STEPS)) as u64));
         }
+    }
+
+    /// Lets `print` write with the bar out of the way, and with no other thread's report in between.
+    pub fn suspend(&self, print: impl FnOnce()) {
+        match &*self.bar() {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
+    }
+
+    pub fn clear(&self) {
+        self.bar().take();
+    }
+
+    fn bar(&self) -> MutexGuard<'_, Option<ProgressBar>> {
+        self.bar.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn new_bar(&self) -> ProgressBar {

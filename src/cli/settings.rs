@@ -2,12 +2,12 @@
 
 use std::env;
 
-use super::args::{
-    CylinderOriginArg, FovAxisArg, JobArgs, LookArg, ModeArg, ReadingArgs, ShadingArg, SpecularArg, ToneArg, UpArg,
-    ViewArg,
+use super::args::{JobArgs, ReadingArgs};
+use super::choices::{
+    CylinderOriginArg, FovAxisArg, LookArg, ModeArg, ShadingArg, SpecularArg, ToneArg, UpArg, ViewArg,
 };
 use super::failure::Failure;
-use super::values::{self, Backdrop};
+use super::values::{self, Backdrop, CameraChoice};
 use crate::formats::{self, Options, Reading};
 use crate::render::{Mode, Settings, Shading, Specular, Tone};
 use crate::scene::{Side, Staging, Up};
@@ -66,7 +66,10 @@ pub(super) fn for_script(settings: Settings, JobArgs { picture, .. }: &JobArgs) 
 pub(super) fn from_flags(JobArgs { picture, path, .. }: &JobArgs) -> Result<Settings, Failure> {
     let settings = Settings {
         size: picture.size,
-        camera: picture.camera as usize - 1,
+        camera: match picture.camera {
+            CameraChoice::Number(number) => number as usize - 1,
+            CameraChoice::All => 0,
+        },
         mode: match picture.mode {
             None | Some(ModeArg::Hybrid) => Mode::Hybrid,
             Some(ModeArg::Trace) => Mode::Trace,

@@ -6,7 +6,9 @@ use std::str::FromStr;
 
 use indicatif::HumanCount;
 
-use crate::render::settings::{MOST_PIXELS, SIDES, STOPS, is_positive};
+use crate::batch::Shard;
+use crate::film::Region;
+use crate::render::settings::{SIDES, STOPS, is_positive};
 use crate::render::{RenderError, Shading};
 
 pub(super) const FRAMES: RangeInclusive<u32> = 1..=100_000;
@@ -26,12 +28,50 @@ pub(super) fn size(text: &str) -> Result<(u32, u32), String> {
         .split_once(['x', 'X'])
         .and_then(|(width, height)| width.parse().ok().zip(height.parse().ok()))
         .ok_or("expected a width and a height, as in 1920x1080")?;
-    let fits = SIDES.contains(&width) && SIDES.contains(&height) && u64::from(width) * u64::from(height) <= MOST_PIXELS;
+    let fits = SIDES.contains(&width) && SIDES.contains(&height);
     fits.then_some((width, height)).ok_or_else(|| RenderError::Size.to_string())
 }
 
 pub(super) fn pixel(text: &str) -> Result<(u32, u32), &'static str> {
     listed(text).map(|[x, y]| (x, y)).ok_or("expected a column and a row, as in 640,360")
+}
+
+pub(super) fn region(text: &str) -> Result<Region, &'static str> {
+    let region = listed(text).map(|[x, y, width, height]| Region { corner: [x, y], size: [width, height] });
+    region.filter(|region| region.pixels() > 0).ok_or("expected X,Y,W,H with W and H above 0, as in 0,540,1920,540")
+}
+
+pub(super) fn shard(text: &str) -> Result<Shard, &'static str> {
+    let numbers =
+        text.split_once('/').and_then(|(share, count)| share.trim().parse().ok().zip(count.trim().parse().ok()));
+    let numbers = numbers.filter(|&(share, count): &(u32, u32)| (1..=count).contains(&share));
+    numbers.map(|(share, count)| Shard { index: share - 1, count }).ok_or("expected K/N with K from 1 to N, as in 3/8")
+}
+
+pub(super) fn frames(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let [first, last] = [first, last].map(|number| number.trim().parse().ok().filter(|number| FRAMES.contains(number)));
+    let frames = first.zip(last).map(|(first, last)| first..=last).filter(|frames| !frames.is_empty());
+    frames.ok_or("expected a frame from 1 to 100,000, or a first and a last, as in 10..20")
+}
+
+/// Browsers slow down a GIF that is any faster.
+pub(super) fn frames_per_second(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|rate| (0.1..=50.0).contains(rate)).ok_or("expected a number from 0.1 to 50")
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum CameraChoice {
+    /// From 1.
+    Number(u32),
+    All,
+}
+
+pub(super) fn camera(text: &str) -> Result<CameraChoice, String> {
+    if text.eq_ignore_ascii_case("all") {
+        return Ok(CameraChoice::All);
+    }
+    count(1..=u32::MAX)(text).map(CameraChoice::Number).map_err(|expected| expected + ", or 'all'")
 }
 
 pub(super) fn crease(text: &str) -> Result<f64, &'static str> {

@@ -18,7 +18,7 @@ use crate::film::{Image, Region};
 /// Below this, rings show round the hard edges of a render.
 const JPEG_QUALITY: u8 = 92;
 /// The rows that one thread compresses at a time.
-pub(super) const STRIP_ROWS: u32 = 64;
+const STRIP_ROWS: u32 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -53,12 +53,7 @@ impl Format {
         matches!(self, Self::Exr | Self::Hdr)
     }
 
-    #[cfg(feature = "cli")]
-    pub fn takes_strips(self) -> bool {
-        matches!(self, Self::Png | Self::Ppm)
-    }
-
-    /// Only PNG keeps the `text`.
+    /// For PNG and PPM. Only PNG keeps the `text`.
     pub fn strip_writer<'a>(
         self,
         file: &'a File,

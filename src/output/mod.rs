@@ -1,10 +1,16 @@
-//! Image files: their formats, their names, and writing them without harming what was there.
+//! Pictures, animations and region files, and writing them without harming what was there.
 
+#[cfg(feature = "cli")]
+mod animation;
 mod deflate;
 mod format;
 #[cfg(feature = "cli")]
-mod name;
+mod merge;
+#[cfg(feature = "cli")]
+mod palette;
 mod pixels;
+#[cfg(feature = "cli")]
+mod record;
 mod replace;
 mod strips;
 
@@ -12,9 +18,14 @@ use std::io;
 use std::path::Path;
 
 pub(crate) use format::Format;
-#[cfg(feature = "cli")]
-pub(crate) use name::{numbered, partial};
 pub(crate) use replace::replace_file;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    animation::{Animated, Animation},
+    merge::{MergeError, Mosaic},
+    record::Record,
+    replace::Draft,
+};
 
 use crate::film::Image;
 

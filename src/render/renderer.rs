@@ -117,7 +117,7 @@ impl<'a> Renderer<'a> {
         Ok(FrameStats::of(&world, outcome))
     }
 
-    pub(super) fn region(&self) -> Region {
+    pub(crate) fn region(&self) -> Region {
         self.settings.region_for(self.assets.scene)
     }
 

@@ -7,9 +7,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::frame::{Frame, Sampling};
 use super::schedule::locked;
 use super::tile::{Painter, Tile};
-use super::{FrameStats, RenderError, Renderer};
+use super::{FrameStats, Mode, RenderError, Renderer};
 use crate::film::{Image, Region};
 use crate::scene::Camera;
+use crate::shade::Show;
 
 /// A row of tiles. It has pixels only from its first finished tile to its last.
 #[derive(Default)]
@@ -19,8 +20,13 @@ struct Row {
 }
 
 impl Renderer<'_> {
-    /// Like [`Renderer::draw`] in any mode but path, whose passes need the whole picture. The thread that finishes a
-    /// band hands it to `deliver`, so bands come several at once and only roughly in order.
+    /// Whether the picture is made in passes, each of which needs all of it.
+    pub(crate) fn refines(&self) -> bool {
+        self.settings.mode == Mode::Path && self.settings.show == Show::Lit
+    }
+
+    /// Like [`Renderer::draw`], for a renderer that does not refine. The thread that finishes a band hands it to
+    /// `deliver`, so bands come several at once and only roughly in order.
     pub(crate) fn stream(
         &self,
         camera: &Camera,

@@ -4,10 +4,14 @@ mod check;
 mod explain;
 mod folder;
 mod formats;
+mod frames;
 #[cfg(target_os = "linux")]
 mod interrupt;
+mod manual;
 mod reading;
+mod regions;
 mod repeatable;
+mod several;
 #[cfg(feature = "window")]
 mod window;
 

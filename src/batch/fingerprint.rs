@@ -1,0 +1,52 @@
+//! What tells whether two region files are parts of one picture.
+//!
+//! Fingerprints are compared only between files of one version of tessray, so how they are made may change.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+
+use crate::formats::Reading;
+use crate::open::Source;
+use crate::render::Settings;
+use crate::scene::Staging;
+
+/// Of the input and every file that it names, wherever they lie.
+pub(crate) fn fingerprint_of_source(input: &Path, source: &Source) -> io::Result<String> {
+    let mut named = Vec::new();
+    for path in &source.named_files {
+        named.push((path.file_name(), digest(|out| io::copy(&mut File::open(path)?, out).map(drop))?));
+    }
+    named.sort_unstable();
+    named.dedup();
+    let whole = digest(|out| {
+        write!(out, "{named:?}")?;
+        // What came through a pipe cannot be read again.
+        if input.is_file() {
+            io::copy(&mut File::open(input)?, out).map(drop)
+        } else {
+            write!(out, "{:?}", source.content)
+        }
+    })?;
+    Ok(format!("{whole:032x}"))
+}
+
+/// `settings` are those of a picture of this `size`.
+pub(crate) fn fingerprint_of_flags(
+    (settings, size): (&Settings, (u32, u32)),
+    reading: &Reading,
+    staging: &Staging,
+    all_cameras: bool,
+) -> String {
+    let settings = Settings { size: Some(size), region: None, ..settings.clone() };
+    let reading = Reading { deny_warnings: false, ..reading.clone() };
+    format!("{:032x}", xxh3_128(format!("{:?}", (settings, reading, staging, all_cameras)).as_bytes()))
+}
+
+fn digest(write: impl FnOnce(&mut BufWriter<Xxh3>) -> io::Result<()>) -> io::Result<u128> {
+    let mut out = BufWriter::with_capacity(1 << 16, Xxh3::new());
+    write(&mut out)?;
+    Ok(out.into_inner().map_err(io::IntoInnerError::into_error)?.digest128())
+}

@@ -1,0 +1,79 @@
+//! The frames of one input.
+
+use std::f64::consts::TAU;
+
+use nalgebra::Rotation3;
+
+use crate::formats::Content;
+use crate::open::Source;
+use crate::scene::{Camera, Point, Scene, Staging, Vector, frame_facing};
+
+/// Frames run through an input's scenes, within each through its cameras, and within each through a turn.
+pub(crate) struct Reel {
+    scenes: usize,
+    first_camera: usize,
+    cameras: usize,
+    turns: usize,
+}
+
+/// What one frame shows.
+#[derive(Clone, Copy)]
+pub(crate) struct Shot {
+    /// From 1.
+    pub number: u32,
+    pub scene: usize,
+    camera: usize,
+    /// In radians, counter-clockwise from above.
+    turn: f64,
+}
+
+impl Reel {
+    /// With no `camera` chosen, each has its frames.
+    pub fn new(source: &Source, staging: &Staging, camera: Option<usize>) -> Self {
+        let cameras = match &source.content {
+            Content::Scene(scene) if camera.is_none() => scene.cameras.len().max(1),
+            _ => 1,
+        };
+        // A bare model turns under its lights, so each step is a scene of its own.
+        let turns = staging.turntable.filter(|_| !matches!(source.content, Content::Model(_))).unwrap_or(1) as usize;
+        Self { scenes: source.count(staging), first_camera: camera.unwrap_or(0), cameras, turns }
+    }
+
+    pub fn frames(&self) -> u64 {
+        (self.scenes as u64 * self.cameras as u64).saturating_mul(self.turns as u64)
+    }
+
+    pub fn shot(&self, number: u32) -> Shot {
+        let index = number as usize - 1;
+        Shot {
+            number,
+            scene: index / self.turns / self.cameras,
+            camera: self.first_camera + index / self.turns % self.cameras,
+            turn: TAU * ((index % self.turns) as f64 / self.turns as f64),
+        }
+    }
+}
+
+impl Shot {
+    /// A scene turns with its lights, which is the same as its camera going round it the other way.
+    pub fn camera(&self, scene: &Scene) -> Camera {
+        let camera = scene.cameras[self.camera];
+        if self.turn == 0.0 {
+            return camera;
+        }
+        let middle = scene.bounds().map_or(camera.position, |bounds| bounds.centre());
+        let rotation = Rotation3::from_axis_angle(&Vector::y_axis(), -self.turn);
+        let turned = |point: Point| middle + rotation * (point - middle);
+        let forward = rotation * camera.forward;
+        // A camera that looks straight up or down turns only by rolling.
+        let (turned_right, (right, up)) = (rotation * frame_facing(&camera.forward).0, frame_facing(&forward));
+        let roll = camera.roll - turned_right.dot(&up).atan2(turned_right.dot(&right)).to_degrees();
+        Camera {
+            position: turned(camera.position),
+            forward,
+            roll,
+            parallel_at: camera.parallel_at.map(turned),
+            ..camera
+        }
+    }
+}

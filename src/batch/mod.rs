@@ -1,0 +1,13 @@
+//! Work of many pictures: which frames an input has, which of them a job draws, and what their files are called.
+
+mod fingerprint;
+mod frames;
+mod list;
+mod names;
+mod shard;
+
+pub(crate) use fingerprint::{fingerprint_of_flags, fingerprint_of_source};
+pub(crate) use frames::{Reel, Shot};
+pub(crate) use list::read_list;
+pub(crate) use names::{Claims, Pattern, partial};
+pub(crate) use shard::Shard;

@@ -1,0 +1,60 @@
+//! The kind of file that `-o` names.
+
+use std::io;
+use std::path::Path;
+
+use super::failure::Failure;
+use crate::film::Image;
+use crate::output::{Animated, Animation, Format, Record, replace_file};
+
+pub(super) const FRAMES_PER_SECOND: f64 = 25.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Destination {
+    Still(Format),
+    Animated { format: Animated, per_second: f64 },
+}
+
+impl Destination {
+    /// Refuses what the format cannot hold, before any time is spent on drawing.
+    pub fn of(path: &Path, transparent: bool, per_second: f64) -> Result<Self, Failure> {
+        if let Some(format) = Animated::of(path) {
+            return Ok(Self::Animated { format, per_second });
+        }
+        Format::of(path, transparent).map(Self::Still).map_err(|error| {
+            Failure::usage(format!("cannot write '{}': {error}; or .gif or .apng, for an animation", path.display()))
+        })
+    }
+
+    pub fn is_animated(self) -> bool {
+        matches!(self, Self::Animated { .. })
+    }
+
+    pub fn holds_floats(self) -> bool {
+        matches!(self, Self::Still(format) if format.holds_floats())
+    }
+
+    pub fn keeps_records(self) -> bool {
+        self == Self::Still(Format::Png)
+    }
+
+    /// The format, if it can be written while the picture is drawn.
+    pub fn in_strips(self) -> Option<Format> {
+        match self {
+            Self::Still(format @ (Format::Png | Format::Ppm)) => Some(format),
+            _ => None,
+        }
+    }
+
+    /// Writes a file of this one picture.
+    pub fn save(self, path: &Path, image: &Image, record: Option<&Record>) -> io::Result<()> {
+        match self {
+            Self::Still(format) => replace_file(path, |file| format.encode(image, record.map(Record::text), file)),
+            Self::Animated { format, per_second } => {
+                let mut animation = Animation::start(path, format, image, 1, per_second)?;
+                animation.add(image)?;
+                animation.finish()
+            }
+        }
+    }
+}

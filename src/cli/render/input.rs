@@ -1,0 +1,136 @@
+//! One input, from its file to its pictures.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::outlet::{Address, Outlet};
+use super::plan::Plan;
+use super::stats::{Stats, Step};
+use crate::batch::{Reel, Shard, Shot, fingerprint_of_flags, fingerprint_of_source};
+use crate::cli::failure::Failure;
+use crate::cli::interrupt::Interrupt;
+use crate::cli::progress::Progress;
+use crate::cli::{job, report};
+use crate::diagnostic::Diagnostic;
+use crate::explain;
+use crate::open::Source;
+use crate::output::Record;
+use crate::render::{Renderer, Settings};
+
+pub(super) struct Input<'a> {
+    pub path: &'a Path,
+    pub plan: &'a Plan,
+    pub interrupt: &'a Interrupt,
+    pub progress: &'a Progress,
+    /// Hears of the share of this input's frames that is done.
+    pub on_progress: &'a (dyn Fn(f32) + Sync),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Outcome {
+    Drawn,
+    Skipped,
+}
+
+impl Input<'_> {
+    /// `dispose` gets what was loaded, once it has served.
+    pub fn draw(&self, dispose: impl FnOnce(Source)) -> Result<Outcome, Failure> {
+        let Self { path, plan, .. } = *self;
+        if plan.can_skip(path) {
+            return Ok(Outcome::Skipped);
+        }
+        let mut stats = Stats::start();
+        let source = Source::open(path, &plan.reading).map_err(|error| Failure::Input(error.diagnostics().to_vec()))?;
+        let reel = Reel::new(&source, &plan.staging, (!plan.all_cameras).then_some(plan.settings.camera));
+        let selection = plan.select(path, reel.frames())?;
+        let is_missing = |&frame: &u32| !(plan.skip_existing && plan.pattern.path(path, frame).is_file());
+        let shots: Vec<Shot> = selection.frames.filter(is_missing).map(|frame| reel.shot(frame)).collect();
+        let notes = self.draw_shots(&source, &shots, selection.rows, &mut stats)?;
+        // Warnings come last, so that any error leads the report.
+        self.progress.suspend(|| {
+            if !plan.quiet {
+                report::diagnostics(&[&source.warnings[..], &notes].concat());
+            }
+            if plan.stats {
+                stats.report(path);
+            }
+        });
+        dispose(source);
+        Ok(if stats.frames == 0 { Outcome::Skipped } else { Outcome::Drawn })
+    }
+
+    /// Gives notes on why the first picture shows nothing, if so.
+    fn draw_shots(
+        &self,
+        source: &Source,
+        shots: &[Shot],
+        rows: Option<Shard>,
+        stats: &mut Stats,
+    ) -> Result<Vec<Diagnostic>, Failure> {
+        let Self { path, plan, interrupt, .. } = *self;
+        let settings = if source.is_script() { &plan.script_settings } else { &plan.settings };
+        let mut outlet = Outlet::new(plan, shots.len() as u32);
+        let (mut notes, mut fingerprint, mut deferral) = (Vec::new(), None, None);
+        let finished = AtomicU32::new(0);
+        let progress = |done: f32| {
+            (self.on_progress)((finished.load(Ordering::Relaxed) as f32 + done) / shots.len() as f32);
+            if interrupt.happened() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        for shots in shots.chunk_by(|a, b| a.scene == b.scene) {
+            let scene = source.scene(shots[0].scene, &plan.staging, settings);
+            stats.end(Step::Load);
+            let size = settings.size_for(&scene);
+            let settings = Settings { region: plan.region(size, rows)?, ..settings.clone() };
+            if settings.region.is_some_and(|region| region.pixels() == 0) {
+                continue;
+            }
+            let renderer =
+                Renderer::new(&scene, &settings).map_err(|error| job::refusal(error, path, &scene, &settings))?;
+            if renderer.refines() {
+                deferral.get_or_insert_with(|| interrupt.defer());
+            }
+            stats.end(Step::Build);
+            for shot in shots {
+                let record = self.record(source, (&settings, size), shot, &mut fingerprint)?;
+                let (camera, address) =
+                    (shot.camera(&scene), Address { path: plan.pattern.path(path, shot.number), record });
+                let drawn = outlet.draw((&renderer, &camera), address, &progress)?;
+                let is_first = finished.fetch_add(1, Ordering::Relaxed) == 0;
+                // A part of a picture may well be all sky.
+                if drawn.shows_nothing && is_first && settings.region.is_none() && !plan.quiet {
+                    notes = explain::notes(path, &scene, &[camera], size);
+                }
+                stats.count(&scene, &renderer, &drawn.stats);
+                stats.end(Step::Draw);
+            }
+        }
+        outlet.finish()?;
+        stats.end(Step::Write);
+        if interrupt.happened() { Err(Failure::Interrupted(None)) } else { Ok(notes) }
+    }
+
+    /// What a region file is to say of itself. `fingerprint` keeps that of the source, which takes reading it again.
+    fn record(
+        &self,
+        source: &Source,
+        (settings, size): (&Settings, (u32, u32)),
+        shot: &Shot,
+        fingerprint: &mut Option<String>,
+    ) -> Result<Option<Record>, Failure> {
+        let Self { path, plan, .. } = *self;
+        let Some(region) = settings.region.filter(|_| plan.destination.keeps_records()) else { return Ok(None) };
+        let scene = fingerprint.take().map_or_else(|| fingerprint_of_source(path, source), Ok).map_err(|error| {
+            let message = format!("cannot read {} and the files that it names again: {error}", path.display());
+            Failure::problem(message, "leave them in place while a region is drawn")
+        })?;
+        Ok(Some(Record {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            whole: size.into(),
+            corner: region.corner,
+            frame: shot.number,
+            scene: fingerprint.insert(scene).clone(),
+            flags: fingerprint_of_flags((settings, size), &plan.reading, &plan.staging, plan.all_cameras),
+        }))
+    }
+}

@@ -1,0 +1,151 @@
+//! The way of an input's frames into their files.
+
+use std::io;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use super::plan::Plan;
+use crate::batch::partial;
+use crate::cli::destination::Destination;
+use crate::cli::failure::Failure;
+use crate::explain::shows_nothing;
+use crate::film::Image;
+use crate::output::{Animation, Draft, Format, Record};
+use crate::render::{FrameStats, Renderer};
+use crate::scene::Camera;
+
+type OnProgress<'a> = &'a (dyn Fn(f32) -> ControlFlow<()> + Sync);
+
+/// Where a frame goes.
+pub(super) struct Address {
+    pub path: PathBuf,
+    pub record: Option<Record>,
+}
+
+pub(super) struct Drawn {
+    pub stats: FrameStats,
+    pub shows_nothing: bool,
+}
+
+/// A frame is either written while it is drawn, or kept whole and written while the next one is.
+pub(super) struct Outlet<'a> {
+    plan: &'a Plan,
+    frames: u32,
+    animation: Option<Animation>,
+    /// The last frame, and its address until it is written.
+    last: Image,
+    unwritten: Option<Address>,
+    spare: Image,
+}
+
+impl<'a> Outlet<'a> {
+    pub fn new(plan: &'a Plan, frames: u32) -> Self {
+        Self { plan, frames, animation: None, last: Image::default(), unwritten: None, spare: Image::default() }
+    }
+
+    pub fn draw(
+        &mut self,
+        view: (&Renderer, &Camera),
+        address: Address,
+        progress: OnProgress,
+    ) -> Result<Drawn, Failure> {
+        let (renderer, camera) = view;
+        if let Some(format) = self.plan.destination.in_strips().filter(|_| !renderer.refines()) {
+            return stream(view, (format, self.plan.settings.transparent), &address, progress);
+        }
+        let mut image = std::mem::take(&mut self.spare);
+        let (written, stats) = match self.unwritten {
+            Some(_) => rayon::join(|| self.write_last(), || renderer.draw(camera, &mut image, progress)),
+            None => (Ok(()), renderer.draw(camera, &mut image, progress)),
+        };
+        written?;
+        let stats = stats?;
+        if stats.stopped {
+            // It has no record, so that `merge` cannot take it for finished.
+            let path = partial(&address.path);
+            self.plan.destination.save(&path, &image, None).map_err(|error| Failure::unwritten(&path, &error))?;
+            return Err(Failure::Interrupted((!self.plan.quiet).then_some(path)));
+        }
+        self.spare = std::mem::replace(&mut self.last, image);
+        self.unwritten = Some(address);
+        Ok(Drawn { stats, shows_nothing: shows_nothing(&self.last) })
+    }
+
+    fn write_last(&mut self) -> Result<(), Failure> {
+        let Some(address) = self.unwritten.take() else { return Ok(()) };
+        self.write(&address).map_err(|error| Failure::unwritten(&address.path, &error))
+    }
+
+    fn write(&mut self, Address { path, record }: &Address) -> io::Result<()> {
+        match self.plan.destination {
+            Destination::Animated { format, per_second } if self.plan.is_animation() => {
+                let start = || Animation::start(path, format, &self.last, self.frames, per_second);
+                let mut animation = self.animation.take().map_or_else(start, Ok)?;
+                animation.add(&self.last)?;
+                self.frames -= 1;
+                if self.frames == 0 {
+                    return animation.finish();
+                }
+                self.animation = Some(animation);
+                Ok(())
+            }
+            destination => destination.save(path, &self.last, record.as_ref()),
+        }
+    }
+
+    pub fn finish(mut self) -> Result<(), Failure> {
+        self.write_last()
+    }
+}
+
+fn stream(
+    (renderer, camera): (&Renderer, &Camera),
+    (format, transparent): (Format, bool),
+    Address { path, record }: &Address,
+    progress: OnProgress,
+) -> Result<Drawn, Failure> {
+    let unwritten = |error: io::Error| Failure::unwritten(path, &error);
+    let draft = Draft::new(path).map_err(unwritten)?;
+    let layout = (renderer.region(), transparent);
+    let writer = format.strip_writer(&draft.file, layout, record.as_ref().map(Record::text)).map_err(unwritten)?;
+    let (fault, blanks) = (OnceLock::new(), Blanks::new());
+    let deliver = |band: &Image| {
+        blanks.note(band);
+        if let Err(error) = writer.write(band, 0..band.height) {
+            fault.get_or_init(|| error);
+        }
+    };
+    let progress = |done| if fault.get().is_some() { ControlFlow::Break(()) } else { progress(done) };
+    let stats = renderer.stream(camera, &deliver, &progress)?;
+    match fault.into_inner() {
+        Some(error) => return Err(unwritten(error)),
+        None if stats.stopped => return Err(Failure::Interrupted(None)),
+        None => writer.finish().map_err(unwritten)?,
+    }
+    draft.finish().map_err(unwritten)?;
+    Ok(Drawn { stats, shows_nothing: blanks.show_nothing() })
+}
+
+/// One pixel of each band, until a band shows something. The picture shows nothing if these together do not either.
+struct Blanks(Mutex<Option<Image>>);
+
+impl Blanks {
+    fn new() -> Self {
+        Self(Mutex::new(Some(Image { width: 1, ..Image::default() })))
+    }
+
+    fn note(&self, band: &Image) {
+        let mut blanks = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        blanks.take_if(|_| !shows_nothing(band));
+        if let Some(blanks) = &mut *blanks {
+            blanks.height += 1;
+            blanks.rgb.extend(band.rgb(0, 0));
+            blanks.alpha.extend(band.alpha.first());
+        }
+    }
+
+    fn show_nothing(self) -> bool {
+        self.0.into_inner().unwrap_or_else(PoisonError::into_inner).is_some_and(|blanks| shows_nothing(&blanks))
+    }
+}
