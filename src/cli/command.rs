@@ -55,6 +55,8 @@ pub(super) struct Args {
 }
 
 #[derive(Subcommand)]
+// Only the chosen one has its flags set up, which shortens every run.
+#[command(defer = true)]
 pub(super) enum Command {
     /// Tell what is wrong with scenes and models, and draw nothing
     Check(CheckArgs),

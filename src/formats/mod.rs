@@ -99,7 +99,7 @@ fn read(path: &Path, reading: &Reading) -> io::Result<Opened> {
         let (model, diagnostics) = draft.finish(&mut pictures);
         let named_files = pictures.files().chain(libraries).collect();
         Ok(Opened { content: Some(Content::Model(model)), diagnostics, notes: Vec::new(), named_files })
-    } else if ends_with(name, ".in") {
+    } else if names_a_script(path) {
         Ok(script::parse(path, &files::read_input(path)?, &reading.meshes))
     } else {
         Ok(rt::parse(path, &files::read_input(path)?, reading))
@@ -133,6 +133,10 @@ pub(crate) fn with_its_line(diagnostic: Diagnostic) -> Diagnostic {
         Some(text) => diagnostic.at(number, text.trim_ascii(), 0..text.trim_ascii().len()),
         None => diagnostic,
     }
+}
+
+pub(crate) fn names_a_script(path: &Path) -> bool {
+    ends_with(path.as_os_str().as_encoded_bytes(), ".in")
 }
 
 fn names_a_model(name: &[u8]) -> bool {

@@ -3,6 +3,7 @@
 #[cfg(feature = "cli")]
 mod animation;
 mod deflate;
+mod filter;
 mod format;
 #[cfg(feature = "cli")]
 mod merge;

@@ -7,12 +7,9 @@ use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::deflate::{Joiner, Piece, PieceEncoder};
+use super::filter::filter;
 use super::pixels;
 use crate::film::{Image, Region};
-
-/// PNG's numbers for the difference of each byte from that of the pixel to its left, and of the pixel above.
-const FILTER_SUB: u8 = 1;
-const FILTER_UP: u8 = 2;
 
 /// Every row of `area` must be written once.
 pub(crate) struct StripWriter<'a> {
@@ -36,6 +33,14 @@ struct PngQueue<'a> {
 impl<'a> StripWriter<'a> {
     pub fn ppm(mut file: &'a File, area: Region) -> io::Result<Self> {
         let header = format!("P6\n{} {}\n255\n", area.size[0], area.size[1]);
+        // Setting the space aside at once makes the writes cheaper. They report any lack of it.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::fs::fallocate(
+            file,
+            rustix::fs::FallocateFlags::empty(),
+            0,
+            header.len() as u64 + 3 * area.pixels(),
+        );
         file.write_all(header.as_bytes())?;
         Ok(Self { area, target: Target::Ppm { file: Mutex::new(file), header_bytes: header.len() as u64 } })
     }
@@ -91,25 +96,13 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The first row does not refer to the one above it, which may not be drawn yet.
 fn compressed(image: &Image, rows: Range<u32>) -> io::Result<Piece> {
     let channels = if image.alpha.is_empty() { 3 } else { 4 };
-    let (mut encoder, mut line) = (PieceEncoder::new()?, vec![0u8; 1 + channels * image.width as usize]);
-    let subtract = |line: &mut [u8], row: &[u8], neighbours: &[u8]| {
-        for ((difference, byte), neighbour) in line.iter_mut().zip(row).zip(neighbours) {
-            *difference = byte.wrapping_sub(*neighbour);
-        }
-    };
+    let (mut encoder, mut line) = (PieceEncoder::new()?, vec![0; 1 + channels * image.width as usize]);
+    // The row above the first may not be drawn yet.
     let mut above = None;
     for row in rows.map(|y| pixels::bytes_of_rows(image, y..y + 1)) {
-        if let Some(above) = above.as_deref() {
-            line[0] = FILTER_UP;
-            subtract(&mut line[1..], &row, above);
-        } else {
-            line[0] = FILTER_SUB;
-            line[1..=channels].copy_from_slice(&row[..channels]);
-            subtract(&mut line[1 + channels..], &row[channels..], &row);
-        }
+        filter(&row, above.as_deref(), channels, &mut line);
         encoder.write(&line)?;
         above = Some(row);
     }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::folder::Folder;
+use crate::folder::{BALL, Folder};
 
 #[test]
 fn every_lossless_format_holds_the_same_pixels() {
@@ -61,5 +61,19 @@ fn a_transparent_background_is_written_or_refused() {
         let picture = image::open(folder.path(name)).unwrap().into_rgba8();
         assert_eq!((picture[(0, 0)][3], picture[(48, 32)][3]), (0, 255), "{name}");
         assert!(picture.pixels().any(|pixel| (1..255).contains(&pixel[3])), "{name} has no soft edge");
+    }
+}
+
+#[test]
+fn a_png_of_many_strips_holds_the_same_pixels_and_bytes_on_any_thread_count() {
+    let folder = Folder::new();
+    folder.write("floor.rt", &format!("{BALL}pl 0,-1,0 0,1,0 250,9,99 checker=3,200,255 tile=9\n"));
+    for flags in ["--size 130x400", "--size 1x200", "--size 70x200 --mode path --samples 1"] {
+        let expected = folder.render(&format!("floor.rt {flags}"));
+        let [alone, together] = [1, 5].map(|threads| {
+            folder.run(&format!("floor.rt {flags} --threads {threads} -o out.png"), 0);
+            fs::read(folder.path("out.png")).unwrap()
+        });
+        assert!(alone == together && folder.picture("out.png") == expected, "{flags}");
     }
 }

@@ -131,3 +131,20 @@ fn a_gif_takes_new_colours_when_a_frame_brings_them() {
     folder.run("back.rt --camera 2 -o back.png", 0);
     assert!(mean_error(&gif_frames(&folder, "out.gif")[1].0, &rgba(&folder, "back.png")) < 0.2);
 }
+
+#[test]
+fn a_model_has_a_frame_for_each_step_and_a_script_for_each_display() {
+    let folder = Folder::new();
+    folder.write("fin.obj", "v 0 0 0\nv 3 0 0\nv 0 2 0\nv 0 0 1\nf 1 2 3\nf 1 3 4\n");
+    folder.write(
+        "lab.in",
+        "40 30\nobserver 0 0 5 0 0 0 0 1 9 30\nbackground 1 0 0\ndisplay\nbackground 0 0 1\ndisplay\n",
+    );
+    folder.run("fin.obj --size 40x30 --turntable 4 -o fin.gif", 0);
+    let turn = gif_frames(&folder, "fin.gif");
+    assert!(turn.len() == 4 && turn.windows(2).all(|two| two[0] != two[1]));
+    assert!(folder.run("lab.in -o lab.png", 2).contains("2 frames"));
+    folder.run("lab.in -o lab.gif", 0);
+    let corners: Vec<_> = gif_frames(&folder, "lab.gif").iter().map(|(frame, _)| frame[(0, 0)].0).collect();
+    assert_eq!(corners, [[255, 0, 0, 255], [0, 0, 255, 255]]);
+}

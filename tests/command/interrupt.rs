@@ -1,4 +1,4 @@
-//! Ctrl+C during a render that would take minutes.
+//! Signals during a render that would take minutes.
 
 use std::fs;
 use std::process::{Command, Stdio};
@@ -16,7 +16,7 @@ fn work_done(process: u32) -> u64 {
 }
 
 /// Gives the standard error. The earlier picture must survive.
-fn interrupted(folder: &Folder, flags: &str) -> String {
+fn interrupted(folder: &Folder, flags: &str, signal: &str) -> String {
     folder.write("out.png", "earlier");
     let mut command = folder.command(&format!("ball.rt -o out.png --samples 65536 {flags}"));
     let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
@@ -24,24 +24,28 @@ fn interrupted(folder: &Folder, flags: &str) -> String {
         assert_eq!(child.try_wait().unwrap(), None);
         thread::sleep(Duration::from_millis(10));
     }
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap().success());
     let output = child.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(130));
+    assert_eq!(output.status.code(), (signal == "INT").then_some(130));
     assert_eq!(fs::read_to_string(folder.path("out.png")).unwrap(), "earlier");
     String::from_utf8(output.stderr).unwrap()
 }
 
 #[test]
-fn ctrl_c_leaves_nothing_behind() {
+fn ctrl_c_and_a_scheduler_leave_nothing_behind() {
     let folder = Folder::new();
-    assert_eq!(interrupted(&folder, "--size 1000x1000"), "");
-    assert_eq!(folder.names(), ["ball.rt", "out.png"]);
+    for signal in ["INT", "TERM"] {
+        assert_eq!(interrupted(&folder, "--size 1000x1000", signal), "");
+        assert_eq!(folder.names(), ["ball.rt", "out.png"]);
+    }
 }
 
 #[test]
 fn ctrl_c_in_path_mode_saves_the_picture_so_far() {
     let folder = Folder::new();
-    assert!(interrupted(&folder, "--mode path --size 192x128 --background 90,90,90").contains("out.partial.png"));
+    assert!(
+        interrupted(&folder, "--mode path --size 192x128 --background 90,90,90", "INT").contains("out.partial.png")
+    );
     assert_eq!(folder.names(), ["ball.rt", "out.partial.png", "out.png"]);
     let picture = folder.picture("out.partial.png");
     assert!(picture[(96, 64)][0] > 150);

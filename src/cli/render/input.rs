@@ -17,6 +17,7 @@ use crate::explain;
 use crate::open::Source;
 use crate::output::Record;
 use crate::render::{Renderer, Settings};
+use crate::world::MeshStore;
 
 pub(super) struct Input<'a> {
     pub path: &'a Path,
@@ -70,7 +71,7 @@ impl Input<'_> {
     ) -> Result<Vec<Diagnostic>, Failure> {
         let Self { path, plan, interrupt, .. } = *self;
         let settings = if source.is_script() { &plan.script_settings } else { &plan.settings };
-        let mut outlet = Outlet::new(plan, shots.len() as u32);
+        let (mut outlet, meshes) = (Outlet::new(plan, shots.len() as u32), MeshStore::default());
         let (mut notes, mut fingerprint, mut deferral) = (Vec::new(), None, None);
         let finished = AtomicU32::new(0);
         let progress = |done: f32| {
@@ -85,8 +86,8 @@ impl Input<'_> {
             if settings.region.is_some_and(|region| region.pixels() == 0) {
                 continue;
             }
-            let renderer =
-                Renderer::new(&scene, &settings).map_err(|error| job::refusal(error, path, &scene, &settings))?;
+            let renderer = Renderer::reusing(&scene, &settings, &meshes)
+                .map_err(|error| job::refusal(error, path, &scene, &settings))?;
             if renderer.refines() {
                 deferral.get_or_insert_with(|| interrupt.defer());
             }

@@ -12,7 +12,7 @@ use crate::cli::failure::Failure;
 use crate::cli::settings;
 use crate::cli::values::{CameraChoice, FRAMES};
 use crate::film::Region;
-use crate::formats::Reading;
+use crate::formats::{Reading, names_a_script};
 use crate::render::settings::MOST_PIXELS;
 use crate::render::{RenderError, Settings};
 use crate::scene::Staging;
@@ -79,8 +79,7 @@ impl Plan {
 
     /// How many frames an input has, if that is known without loading it.
     fn foreseen_frames(&self, input: &Path) -> Option<u64> {
-        let is_script = input.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"));
-        (!is_script && !self.all_cameras).then(|| self.staging.turntable.unwrap_or(1).into())
+        (!names_a_script(input) && !self.all_cameras).then(|| self.staging.turntable.unwrap_or(1).into())
     }
 
     /// Finds bad usage before anything is drawn. Every shard looks at every input, since any two may clash.
