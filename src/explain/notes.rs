@@ -23,10 +23,9 @@ pub(crate) fn shows_nothing(image: &Image) -> bool {
 }
 
 /// Notes on what these cameras cannot see, in a picture of this size.
-pub(crate) fn notes(file: &Path, scene: &Scene, cameras: &[Camera], (width, height): (u32, u32)) -> Vec<Diagnostic> {
-    let aspect = f64::from(width) / f64::from(height);
+pub(crate) fn notes(file: &Path, scene: &Scene, cameras: &[Camera], size: (u32, u32)) -> Vec<Diagnostic> {
     let most = MOST_PAIRS / scene.objects.len().max(1);
-    let outlooks: Vec<Outlook> = cameras.iter().take(most).map(|camera| Outlook::new(scene, camera, aspect)).collect();
+    let outlooks: Vec<Outlook> = cameras.iter().take(most).map(|camera| Outlook::new(scene, camera, size)).collect();
     let layout = Layout { file, scene, outlooks };
     let mut notes =
         capped(layout.outlooks.iter().filter_map(|outlook| layout.blind_camera(outlook)), "cameras show little");
@@ -39,7 +38,7 @@ pub(crate) fn notes(file: &Path, scene: &Scene, cameras: &[Camera], (width, heig
     if any_sight && layout.outlooks.len() == cameras.len() {
         notes.extend(capped(
             scene.objects.iter().filter_map(|object| layout.unseen_object(object)),
-            "objects are out of view",
+            "objects do not show",
         ));
     }
     notes.into_iter().map(with_its_line).collect()
@@ -101,7 +100,7 @@ impl Layout<'_> {
     }
 
     fn turned_away(&self, outlook: &Outlook) -> Option<Cause> {
-        if self.bounded().any(|(_, bounds)| outlook.faces(&bounds)) {
+        if self.bounded().any(|(object, bounds)| outlook.faces(&object.shape, &bounds)) {
             return None;
         }
         let eye = outlook.camera.position;
@@ -121,7 +120,7 @@ impl Layout<'_> {
     }
 
     fn walled_off(&self, outlook: &Outlook) -> Option<Cause> {
-        let in_view = self.bounded().filter(|(_, bounds)| outlook.faces(bounds));
+        let in_view = self.bounded().filter(|(object, bounds)| outlook.faces(&object.shape, bounds));
         let mut walls = in_view.map(|(_, bounds)| outlook.wall_before(&bounds));
         let wall = walls.next()?.filter(|_| walls.all(|wall| wall.is_some()))?;
         let help = "planes are infinite: move the camera to the other side, or use a square (`sq`)";
@@ -176,11 +175,17 @@ impl Layout<'_> {
             return Some(self.note(object.line, message, "the camera lies in its plane: move either, or turn it"));
         }
         let bounds = object.shape.bounds()?;
-        if self.outlooks.iter().any(|outlook| outlook.faces(&bounds) && outlook.wall_before(&bounds).is_none()) {
-            return None;
+        let has_view =
+            |outlook: &&Outlook| outlook.faces(&object.shape, &bounds) && outlook.wall_before(&bounds).is_none();
+        let mut with_a_view = self.outlooks.iter().filter(has_view).peekable();
+        if with_a_view.peek().is_some() {
+            // Meshes are often written out as many small triangles.
+            let is_lost = !matches!(object.shape, Shape::Triangle(_)) && with_a_view.all(|it| it.is_speck(&bounds));
+            let help = "make it larger, move the camera nearer, or narrow the field of view";
+            return is_lost.then(|| self.note(object.line, format!("this {name} is smaller than a pixel"), help));
         }
         let offset = bounds.centre() - first.camera.position;
-        Some(match first.wall_before(&bounds).filter(|_| first.faces(&bounds)) {
+        Some(match first.wall_before(&bounds).filter(|_| first.faces(&object.shape, &bounds)) {
             Some(wall) => self.note(
                 object.line,
                 format!("this {name} is hidden behind {}", named(wall)),

@@ -7,6 +7,8 @@ use crate::scene::{Bounds, Camera, Finish, Object, Point, Scene, Shape, Vector};
 /// One camera's surroundings.
 pub(super) struct Outlook<'a> {
     pub camera: &'a Camera,
+    /// The side of a pixel, one unit from the eye.
+    pixel: f64,
     /// The inward normals of the planes through the eye that bound its view.
     sides: [Vector; 5],
     /// The opaque solids that it is inside, and the opaque planes. Only so many, which real scenes do not reach.
@@ -15,22 +17,33 @@ pub(super) struct Outlook<'a> {
 }
 
 impl<'a> Outlook<'a> {
-    pub fn new(scene: &'a Scene, camera: &'a Camera, aspect: f64) -> Self {
+    pub fn new(scene: &'a Scene, camera: &'a Camera, (width, height): (u32, u32)) -> Self {
         const MOST: usize = 64;
-        let clip = camera.clip_from_view(aspect) * camera.view_from_eye_centred();
+        let projection = camera.clip_from_view(f64::from(width) / f64::from(height));
+        let clip = projection * camera.view_from_eye_centred();
         let side = |x: f64, y: f64| (clip.transpose() * Vector4::new(x, y, 0.0, 1.0)).xyz();
         let opaque = || scene.objects.iter().filter(|object| is_opaque(object));
         Self {
             camera,
+            pixel: 2.0 / (projection.m22 * f64::from(height)),
             sides: [side(1.0, 0.0), side(-1.0, 0.0), side(0.0, 1.0), side(0.0, -1.0), side(0.0, 0.0)],
             rooms: opaque().filter(|object| holds(object, &camera.position)).take(MOST).collect(),
             walls: opaque().filter(|object| matches!(object.shape, Shape::Plane { .. })).take(MOST).collect(),
         }
     }
 
-    pub fn faces(&self, bounds: &Bounds) -> bool {
-        let (centre, reach) = (bounds.centre() - self.camera.position, bounds.reach());
-        self.sides.iter().all(|side| side.dot(&centre) + side.abs().dot(&reach) > 0.0)
+    /// Whether a shape may be in the picture, going by its box unless it is a sphere.
+    pub fn faces(&self, shape: &Shape, bounds: &Bounds) -> bool {
+        let reach = |side: &Vector| match shape {
+            Shape::Sphere { radius, .. } => side.norm() * radius,
+            _ => side.abs().dot(&bounds.reach()),
+        };
+        self.sides.iter().all(|side| side.dot(&(bounds.centre() - self.camera.position)) + reach(side) > 0.0)
+    }
+
+    /// Whether `bounds` is less than a pixel across.
+    pub fn is_speck(&self, bounds: &Bounds) -> bool {
+        2.0 * bounds.reach().max() < self.pixel * self.camera.forward.dot(&(bounds.centre() - self.camera.position))
     }
 
     /// Whether any ray of the picture meets an infinite plane.

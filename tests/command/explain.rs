@@ -61,8 +61,15 @@ fn flat_shapes_may_be_edge_on_or_behind_the_camera() {
 fn only_check_tells_of_an_object_out_of_view() {
     let folder = Folder::new();
     // At a distance of 5 the picture reaches 5 tan 30° = 2.89 to each side.
-    for (centre, says) in [("0,0,9", "behind the camera"), ("3.3,0,0", "beyond the edge"), ("2.9,0,0", "")] {
-        write_scene(&folder, CAMERA, LIGHT, &format!("sp {centre} 0.4 9,9,9"));
+    // A ball of radius 0.2 touches its edge from 0.23 further out, and one of the 32 pixels is 0.18 wide.
+    for (ball, says) in [
+        ("0,0,9 0.4", "behind the camera"),
+        ("3.14,0,0 0.4", "beyond the edge"),
+        ("3.1,0,0 0.4", ""),
+        ("2,0,0 0.17", "smaller than a pixel"),
+        ("2,0,0 0.19", ""),
+    ] {
+        write_scene(&folder, CAMERA, LIGHT, &format!("sp {ball} 9,9,9"));
         let notes = diagnostics(&folder);
         assert_eq!(notes.len(), usize::from(!says.is_empty()), "{notes:?}");
         assert!(notes.iter().all(|note| note["line"] == 4 && note.to_string().contains(says)), "{notes:?}");
