@@ -1,7 +1,6 @@
 //! Messages about a file, which say where the trouble is, what it is and how to cure it.
 
 use std::fmt::{self, Write};
-use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -61,16 +60,6 @@ impl Diagnostic {
 
     fn new(severity: Severity, file: &Path, message: String) -> Self {
         Self(Box::new(Details { severity, file: file.to_owned(), line: None, message, help: None, excerpt: None }))
-    }
-
-    /// What a reader that fails with an `io::Error` has put in it, if it knows a line or a remedy.
-    pub(crate) fn inside(error: &io::Error) -> Option<&Self> {
-        error.get_ref()?.downcast_ref()
-    }
-
-    pub(crate) fn reworded(mut self, message: String) -> Self {
-        self.0.message = message;
-        self
     }
 
     pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {

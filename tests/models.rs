@@ -258,7 +258,9 @@ fn mangled_text_is_opened_or_refused_with_a_reason() {
         let folder = folder_with(&[("a.obj", &model), ("a.mtl", &library), ("a.ppm", PICTURE.as_bytes())]);
         match Scene::open(folder.path().join("a.obj")) {
             Ok(_) => opened += 1,
-            Err(error) => assert!(error.to_string().contains("no faces"), "{error}"),
+            Err(error) => {
+                assert!(["no faces", "every face"].iter().any(|it| error.to_string().contains(it)), "{error}")
+            }
         }
     }
     assert!((300..1000).contains(&opened), "{opened}");

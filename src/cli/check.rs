@@ -28,7 +28,7 @@ struct Verdict<'a> {
 
 #[derive(clap::Args)]
 pub(super) struct CheckArgs {
-    /// .rt scenes and .obj models
+    /// Scenes (.rt), models (.obj, .stl, .ply) and scripts (.in)
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Hold each file to the letter of one miniRT edition, and to a name that ends in .rt

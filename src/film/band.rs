@@ -27,6 +27,15 @@ impl Image {
         fit(&mut self.floats, pixels * usize::from(floats))
     }
 
+    /// Whether four more floats for each pixel could be had, with some to spare.
+    pub(crate) fn has_room_for_more_floats(&self) -> bool {
+        let mut trial = Vec::<[f32; 5]>::new();
+        let has_room = trial.try_reserve_exact(self.width as usize * self.height as usize).is_ok();
+        // An allocation that is never used may be optimised away.
+        std::hint::black_box(trial);
+        has_room
+    }
+
     pub(crate) fn area(&self) -> Region {
         Region { corner: self.corner, size: [self.width, self.height] }
     }

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::Options;
 use super::model_draft::ModelDraft;
 use super::obj::{DEFAULT_CREASE, SAME_FACE, extent, triangulate, usable};
+use super::stream::Fault;
 use crate::diagnostic::Diagnostic;
 use crate::mesh::normals::{Smoothing, smooth};
 use crate::mesh::{Attribute, Corners, Geometry, Row};
@@ -49,13 +50,13 @@ impl Faces {
         }
         let usable = usable(&self.positions, &self.fans);
         let Some(first) = usable.iter().position(|usable| !usable) else {
-            return Err(io::Error::other("it has no faces, and points and lines are not drawn"));
+            return Err(Fault::no_faces());
         };
         let face = self.fans[..=first].iter().filter(|triangle| triangle[3] & SAME_FACE == 0).count();
         let mut usable = usable.into_iter();
         self.fans.retain(|_| usable.next() == Some(true));
         if self.fans.is_empty() {
-            return Err(io::Error::other("it has no faces whose vertices all can be read"));
+            return Err(Fault::no_usable_face(None));
         }
         let message = format!("face {face} names a vertex that is missing or unreadable; every such face is left out");
         let help = format!("a vertex needs three finite numbers, and the file has {} vertices", self.positions.len());

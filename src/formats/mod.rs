@@ -119,10 +119,7 @@ fn unusable(path: &Path, cause: &io::Error) -> Diagnostic {
         io::ErrorKind::IsADirectory => error(&"it is a folder").with_help("name a scene or a model in it"),
         io::ErrorKind::PermissionDenied => error(cause).with_help("check who may read it"),
         io::ErrorKind::FileTooLarge => error(cause).with_help("make it smaller, or split it into several files"),
-        _ => match Diagnostic::inside(cause) {
-            Some(fault) => fault.clone().reworded(format!("cannot use this file: {}", fault.message())),
-            None => error(cause),
-        },
+        _ => error(cause),
     }
 }
 

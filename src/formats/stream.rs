@@ -75,6 +75,16 @@ impl Fault {
         Self::error(None, message, "the file is cut short, or of another kind; copy or export it again")
     }
 
+    pub fn no_faces() -> io::Error {
+        Self::error(None, "it has no faces", "points, lines and curves are not drawn, so export it as a mesh")
+    }
+
+    /// `line` is that of the first face.
+    pub fn no_usable_face(line: Option<usize>) -> io::Error {
+        let message = "every face names a vertex that is missing or unreadable";
+        Self::error(line, message, "a face must give the numbers of its vertices, and a vertex three finite numbers")
+    }
+
     pub fn within(error: &io::Error) -> Option<&Self> {
         error.get_ref()?.downcast_ref()
     }

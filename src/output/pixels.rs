@@ -25,7 +25,9 @@ pub(super) fn bytes_of_rows(image: &Image, rows: Range<u32>) -> Cow<'_, [u8]> {
 pub(super) fn floats(image: &Image) -> Vec<f32> {
     let channels = if image.alpha.is_empty() { 3 } else { 4 };
     if !image.floats.is_empty() {
-        return image.floats.iter().flat_map(|pixel| &pixel[..channels]).copied().collect();
+        let mut floats = Vec::with_capacity(channels * image.floats.len());
+        floats.extend(image.floats.iter().flat_map(|pixel| &pixel[..channels]));
+        return floats;
     }
     let light: [f32; 256] = std::array::from_fn(|level| linear(level as f32 / 255.0));
     let pixels = image.rgb.as_chunks::<3>().0.iter().enumerate().flat_map(|(index, rgb)| {

@@ -105,6 +105,10 @@ impl<'a> Renderer<'a> {
         let frame = Frame::new(self.level, &world, &self.settings, camera);
         let grid = self.grid(&frame);
         self.prepare(image, grid.area)?;
+        if self.settings.floats || matches!(frame.sampling, Sampling::Paths(_)) {
+            // Path mode's sums, and then an encoder's copy of the floats, are taken where failing would abort.
+            image.has_room_for_more_floats().then_some(()).ok_or(RenderError::OutOfMemory)?;
+        }
         let outcome = match frame.sampling {
             Sampling::Paths(samples) => self.draw_paths(&frame, samples, image, progress),
             sampling => {

@@ -130,9 +130,13 @@ fn a_file_past_its_limit_is_refused_unread() {
 #[test]
 fn a_picture_too_large_for_the_memory_is_an_error() {
     let folder = Folder::new();
-    let script = "ulimit -d 400000 && exec \"$0\" ball.rt -o out.exr --size 16000x16000 --threads 1";
-    let mut shell = std::process::Command::new("sh");
-    let report = stderr_of(shell.args(["-c", script, env!("CARGO_BIN_EXE_tessray")]).current_dir(folder.path("")), 1);
-    assert!(report.starts_with("Error\n") && report.contains("not enough memory"), "{report}");
-    assert_eq!(folder.names(), ["ball.rt"]);
+    // The last two have room for the picture itself, but not for the work on it.
+    for args in ["out.bmp --size 16000x16000", "out.exr --size 4000x4000", "out.png --size 8000x8000 --mode path"] {
+        let script = format!("ulimit -d 400000 && exec \"$0\" ball.rt --threads 1 -o {args}");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_tessray")]).current_dir(folder.path(""));
+        let report = stderr_of(&mut shell, 1);
+        assert!(report.starts_with("Error\n") && report.contains("not enough memory"), "{report}");
+        assert_eq!(folder.names(), ["ball.rt"]);
+    }
 }

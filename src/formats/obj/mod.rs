@@ -26,6 +26,7 @@ pub(super) use self::positions::Positions;
 pub(super) use self::shading::DEFAULT_CREASE;
 use super::faces::Faces;
 use super::model_draft::ModelDraft;
+use super::stream::Fault;
 use super::{Options, files, mtl};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::mesh::normals::{Smoothing, smooth};
@@ -87,11 +88,7 @@ fn geometry(
     let (mut extent, mut usable) = (faces::extent(&positions, &joined.triangles), Vec::new());
     if extent.is_none() {
         usable = faces::usable(&positions, &joined.triangles);
-        let Some(first) = usable.iter().position(|usable| !usable) else {
-            let help =
-                "faces are the lines that start with `f`; points, lines and curves are not drawn, so export a mesh";
-            return Err(io::Error::other(Diagnostic::error(path, "it has no faces").with_help(help)));
-        };
+        let first = usable.iter().position(|usable| !usable).ok_or_else(Fault::no_faces)?;
         let line = joined.line_of(first);
         retain(&mut joined.triangles, &usable);
         for corners in [joined.normal_indices.own(), joined.coordinate_indices.own()].into_iter().flatten() {
@@ -99,9 +96,8 @@ fn geometry(
         }
         extent = faces::extent(&positions, &joined.triangles);
         let help = format!("vertices count from 1, need three finite numbers, and the file has {}", positions.len());
-        if joined.triangles.is_empty() {
-            let error = Diagnostic::error(path, "it has no faces whose vertices all can be read");
-            return Err(io::Error::other(error.on_line(line).with_help(help)));
+        if extent.is_none() {
+            return Err(Fault::no_usable_face(Some(line)));
         }
         let message = "a face names a vertex that is missing or unreadable; every such face is left out";
         warnings.push(Diagnostic::warning(path, message).on_line(line).with_help(help));

@@ -15,6 +15,7 @@ use super::slips;
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::formats::model_draft::ModelDraft;
 use crate::formats::pictures::Pictures;
+use crate::formats::stream::Fault;
 use crate::formats::{Options, files, names_a_model, read_model};
 use crate::scene::{Material, Model, Object, Rgb, Shape, Trs, Vector};
 
@@ -101,13 +102,15 @@ impl<'a> MeshLine<'a> {
         Object { shape: Shape::Model { model, placement: self.placement }, material, line: self.number }
     }
 
-    fn left_out(&self, scene: &Path, cause: &io::Error) -> Diagnostic {
-        let fault = Diagnostic::inside(cause);
-        let place = fault.and_then(|fault| Some(format!(", as at {}:{}", fault.file().display(), fault.line()?)));
-        let cause = fault.map_or_else(|| cause.to_string(), |fault| fault.message().to_owned());
-        let name = quoted(self.path.unquoted());
-        let warning = self.warning(scene, format!("the mesh {name} is left out: {cause}{}", place.unwrap_or_default()));
-        warning.with_help(fault.and_then(Diagnostic::help).unwrap_or("mend the file, or remove this line"))
+    fn left_out(&self, scene: &Path, file: &Path, cause: &io::Error) -> Diagnostic {
+        let (cause, help) = match Fault::within(cause) {
+            Some(Fault { line: Some(line), message, help }) => {
+                (format!("{message}, as at {}:{line}", file.display()), *help)
+            }
+            Some(fault) => (fault.message.clone(), fault.help),
+            None => (cause.to_string(), "mend the file, or remove this line"),
+        };
+        self.warning(scene, format!("the mesh {} is left out: {cause}", quoted(self.path.unquoted()))).with_help(help)
     }
 
     fn warning(&self, scene: &Path, message: String) -> Diagnostic {
@@ -165,11 +168,11 @@ pub(super) fn load(
     named_files.extend(to_read.iter().map(|(path, _)| path.clone()));
     named_files.extend(drafts.iter().flatten().flat_map(|draft| draft.libraries.clone()));
     let mut models = Vec::new();
-    for (draft, (_, line)) in drafts.into_iter().zip(&to_read) {
+    for (draft, (file, line)) in drafts.into_iter().zip(&to_read) {
         let result = draft.map(|draft| draft.finish(pictures));
         let (model, more) = match result {
             Ok((model, more)) => (Some(model), more),
-            Err(cause) => (None, vec![line.left_out(scene, &cause)]),
+            Err(cause) => (None, vec![line.left_out(scene, file, &cause)]),
         };
         models.push(model);
         warnings.extend(more);
