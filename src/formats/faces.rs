@@ -25,6 +25,7 @@ pub(super) struct Faces {
     pub normals: Vec<Row>,
     /// One for each position, or nothing.
     pub colours: Vec<Row>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 pub(super) fn check_count(count: usize) -> io::Result<()> {
@@ -43,10 +44,10 @@ impl Faces {
     }
 
     /// Leaves out the faces that name a missing or unreadable vertex, and warns of them. Fails if none is left.
-    pub fn keep_usable(&mut self, path: &Path) -> io::Result<Option<Diagnostic>> {
+    pub fn keep_usable(&mut self, path: &Path) -> io::Result<()> {
         check_count(self.fans.len())?;
         if extent(&self.positions, &self.fans).is_some() {
-            return Ok(None);
+            return Ok(());
         }
         let usable = usable(&self.positions, &self.fans);
         let Some(first) = usable.iter().position(|usable| !usable) else {
@@ -60,11 +61,13 @@ impl Faces {
         }
         let message = format!("face {face} names a vertex that is missing or unreadable; every such face is left out");
         let help = format!("a vertex needs three finite numbers, and the file has {} vertices", self.positions.len());
-        Ok(Some(Diagnostic::warning(path, message).with_help(help)))
+        self.warnings.push(Diagnostic::warning(path, message).with_help(help));
+        Ok(())
     }
 
     pub fn into_draft(mut self, path: &Path, options: &Options) -> io::Result<ModelDraft> {
-        let warnings = self.keep_usable(path)?.into_iter().collect();
+        self.keep_usable(path)?;
+        let warnings = std::mem::take(&mut self.warnings);
         self.cut();
         Ok(ModelDraft { model: self.into_model(options), maps: Vec::new(), libraries: Vec::new(), warnings })
     }
@@ -76,7 +79,7 @@ impl Faces {
 
     /// Of faces that have been cut.
     pub fn into_model(self, options: &Options) -> Model {
-        let Self { origin, positions, fans: triangles, normals, colours } = self;
+        let Self { origin, positions, fans: triangles, normals, colours, .. } = self;
         let [min, max] = (extent(&positions, &triangles).unwrap_or_default())
             .map(|[x, y, z, _]| origin + Vector::new(x.into(), y.into(), z.into()));
         let normals = if options.crease.is_none() && normals.iter().any(|&normal| normal != [0.0; 4]) {

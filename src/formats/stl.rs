@@ -13,6 +13,7 @@ use super::faces::{Faces, check_count};
 use super::files;
 use super::obj::{MAX_FILE_BYTES, Positions};
 use super::stream::{Fault, Lines};
+use crate::diagnostic::Diagnostic;
 
 const COMMENT_BYTES: usize = 80;
 const HEADER_BYTES: usize = COMMENT_BYTES + 4;
@@ -37,19 +38,27 @@ pub(super) fn read(path: &Path) -> io::Result<Faces> {
     let fits = |count: u32| length == HEADER_BYTES as u64 + u64::from(count) * FACET_BYTES as u64;
     // A count below 2^24 has a zero byte, which no text has but UTF-16.
     let is_not_text = header.contains(&0) && !matches!(header[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-    let soup = match count.filter(|&count| fits(count) || is_not_text) {
-        Some(count) => binary(file, count as usize, path.is_file().then_some(length))?,
-        None => ascii(files::decoded(header.as_slice().chain(file)))?,
+    let (soup, doubt) = match count.filter(|&count| fits(count) || is_not_text).map(|count| count as usize) {
+        Some(count) => {
+            // A pipe has no length.
+            let room =
+                if path.is_file() { (length as usize).saturating_sub(HEADER_BYTES) / FACET_BYTES } else { count };
+            if room < count {
+                return Err(Fault::cut_short(count, "facets", room));
+            }
+            let doubt = format!("the file counts {count} facets, but has room for {room}; the rest is ignored");
+            (binary(file, count)?, (room > count).then_some(doubt))
+        }
+        None => {
+            let (soup, has_ended) = ascii(files::decoded(header.as_slice().chain(file)))?;
+            (soup, (!has_ended).then(|| "the file ends with no `endsolid`, so it may be cut short".to_owned()))
+        }
     };
-    Ok(soup.welded())
+    let warning = doubt.map(|doubt| Diagnostic::warning(path, doubt).with_help("copy or export it again"));
+    Ok(Faces { warnings: warning.into_iter().collect(), ..soup.welded() })
 }
 
-/// `length` is the file's, unless it is a pipe.
-fn binary(mut file: File, count: usize, length: Option<u64>) -> io::Result<Soup> {
-    let room = length.map(|length| (length as usize).saturating_sub(HEADER_BYTES) / FACET_BYTES);
-    if let Some(room) = room.filter(|&room| room < count) {
-        return Err(Fault::cut_short(count, "facets", room));
-    }
+fn binary(mut file: File, count: usize) -> io::Result<Soup> {
     check_count(count)?;
     let mut soup = Soup::default();
     for first in (0..count).step_by(FACETS_PER_BATCH) {
@@ -62,7 +71,8 @@ fn binary(mut file: File, count: usize, length: Option<u64>) -> io::Result<Soup>
     Ok(soup)
 }
 
-fn ascii(text: impl Read) -> io::Result<Soup> {
+/// Also tells whether the last solid was ended.
+fn ascii(text: impl Read) -> io::Result<(Soup, bool)> {
     const START: &[u8] = b"solid \n";
     let (mut lines, mut soup, mut batch) = (Lines::new(BufReader::new(text)), Soup::default(), START.to_vec());
     // The line on which each facet of the batch starts.
@@ -98,10 +108,7 @@ fn ascii(text: impl Read) -> io::Result<Soup> {
         }
     }
     flush(&mut batch, &mut starts)?;
-    if is_in_solid {
-        return Err(Fault::error(None, "it ends with no `endsolid`", "the file is cut short; copy or export it again"));
-    }
-    Ok(soup)
+    Ok((soup, !is_in_solid))
 }
 
 impl Soup {

@@ -109,8 +109,12 @@ impl<'a> Phong<'a> {
         } else {
             (sums.mirrored.dot(to_light), squared * sums.direction.length_squared())
         };
-        let faint = if self.materials.gloss_varies { 0.0 } else { FAINT_HIGHLIGHT * FAINT_HIGHLIGHT };
-        let shines = lit & (alignment * alignment.abs()).simd_gt(scale * faint);
+        let shines = lit
+            & match self.materials.gloss_varies {
+                // Even 0 to the power 0 is 1.
+                true => alignment.simd_gt(0.0) | sums.shininess.simd_eq(0.0),
+                false => (alignment * alignment.abs()).simd_gt(scale * (FAINT_HIGHLIGHT * FAINT_HIGHLIGHT)),
+            };
         if shines.any_true() {
             let cosine_squared = shines.select(alignment * alignment / scale, zero).min(1.0);
             let shine = if self.materials.gloss_varies {

@@ -11,7 +11,10 @@ mod manual;
 mod reading;
 mod regions;
 mod repeatable;
+mod scripts;
 mod several;
+mod staging;
+mod stl_and_ply;
 #[cfg(feature = "window")]
 mod window;
 

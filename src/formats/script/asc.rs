@@ -19,14 +19,16 @@ struct Words<'a> {
 impl Words<'_> {
     /// `None` at the end of the text.
     fn next<T>(&mut self, what: &str, parse: impl Fn(&[u8]) -> Option<T>) -> io::Result<Option<T>> {
-        let rest = self.text[self.at..].trim_ascii_start();
+        // Every control character is a blank, as is the 0x1A with which DOS ends a file.
+        self.at += self.text[self.at..].iter().take_while(|&&byte| byte <= b' ').count();
+        let rest = &self.text[self.at..];
         let word = &rest[..rest.iter().position(|&byte| byte <= b' ').unwrap_or(rest.len())];
-        self.at = self.text.len() - rest.len() + word.len();
+        self.at += word.len();
         if rest.is_empty() {
             return Ok(None);
         }
         parse(word).map(Some).ok_or_else(|| {
-            let line = files::lines(&self.text[..self.text.len() - rest.len() + 1]).count();
+            let line = files::lines(&self.text[..self.at]).count();
             Fault::error(Some(line), format!("{} is not {what}", quoted(word)), HELP)
         })
     }

@@ -68,9 +68,11 @@ impl<'a> Meshes<'a> {
         };
         let key = std::array::from_fn(|at| rest[at].to_bits());
         if !loaded.models.contains_key(&key) {
-            self.copied_triangles += if loaded.models.is_empty() { 0 } else { loaded.faces.fans.len() };
+            let size = loaded.faces.fans.len().max(loaded.faces.positions.len());
+            self.copied_triangles += if loaded.models.is_empty() { 0 } else { size };
             if self.copied_triangles > MAX_COPIED_TRIANGLES {
-                let message = "sheared and mirrored objects have more triangles than the limit of 20 million";
+                let message =
+                    "sheared and mirrored objects have more triangles or vertices than the limit of 20 million";
                 return Err(it.error(..2, message, "put an uneven `scale` before any `rotate`, and keep it above 0"));
             }
             let faces = transformed(&loaded.faces, &rest);
@@ -101,11 +103,11 @@ impl<'a> Meshes<'a> {
             return Ok(());
         }
         let loaded = self.files.entry(whole).or_default();
-        let (faces, warning) = read(&path).map_err(|cause| {
+        let mut faces = read(&path).map_err(|cause| {
             let help = Fault::within(&cause).map_or("name an OBJ, ASC, STL or PLY file with faces", |fault| fault.help);
             it.error(1..2, format!("cannot use the mesh {}: {cause}", quoted(name)), help)
         })?;
-        self.warnings.extend(warning);
+        self.warnings.append(&mut faces.warnings);
         *loaded = Some(Loaded { faces, models: HashMap::new() });
         Ok(())
     }
@@ -117,15 +119,15 @@ fn folders(script: &Path) -> [PathBuf; 3] {
 }
 
 /// Normals, colours and materials are left out.
-fn read(path: &Path) -> io::Result<(Faces, Option<Diagnostic>)> {
+fn read(path: &Path) -> io::Result<Faces> {
     let mut faces = match path.as_os_str().as_encoded_bytes() {
         name if ends_with(name, ".asc") => asc::parse(&files::read_text(path)?)?,
         name if ends_with(name, ".stl") => stl::read(path)?,
         name if ends_with(name, ".ply") => Faces { normals: Vec::new(), colours: Vec::new(), ..ply::read(path)? },
         _ => obj::read_faces(path)?,
     };
-    let warning = faces.keep_usable(path)?;
-    Ok((faces, warning))
+    faces.keep_usable(path)?;
+    Ok(faces)
 }
 
 /// A placement, and what must be done to the vertices before it: nothing, unless the matrix shears, flattens or
