@@ -11,7 +11,7 @@ pub(crate) use colours::{Colour, Colours};
 pub(crate) use develop::Development;
 pub use develop::Tone;
 pub(crate) use region::Region;
-pub(crate) use tile::{TileFilm, quantised};
+pub(crate) use tile::{Pixel, TileFilm, quantised};
 
 /// A picture of 8-bit red, green and blue, in rows from the top.
 #[derive(Clone, Debug, Default, PartialEq)]

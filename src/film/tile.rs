@@ -43,6 +43,21 @@ impl TileFilm {
         }
     }
 
+    /// Writes a whole row of packets, whose top is `y`.
+    #[inline(always)]
+    pub fn write_packets<S: Simd>(&mut self, simd: S, y: u32, packets: &[Lanes<Pixel>]) {
+        let (fours, rest) = packets.as_chunks::<4>();
+        for row in 0..4 {
+            let pixels = &mut self.pixels[(y as usize + row) * self.stride..][..self.stride];
+            for (pixels, four) in pixels.as_chunks_mut::<LANES>().0.iter_mut().zip(fours) {
+                *pixels = std::array::from_fn(|x| four[x / 4].0[4 * row + x % 4]);
+            }
+        }
+        for (packet, column) in rest.iter().zip(4 * fours.len() as u32..) {
+            self.write_packet(4 * column, y, packet.load(simd));
+        }
+    }
+
     #[inline(always)]
     pub fn write_floats<S: Simd>(&mut self, x: u32, y: u32, colour: &Colour<S>) {
         self.floats.resize(self.pixels.len(), [0.0; 4]);

@@ -3,7 +3,7 @@
 use nalgebra::Vector4;
 use rayon::prelude::*;
 
-use super::{Aabb, Corners, Geometry, Key, PARALLEL_GRAIN, Row, Tree, sorted_keys};
+use super::{Aabb, Corners, Geometry, Key, PARALLEL_GRAIN, Row, Solid, Tree, sorted_keys};
 use crate::simd::LANES;
 
 /// Triangles in Morton order, cut into clusters of at most one vector's worth under a tree.
@@ -11,9 +11,16 @@ use crate::simd::LANES;
 pub(crate) struct Mesh {
     pub geometry: Geometry,
     pub tree: Tree,
-    /// If the normals are the positions, as on the unit sphere: each triangle's unit normal, and its distance from the
-    /// origin. The blend of the normals at a hit is then the hit itself, so the corners need not be fetched.
-    pub sphere_planes: Option<Vec<Row>>,
+    pub round: Option<Round>,
+}
+
+/// The triangles of a unit solid. There the blend of the corners' normals at a hit follows from the hit itself, so the
+/// corners need not be fetched.
+#[derive(Debug)]
+pub(crate) struct Round {
+    pub solid: Solid,
+    /// Each triangle's unit normal, and its distance from the origin.
+    pub planes: Vec<Row>,
 }
 
 impl Mesh {
@@ -29,10 +36,15 @@ impl Mesh {
             reorder(corners, &keys);
         }
         let tree = Tree::new(&keys, LANES, |at| bounds_of(positions, &geometry.triangles[at]));
-        let normals = geometry.normals.as_ref().filter(|normals| normals.corners.is_none());
-        let sphere_planes = (normals.is_some_and(|normals| normals.values == *positions))
-            .then(|| geometry.triangles.iter().map(|corners| plane_of(positions, corners)).collect());
-        Self { geometry, tree, sphere_planes }
+        Self { geometry, tree, round: None }
+    }
+
+    /// For triangles whose corners lie on the unit solid, and have its normals.
+    pub fn of_solid(solid: Solid, geometry: Geometry) -> Self {
+        let mesh = Self::new(geometry);
+        let planes =
+            mesh.geometry.triangles.iter().map(|corners| plane_of(&mesh.geometry.positions, corners)).collect();
+        Self { round: Some(Round { solid, planes }), ..mesh }
     }
 
     /// The vertex normals, and each triangle's indices into them.

@@ -10,7 +10,7 @@ pub(crate) mod normals;
 mod tree;
 
 pub(crate) use aabb::Aabb;
-pub(crate) use clustered::Mesh;
+pub(crate) use clustered::{Mesh, Round};
 pub(crate) use geometry::{Attribute, Corners, Geometry, Row};
 pub(crate) use icosphere::{ICOSPHERE_SAGITTA, icosphere, refined_sphere};
 pub(crate) use lathe::{Lathe, Solid};

@@ -128,10 +128,10 @@ impl Emitters {
         let (wanted, before) = (u * self.power(), bytemuck::cast_slice(&self.before));
         while count > 1 {
             let middle = chosen + count / 2;
-            chosen = F::from_bits(gather(before, middle)).simd_le(wanted).select(middle, chosen);
+            chosen = from_bits(gather(before, middle)).simd_le(wanted).select(middle, chosen);
             count -= count / 2;
         }
-        let (low, high) = (F::from_bits(gather(before, chosen)), F::from_bits(gather(before, chosen + 1)));
+        let (low, high) = (from_bits(gather(before, chosen)), from_bits(gather(before, chosen + 1)));
         (chosen, ((wanted - low) / (high - low).max(f32::MIN_POSITIVE)).min(1.0))
     }
 

@@ -73,7 +73,7 @@ impl<S: Simd> Paths<S> {
     #[inline(always)]
     fn from_fields(simd: S, fields: &[Lanes<u32>; FIELDS]) -> Self {
         let own = &fields[FLIGHT_FIELDS..];
-        let (density, last_matte) = (F::from_bits(own[3].load(simd)), F::from_bits(own[4].load(simd)));
+        let (density, last_matte) = (from_bits(own[3].load(simd)), from_bits(own[4].load(simd)));
         Self { flight: Flight::from_fields(simd, fields), light: V3::from_bits(simd, &own[..3]), density, last_matte }
     }
 }

@@ -1,7 +1,5 @@
 //! The points that triangles are tested against, in chunks of sixteen, and the grid that finds them.
 
-use std::ops::Range;
-
 use super::Footprint;
 use crate::simd::*;
 
@@ -57,9 +55,27 @@ pub(crate) struct Samples {
     pub y: Vec<Lanes<f32>>,
     /// The first scattered point of each cell, and then their number. Empty for a lattice.
     pub starts: Vec<u32>,
+    /// For each corner of a cell, the number of scattered points above it and to its left.
+    totals: Vec<u32>,
     /// A chunk's entry in `x` is its index masked by this, and in `y` its index shifted by that.
     x_mask: usize,
     y_shift: u32,
+}
+
+/// The coordinates of [`Samples`], in a form that a loop keeps in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Points<'a> {
+    x: &'a [Lanes<f32>],
+    y: &'a [Lanes<f32>],
+    x_mask: usize,
+    y_shift: u32,
+}
+
+impl Points<'_> {
+    #[inline(always)]
+    pub fn of<S: Simd>(&self, simd: S, chunk: usize) -> (F<S>, F<S>) {
+        (self.x[chunk & self.x_mask].load(simd), self.y[chunk >> self.y_shift].load(simd))
+    }
 }
 
 impl Samples {
@@ -86,6 +102,23 @@ impl Samples {
         self.starts.resize((grid.columns * grid.rows) as usize + 1, 0);
     }
 
+    /// Turns `starts`, where the caller has counted each cell's points in the entry after its own, into what it should be.
+    pub fn sum_counts(&mut self) {
+        let columns = self.grid.columns as usize;
+        for cell in 1..self.starts.len() {
+            self.starts[cell] += self.starts[cell - 1];
+        }
+        self.totals.clear();
+        self.totals.resize((columns + 1) * (self.grid.rows as usize + 1), 0);
+        for row in 0..self.grid.rows as usize {
+            let (above, below) = self.totals[row * (columns + 1)..].split_at_mut(columns + 1);
+            let starts = &self.starts[row * columns..=(row + 1) * columns];
+            for ((total, above), start) in below.iter_mut().zip(above).zip(starts) {
+                *total = *above + start - starts[0];
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn is_lattice(&self) -> bool {
         self.starts.is_empty()
@@ -105,8 +138,8 @@ impl Samples {
     }
 
     #[inline(always)]
-    pub fn points<S: Simd>(&self, simd: S, chunk: usize) -> (F<S>, F<S>) {
-        (self.x[chunk & self.x_mask].load(simd), self.y[chunk >> self.y_shift].load(simd))
+    pub fn points(&self) -> Points<'_> {
+        Points { x: &self.x, y: &self.y, x_mask: self.x_mask, y_shift: self.y_shift }
     }
 
     /// The cells under each footprint, and the lanes whose footprint may hold a sample.
@@ -127,6 +160,18 @@ impl Samples {
         (cells, footprint.ahead & left.simd_le(right) & top.simd_le(bottom))
     }
 
+    /// The lanes whose cells hold any sample.
+    #[inline(always)]
+    pub fn any_in<S: Simd>(&self, cells: &Cells<S>) -> Mask<S> {
+        if self.is_lattice() {
+            return Mask::splat(cells.top.simd, true);
+        }
+        let (table, stride) = (&self.totals[..], self.grid.columns + 1);
+        let (above, below) = (cells.top * stride, (cells.bottom + 1) * stride);
+        let falling = gather(table, above + cells.left) + gather(table, below + cells.right + 1);
+        falling.simd_ne(gather(table, above + cells.right + 1) + gather(table, below + cells.left))
+    }
+
     /// The first chunk and the one after the last, of the cells from `left` to `right` in a row of the grid.
     #[inline(always)]
     pub fn runs<S: Simd>(&self, row: U<S>, left: U<S>, right: U<S>) -> (U<S>, U<S>) {
@@ -137,14 +182,5 @@ impl Samples {
         let (start, end) = (gather(&self.starts, first_cell + left), gather(&self.starts, first_cell + right + 1));
         let first = start >> LANES.ilog2();
         (first, start.simd_lt(end).select((end + (LANES as u32 - 1)) >> LANES.ilog2(), first))
-    }
-
-    /// One of [`Self::runs`], for scattered points.
-    #[inline(always)]
-    pub fn run(&self, row: u32, left: u32, right: u32) -> Range<usize> {
-        let first_cell = (row * self.grid.columns) as usize;
-        let (start, end) = (self.starts[first_cell + left as usize], self.starts[first_cell + right as usize + 1]);
-        let first = start as usize / LANES;
-        first..if start < end { (end as usize).div_ceil(LANES) } else { first }
     }
 }

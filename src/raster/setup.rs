@@ -5,8 +5,8 @@
 
 use nalgebra::{Matrix4, Vector3};
 
-use super::Grid;
 use super::projection::Clip;
+use super::{Batch, Grid};
 use crate::simd::*;
 
 /// Edge planes are right to 1.5 ulp and take two roundings to evaluate. Widening by more than that leaves no cracks.
@@ -53,25 +53,6 @@ pub(crate) struct Setups {
     triangle: Column<u32>,
 }
 
-/// Which triangles are drawn, by the sign of the determinant of their corners in clip space.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Winding {
-    Either,
-    Positive,
-    Negative,
-}
-
-impl Winding {
-    #[inline(always)]
-    pub fn admits<S: Simd>(self, determinant: F<S>) -> Mask<S> {
-        match self {
-            Self::Either => determinant.abs().simd_gt(0.0),
-            Self::Positive => determinant.simd_gt(0.0),
-            Self::Negative => determinant.simd_lt(0.0),
-        }
-    }
-}
-
 #[inline(always)]
 fn edge_plane<S: Simd>(from: &Clip<S>, to: &Clip<S>) -> V3<S> {
     V3::new(
@@ -94,24 +75,14 @@ fn slack(grid: &Grid) -> [f32; 2] {
     [EDGE_SLACK * grid.max[0].max(-grid.min[0]), EDGE_SLACK * grid.max[1].max(-grid.min[1])]
 }
 
-/// Sixteen triangles in clip space.
-pub(crate) struct Batch<S: Simd> {
-    pub triangles: U<S>,
-    pub corners: [Clip<S>; 3],
-    /// No point of the triangle is nearer.
-    pub nearest: F<S>,
-    /// The depth of some point near it, or 0.
-    pub reference: F<S>,
-}
-
 impl Setups {
     /// Fills sixteen slots from `first`. Returns the lanes that can cover a sample of the grid.
     #[inline(always)]
-    pub fn set<S: Simd>(&mut self, first: usize, batch: &Batch<S>, winding: Winding, grid: &Grid) -> Mask<S> {
-        let ([a, b, c], simd) = (&batch.corners, batch.nearest.simd);
+    pub fn set<S: Simd>(&mut self, first: usize, batch: &Batch<S>, grid: &Grid) -> Mask<S> {
+        let ([a, b, c], simd) = (&batch.corners, batch.reference.simd);
         let edges = [edge_plane(b, c), edge_plane(c, a), edge_plane(a, b)];
         let determinant = fma(a.w, edges[0].z, fma(b.w, edges[1].z, c.w * edges[2].z));
-        let mut live = winding.admits(determinant);
+        let mut live = batch.footprint.ahead & batch.winding.admits(determinant);
 
         // Only the corners' differences from a nearby depth are interpolated, so a tiny triangle's rounding stays tiny.
         let level = -batch.reference;
@@ -128,7 +99,7 @@ impl Setups {
             edge.z = live.select(edge.z, splat(simd, f32::NEG_INFINITY));
             store(edge, columns, first);
         }
-        batch.nearest.store_slice(&mut self.nearest.0[first..first + LANES]);
+        batch.footprint.nearest.store_slice(&mut self.nearest.0[first..first + LANES]);
         batch.triangles.store_slice(&mut self.triangle.0[first..first + LANES]);
         live
     }
@@ -159,27 +130,25 @@ impl Setups {
         depth.cast().into()
     }
 
-    /// Which of sixteen samples a triangle covers, and its depth at each.
+    /// One slot's triangle.
     #[inline(always)]
-    pub fn cover<S: Simd>(&self, slot: usize, x: F<S>, y: F<S>) -> (Mask<S>, F<S>) {
+    pub fn at<S: Simd>(&self, simd: S, slot: usize) -> Setup<S> {
         let [first, second, third] = &self.edges;
-        let inside = value(first, slot, x, y).min(value(second, slot, x, y)).min(value(third, slot, x, y));
-        // Seen edge on, a triangle's plane is so steep that the slack alone would carry it far from the triangle.
-        (inside.simd_ge(0.0), value(&self.depth, slot, x, y).min(self.nearest.0[slot]))
+        Setup {
+            edges: [plane_at(simd, first, slot), plane_at(simd, second, slot), plane_at(simd, third, slot)],
+            depth: plane_at(simd, &self.depth, slot),
+            nearest: splat(simd, self.nearest.0[slot]),
+        }
     }
 
-    /// The depth of the nearest point of each slot's triangle.
+    /// The sixteen triangles from `first`, for testing against rectangles.
     #[inline(always)]
-    pub fn nearest<S: Simd>(&self, slots: U<S>) -> F<S> {
-        gather(bytemuck::cast_slice(&self.nearest.0), slots).bitcast()
-    }
-
-    /// No point of a triangle within each of sixteen rectangles is nearer than this.
-    #[inline(always)]
-    pub fn nearest_over<S: Simd>(&self, slot: usize, [left, right]: [F<S>; 2], [top, bottom]: [F<S>; 2]) -> F<S> {
-        let x = if self.depth[0].0[slot] > 0.0 { right } else { left };
-        let y = if self.depth[1].0[slot] > 0.0 { bottom } else { top };
-        value(&self.depth, slot, x, y).min(self.nearest.0[slot])
+    pub fn slopes<S: Simd>(&self, simd: S, first: usize) -> Slopes<S> {
+        let [a, b, c] = &self.edges;
+        Slopes {
+            edges: [Slope::new(simd, a, first), Slope::new(simd, b, first), Slope::new(simd, c, first)],
+            depth: Slope::new(simd, &self.depth, first),
+        }
     }
 
     #[inline(always)]
@@ -207,8 +176,69 @@ impl Setups {
 }
 
 #[inline(always)]
-fn value<S: Simd>([a, b, c]: &[Column<f32>; 3], slot: usize, x: F<S>, y: F<S>) -> F<S> {
-    fma(x, a.0[slot], fma(y, b.0[slot], c.0[slot]))
+fn plane_at<S: Simd>(simd: S, [a, b, c]: &[Column<f32>; 3], slot: usize) -> V3<S> {
+    V3::splat(simd, [a.0[slot], b.0[slot], c.0[slot]])
+}
+
+/// One triangle, in every lane.
+pub(crate) struct Setup<S: Simd> {
+    edges: [V3<S>; 3],
+    depth: V3<S>,
+    nearest: F<S>,
+}
+
+impl<S: Simd> Setup<S> {
+    /// Which of sixteen samples the triangle covers, and its depth at each.
+    #[inline(always)]
+    pub fn cover(&self, x: F<S>, y: F<S>) -> (Mask<S>, F<S>) {
+        let [first, second, third] = self.edges;
+        let inside = value(first, x, y).min(value(second, x, y)).min(value(third, x, y));
+        // Seen edge on, a triangle's plane is so steep that the slack alone would carry it far from the triangle.
+        (inside.simd_ge(0.0), value(self.depth, x, y).min(self.nearest))
+    }
+}
+
+#[inline(always)]
+fn value<S: Simd>(plane: V3<S>, x: F<S>, y: F<S>) -> F<S> {
+    fma(x, plane.x, fma(y, plane.y, plane.z))
+}
+
+/// Sixteen triangles, one in each lane.
+pub(crate) struct Slopes<S: Simd> {
+    edges: [Slope<S>; 3],
+    depth: Slope<S>,
+}
+
+impl<S: Simd> Slopes<S> {
+    /// The triangles that may cover a point of a rectangle, nearer than `farthest`.
+    #[inline(always)]
+    pub fn may_cover(&self, sides: [F<S>; 4], farthest: F<S>) -> Mask<S> {
+        let [first, second, third] = &self.edges;
+        let inside = first.most_over(sides).min(second.most_over(sides)).min(third.most_over(sides));
+        inside.simd_ge(0.0) & !self.depth.most_over(sides).simd_le(farthest)
+    }
+}
+
+/// A plane, with a factor for each side of a rectangle. Of two opposite sides, the lower one's factor is 0.
+struct Slope<S: Simd> {
+    factors: [F<S>; 4],
+    constant: F<S>,
+}
+
+impl<S: Simd> Slope<S> {
+    #[inline(always)]
+    fn new(simd: S, [a, b, c]: &[Column<f32>; 3], first: usize) -> Self {
+        let (a, b) = (F::from_slice(simd, &a.0[first..][..LANES]), F::from_slice(simd, &b.0[first..][..LANES]));
+        let constant = F::from_slice(simd, &c.0[first..][..LANES]);
+        Self { factors: [a.min(0.0), a.max(0.0), b.min(0.0), b.max(0.0)], constant }
+    }
+
+    /// It rounds just as [`value`] does at the highest corner, so it needs no slack.
+    #[inline(always)]
+    fn most_over(&self, [left, right, top, bottom]: [F<S>; 4]) -> F<S> {
+        let down = fma(top, self.factors[2], fma(bottom, self.factors[3], self.constant));
+        fma(left, self.factors[0], fma(right, self.factors[1], down))
+    }
 }
 
 /// A plane's largest value over the grid.

@@ -1,6 +1,6 @@
 //! The rays that leave the camera through some samples.
 
-use crate::raster::Samples;
+use crate::raster::Points;
 use crate::sampling::{Sampler, in_disc};
 use crate::simd::*;
 use crate::trace::{Directions, Hits, Quarry, Query, Rays, Resolver, Tracer};
@@ -32,9 +32,10 @@ impl Lens {
     }
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct CameraRays<'a> {
     pub corners: CornerRays,
-    pub samples: &'a Samples,
+    pub points: Points<'a>,
     /// The pixel of the picture that the samples' coordinates count from.
     pub corner: [f32; 2],
     pub lens: Option<Lens>,
@@ -49,7 +50,7 @@ impl CameraRays<'_> {
     /// The rays of a packet, as they are without a lens.
     #[inline(always)]
     pub fn whole<S: Simd>(&self, simd: S, packet: usize) -> Rays<S> {
-        let (x, y) = self.samples.points(simd, packet);
+        let (x, y) = self.points.of(simd, packet);
         Rays { origin: self.corners.origins(x, y), direction: self.corners.through(x, y) }
     }
 
@@ -73,7 +74,7 @@ impl CameraRays<'_> {
     /// The rays of a packet for one of its samples, through a random point of each pixel if they are to `wander`.
     #[inline(always)]
     pub fn sampled<S: Simd>(&self, simd: S, packet: usize, sample: u32, wander: bool) -> (Rays<S>, Sampler<S>) {
-        let (mut x, mut y) = self.samples.points(simd, packet);
+        let (mut x, mut y) = self.points.of(simd, packet);
         let sampler = Sampler::new(self.seed, x + self.corner[0], y + self.corner[1], sample);
         if wander {
             let [across, down] = sampler.fork(WITHIN_PIXEL).pair();
@@ -89,7 +90,7 @@ impl CameraRays<'_> {
 impl Directions for CameraRays<'_> {
     #[inline(always)]
     fn of<S: Simd>(&self, simd: S, packet: usize) -> V3<S> {
-        let (x, y) = self.samples.points(simd, packet);
+        let (x, y) = self.points.of(simd, packet);
         self.corners.through(x, y)
     }
 }

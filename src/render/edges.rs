@@ -2,7 +2,7 @@
 
 use super::frame::Frame;
 use super::pipeline::{Pass, Pipeline};
-use crate::film::{TileFilm, quantised};
+use crate::film::TileFilm;
 use crate::raster::{Grid, PACKET_SIDE, Samples};
 use crate::simd::*;
 
@@ -47,13 +47,10 @@ impl Edges {
             pipeline.run(
                 simd,
                 frame,
-                Pass { origin, samples: &self.samples, order: &self.order, sample: (0, SAMPLES as u32) },
+                Pass { origin, samples: &self.samples, order: &self.order, sample: (0, SAMPLES as u32), rounded: true },
             );
-            for (packet, pixels) in pixels.chunks(PIXELS_PER_CHUNK).enumerate() {
-                let samples = quantised(&pipeline.colours.get(simd, packet));
-                for (&[x, y], samples) in pixels.iter().zip(samples.as_array().as_chunks::<SAMPLES>().0) {
-                    film.pixels[usize::from(y) * film.stride + usize::from(x)] = mean(samples);
-                }
+            for (&[x, y], samples) in pixels.iter().zip(Lanes::flatten(&mut pipeline.pixels).as_chunks::<SAMPLES>().0) {
+                film.pixels[usize::from(y) * film.stride + usize::from(x)] = mean(samples);
             }
         }
     }
@@ -112,11 +109,7 @@ fn place_samples(samples: &mut Samples, grid: Grid, pixels: &[[u16; 2]]) {
         let cell = u32::from(y) / PACKET_SIDE * grid.columns + u32::from(x) / PACKET_SIDE;
         samples.starts[cell as usize + 1] += SAMPLES as u32;
     }
-    let mut before = 0;
-    for start in &mut samples.starts {
-        before += *start;
-        *start = before;
-    }
+    samples.sum_counts();
 }
 
 /// The rounded mean of each byte. Every other byte has room above it for its sum.

@@ -71,6 +71,12 @@ impl<'a> Frame<'a> {
     /// The rays through samples whose coordinates count from the point `origin` of the picture.
     pub fn rays<'s>(&self, origin: [f64; 2], samples: &'s Samples) -> CameraRays<'s> {
         let corner = origin.map(|at| at.floor() as f32);
-        CameraRays { corners: self.world.view.rays(origin), samples, corner, lens: self.lens, seed: self.settings.seed }
+        CameraRays {
+            corners: self.world.view.rays(origin),
+            points: samples.points(),
+            corner,
+            lens: self.lens,
+            seed: self.settings.seed,
+        }
     }
 }

@@ -3,8 +3,8 @@
 use super::Mode;
 use super::camera::CameraRays;
 use super::frame::Frame;
-use crate::film::{Colour, Colours};
-use crate::raster::{Rasterizer, Samples, Visibility};
+use crate::film::{Colour, Colours, Pixel, quantised};
+use crate::raster::{Samples, Visibility};
 use crate::shade::{Flight, Lighting, Viewer, Whitted, sky};
 use crate::shadow::{Receivers, Shadows};
 use crate::simd::*;
@@ -24,12 +24,13 @@ pub(super) struct Pass<'a> {
     pub order: &'a [u32],
     /// Which of how many samples of their pixels these are.
     pub sample: (u32, u32),
+    /// The result is to be pixels, not colours.
+    pub rounded: bool,
 }
 
 /// One thread's buffers. Each stage is a short loop over all packets, which lets the core overlap them.
 #[derive(Default)]
 pub(super) struct Pipeline {
-    rasterizer: Rasterizer,
     visibility: Visibility,
     resolver: Resolver,
     shadows: Shadows,
@@ -37,8 +38,9 @@ pub(super) struct Pipeline {
     /// The packets that need more than plain Phong shading, and those that do not.
     elaborate: Vec<u32>,
     plain: Vec<u32>,
-    /// The result: a colour for each sample.
+    /// The result, for each packet: one of these two.
     pub colours: Colours,
+    pub pixels: Vec<Lanes<Pixel>>,
 }
 
 impl Pipeline {
@@ -47,31 +49,32 @@ impl Pipeline {
     pub fn run<S: Simd>(&mut self, simd: S, frame: &Frame, pass: Pass) {
         let (world, rays) = (frame.world, frame.rays(pass.origin, pass.samples));
         self.colours.make_room(pass.samples.chunks());
+        self.pixels.resize(pass.samples.chunks().max(self.pixels.len()), Lanes::default());
         self.whitted.tracer.forget();
         if frame.lens.is_some() {
             return self.shade_elaborately(simd, frame, &rays, pass);
         }
         if frame.settings.mode == Mode::Trace {
-            self.trace(simd, frame, &rays, pass.order);
+            self.trace(simd, frame, &rays, pass);
         } else {
             let clip_from_render = world.view.pixels_from_render(pass.origin);
-            self.visibility.draw(simd, &mut self.rasterizer, world, &clip_from_render, pass.samples);
+            self.visibility.draw(simd, world, &clip_from_render, pass.samples);
         }
-        let (hits, resolver) = (&self.visibility.hits, &mut self.resolver);
+        let (hits, resolver) = (self.visibility.hits(), &mut self.resolver);
         if world.view.parallel_pixel.is_some() {
             rays.resolve_parallel(simd, world, hits, pass.order, resolver);
         } else {
             resolver.resolve(simd, world, &rays, hits, pass.order);
         }
         if let Some(viewer) = &frame.viewer {
-            return self.view(simd, frame, viewer, &rays, pass.order);
+            return self.view(simd, frame, viewer, &rays, pass);
         }
         let receivers = Receivers { surfaces: &resolver.surfaces, hits, seen: &resolver.seen, order: pass.order };
-        self.shadows.cast(simd, &mut self.rasterizer, world, receivers);
+        self.shadows.cast(simd, world, receivers);
 
         let all_elaborate = !frame.phong.is_standard() || world.has_translucent_casters || world.has_soft_lights();
         if !all_elaborate && world.assets.materials.any == 0 {
-            return self.shade(simd, frame, &rays, pass.order);
+            return self.shade(simd, frame, &rays, pass);
         }
         let (mut plain, mut elaborate) = (std::mem::take(&mut self.plain), std::mem::take(&mut self.elaborate));
         plain.clear();
@@ -83,31 +86,65 @@ impl Pipeline {
                 self.resolver.seen[packet as usize] & if all_elaborate { u16::MAX } else { bits(kinds.simd_ne(0)) };
             if lanes == 0 { &mut plain } else { &mut elaborate }.push(packet);
         }
-        self.shade(simd, frame, &rays, &plain);
+        self.shade(simd, frame, &rays, Pass { order: &plain, ..pass });
         self.shade_elaborately(simd, frame, &rays, Pass { order: &elaborate, ..pass });
         (self.plain, self.elaborate) = (plain, elaborate);
     }
 
     #[inline(always)]
-    fn trace<S: Simd>(&mut self, simd: S, frame: &Frame, rays: &CameraRays, packets: &[u32]) {
-        self.visibility.hits.resize(rays.samples.chunks(), Hits::NONE);
-        for packet in packets.iter().map(|&packet| packet as usize) {
+    fn trace<S: Simd>(&mut self, simd: S, frame: &Frame, rays: &CameraRays, pass: Pass) {
+        let hits = self.visibility.hits_mut();
+        hits.resize(pass.samples.chunks(), Hits::NONE);
+        for packet in pass.order.iter().map(|&packet| packet as usize) {
             let query = Query::new(rays.whole(simd, packet), u16::MAX);
-            self.visibility.hits[packet] = self.whitted.tracer.nearest(frame.world, &query, Quarry::Visible);
+            hits[packet] = self.whitted.tracer.nearest(frame.world, &query, Quarry::Visible);
+        }
+    }
+
+    #[inline(always)]
+    fn shade<S: Simd>(&mut self, simd: S, frame: &Frame, rays: &CameraRays, pass: Pass) {
+        if frame.world.assets.materials.gloss_varies {
+            self.shade_plainly::<S, true>(simd, frame, rays, pass);
+        } else {
+            self.shade_plainly::<S, false>(simd, frame, rays, pass);
         }
     }
 
     #[simd]
     #[inline(never)]
-    fn shade<S: Simd>(&mut self, simd: S, frame: &Frame, rays: &CameraRays, packets: &[u32]) {
-        let count = self.resolver.seen.len();
-        let (surfaces, seen) = (&self.resolver.surfaces[..count], &self.resolver.seen[..count]);
-        let (dark, lights) = (&self.shadows.dark[..], frame.world.lights.len());
-        for packet in packets.iter().map(|&packet| packet as usize) {
-            let (direction, seen) = (rays.of(simd, packet), seen[packet]);
-            let dark = (0..lights).map(|light| dark[light * count + packet]);
-            let light = if seen == 0 { direction } else { frame.phong.shade_plain(&surfaces[packet], direction, dark) };
-            self.colours.set(packet, &over_background(frame, light, seen, direction));
+    fn shade_plainly<S: Simd, const GLOSS_VARIES: bool>(
+        &mut self,
+        simd: S,
+        frame: &Frame,
+        rays: &CameraRays,
+        pass: Pass,
+    ) {
+        let (phong, seen) = (frame.phong.standard::<GLOSS_VARIES>(), &self.resolver.seen[..]);
+        let (surfaces, pixels) = (&self.resolver.surfaces[..seen.len()], &mut self.pixels[..seen.len()]);
+        let (dark, from_eye) = (self.shadows.dark.chunks_exact(seen.len()), frame.world.view.parallel_pixel.is_none());
+        for packet in pass.order.iter().map(|&packet| packet as usize) {
+            let (surfaces, seen) = (&surfaces[packet], seen[packet]);
+            // The eye is the origin, so a point is its own direction.
+            let direction = if from_eye { V3::load(simd, &surfaces.point) } else { rays.of(simd, packet) };
+            let dark = dark.clone().map(|dark| dark[packet]);
+            let light = if seen == 0 { direction } else { phong.shade_plain(surfaces, direction, dark) };
+            if pass.rounded && seen == u16::MAX {
+                pixels[packet] = quantised(&Colour::opaque(light)).into();
+                continue;
+            }
+            let colour = over_background(frame, light, seen, rays.of(simd, packet));
+            if pass.rounded {
+                pixels[packet] = quantised(&colour).into();
+            } else {
+                self.colours.set(packet, &colour);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn round<S: Simd>(&mut self, simd: S, pass: Pass) {
+        for packet in pass.order.iter().filter(|_| pass.rounded).map(|&packet| packet as usize) {
+            self.pixels[packet] = quantised(&self.colours.get(simd, packet)).into();
         }
     }
 
@@ -126,24 +163,26 @@ impl Pipeline {
                 self.whitted.shade(simd, &lighting, &flight, &hits, None)
             } else {
                 let dark = |light: usize| self.shadows.dark[light * count + packet];
-                self.whitted.shade(simd, &lighting, &flight, &self.visibility.hits[packet], Some(&dark))
+                self.whitted.shade(simd, &lighting, &flight, &self.visibility.hits()[packet], Some(&dark))
             };
             self.colours.set(packet, &colour);
             self.whitted.follow(simd, &lighting, LANES, &mut self.colours);
         }
         self.whitted.follow(simd, &lighting, 1, &mut self.colours);
+        self.round(simd, pass);
     }
 
     #[inline(always)]
-    fn view<S: Simd>(&mut self, simd: S, frame: &Frame, viewer: &Viewer, rays: &CameraRays, packets: &[u32]) {
-        for packet in packets.iter().map(|&packet| packet as usize) {
+    fn view<S: Simd>(&mut self, simd: S, frame: &Frame, viewer: &Viewer, rays: &CameraRays, pass: Pass) {
+        for packet in pass.order.iter().map(|&packet| packet as usize) {
             let (direction, seen) = (rays.of(simd, packet), self.resolver.seen[packet]);
             let light =
-                viewer.colour(simd, direction, &self.visibility.hits[packet], &self.resolver.surfaces[packet], seen);
+                viewer.colour(simd, direction, &self.visibility.hits()[packet], &self.resolver.surfaces[packet], seen);
             // These views are data, which a sky would pass for.
             let clear = over_background(frame, light, seen, direction).clear;
             self.colours.set(packet, &Colour { light: light.or(mask(simd, seen), V3::splat(simd, [0.0; 3])), clear });
         }
+        self.round(simd, pass);
     }
 }
 

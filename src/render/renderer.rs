@@ -173,5 +173,5 @@ impl<'a> Renderer<'a> {
 fn tile_size(world: &World) -> [u32; 2] {
     let casters = world.instances.iter().filter(|instance| instance.caster == Caster::Triangles);
     let triangles: usize = casters.map(|instance| instance.mesh.geometry.triangles.len()).sum();
-    if triangles > 20_000 { [128, 128] } else { [64, 64] }
+    if triangles > 500_000 { [128, 128] } else { [128, 64] }
 }

@@ -40,14 +40,21 @@ impl Painter {
         let margin = frame.sampling.margin();
         let origin = tile.corner.map(|start| f64::from(start) - f64::from(margin) + 0.5);
         self.lay_out(tile.size.map(|side| side + 2 * margin));
-        let (colours, count) = if let Sampling::Fixed(count @ 2..) = frame.sampling {
+        if let Sampling::Fixed(count @ 2..) = frame.sampling {
             self.accumulate(simd, frame, origin, count);
-            (&self.sums, count)
+            develop(simd, frame, (&self.sums, count), None, &self.lattice, &mut self.film);
         } else {
-            self.pipeline.run(simd, frame, Pass { origin, samples: &self.lattice, order: &self.order, sample: (0, 1) });
-            (&self.pipeline.colours, 1)
-        };
-        develop(simd, frame, (colours, count), None, &self.lattice, &mut self.film);
+            let (samples, rounded) = (&self.lattice, !frame.settings.floats);
+            self.pipeline.run(simd, frame, Pass { origin, samples, order: &self.order, sample: (0, 1), rounded });
+            if rounded {
+                for row in 0..samples.grid.rows {
+                    let packets = samples.chunk_at(0, row)..samples.chunk_at(samples.grid.columns, row);
+                    self.film.write_packets(simd, row * PACKET_SIDE, &self.pipeline.pixels[packets]);
+                }
+            } else {
+                develop(simd, frame, (&self.pipeline.colours, 1), None, samples, &mut self.film);
+            }
+        }
         if frame.sampling == Sampling::Adaptive {
             self.edges.refine(simd, &mut self.pipeline, frame, (origin, self.size), &mut self.film);
         }
@@ -113,6 +120,7 @@ impl Painter {
                 samples: &self.lattice,
                 order: &self.order,
                 sample: (sample, count),
+                rounded: false,
             };
             self.pipeline.run(simd, frame, pass);
             for packet in self.order.iter().map(|&packet| packet as usize) {

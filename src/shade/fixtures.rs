@@ -25,6 +25,7 @@ pub(super) struct Sight<'a> {
     pub surfaces: Surfaces,
 }
 
+#[derive(Clone, Copy)]
 struct Parallel([f32; 3]);
 
 impl Directions for Parallel {

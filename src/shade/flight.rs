@@ -89,7 +89,7 @@ impl<S: Simd> Flight<S> {
             owner: fields[9].load(simd),
             skip: fields[10].load(simd),
             bounces: fields[11].load(simd),
-            travelled: F::from_bits(fields[12].load(simd)),
+            travelled: from_bits(fields[12].load(simd)),
             sampler: Sampler { key: fields[13].load(simd), sample: fields[14].load(simd) },
         }
     }

@@ -1,16 +1,22 @@
 //! Phong's model, for every format and every mode but path tracing.
 
 use super::optics::mirrored;
+use crate::mesh::Row;
 use crate::simd::*;
 use crate::trace::Surfaces;
-use crate::world::{Falloff, Lamp, Materials, Specular, World};
+use crate::world::{Falloff, Lamp, Specular, World};
 
-/// Below this R·V, the default highlight is under a thousandth of a level.
-const FAINT_HIGHLIGHT: f32 = 0.8;
+/// Below this R·V, the default highlight is under a fiftieth of a level.
+const FAINT_HIGHLIGHT: f32 = 0.88;
 
 /// albedo × (ambient + kd × Σ I × N·L) + ks × Σ I × max(R·V, 0)^shininess, over the lights that face and reach a point.
+#[derive(Clone, Copy)]
 pub(crate) struct Phong<'a> {
-    materials: &'a Materials,
+    diffuse: &'a [Row],
+    gloss: &'a [Row],
+    /// The row of `gloss` that all materials have, unless it varies.
+    usual_gloss: Row,
+    gloss_varies: bool,
     lights: &'a [Lamp],
     ambient: [f32; 3],
     specular: Specular,
@@ -34,7 +40,10 @@ impl<'a> Phong<'a> {
     pub fn new(world: &'a World<'a>) -> Self {
         let (assets, style) = (world.assets, &world.assets.style);
         Self {
-            materials: &assets.materials,
+            diffuse: &assets.materials.diffuse,
+            gloss: &assets.materials.gloss,
+            usual_gloss: assets.materials.gloss.first().copied().unwrap_or_default(),
+            gloss_varies: assets.materials.gloss_varies,
             lights: &world.lights,
             ambient: assets.ambient,
             specular: style.specular,
@@ -47,7 +56,13 @@ impl<'a> Phong<'a> {
         self.specular != Specular::Blinn && !self.fades
     }
 
-    /// The colours of plain materials under a standard model. `dark` gives the shadowed lanes for each light in turn.
+    /// The same model if it [is standard](Self::is_standard). Constants let the compiler drop what it does not use.
+    #[inline(always)]
+    pub fn standard<const GLOSS_VARIES: bool>(&self) -> Self {
+        Self { specular: Specular::Phong, fades: false, gloss_varies: GLOSS_VARIES, ..*self }
+    }
+
+    /// The colours of plain materials. `dark` gives the shadowed lanes for each light in turn.
     #[inline(always)]
     pub fn shade_plain<S: Simd>(
         &self,
@@ -56,24 +71,21 @@ impl<'a> Phong<'a> {
         dark: impl Iterator<Item = u16>,
     ) -> V3<S> {
         let simd = direction.x.simd;
-        let (point, normal, material) =
-            (V3::load(simd, &surfaces.point), V3::load(simd, &surfaces.normal), surfaces.material.load(simd));
-        // Constants here let the compiler drop what a standard model does not use.
-        let standard = Self { specular: Specular::Phong, fades: false, ..*self };
-        let mut sums = standard.begin(point, normal, direction, material);
+        let (point, normal) = (V3::load(simd, &surfaces.point), V3::load(simd, &surfaces.normal));
+        let mut sums = self.begin(point, normal, direction, surfaces.material.load(simd));
         for (light, dark) in self.lights.iter().zip(dark) {
-            standard.add(&mut sums, light, V3::splat(simd, light.intensity), mask(simd, !dark));
+            self.add(&mut sums, light, V3::splat(simd, light.intensity), mask(simd, !dark));
         }
-        let (albedo, kd) = rows_of(&self.materials.diffuse, material);
+        let (albedo, kd) = rows_at(simd, self.diffuse, &surfaces.material);
         self.colour(&sums, albedo, kd)
     }
 
     /// `direction` leads to the point.
     #[inline(always)]
     pub(crate) fn begin<S: Simd>(&self, point: V3<S>, normal: V3<S>, direction: V3<S>, material: U<S>) -> Sums<S> {
-        let (simd, [red, green, blue, shininess]) = (material.simd, self.materials.gloss[0]);
-        let (ks, shininess) = match self.materials.gloss_varies {
-            true => rows_of(&self.materials.gloss, material),
+        let (simd, [red, green, blue, shininess]) = (material.simd, self.usual_gloss);
+        let (ks, shininess) = match self.gloss_varies {
+            true => rows_of(self.gloss, material),
             false => (V3::splat(simd, [red, green, blue]), splat(simd, shininess)),
         };
         let nothing = V3::splat(simd, [0.0; 3]);
@@ -110,14 +122,14 @@ impl<'a> Phong<'a> {
             (sums.mirrored.dot(to_light), squared * sums.direction.length_squared())
         };
         let shines = lit
-            & match self.materials.gloss_varies {
+            & match self.gloss_varies {
                 // Even 0 to the power 0 is 1.
                 true => alignment.simd_gt(0.0) | sums.shininess.simd_eq(0.0),
                 false => (alignment * alignment.abs()).simd_gt(scale * (FAINT_HIGHLIGHT * FAINT_HIGHLIGHT)),
             };
         if shines.any_true() {
             let cosine_squared = shines.select(alignment * alignment / scale, zero).min(1.0);
-            let shine = if self.materials.gloss_varies {
+            let shine = if self.gloss_varies {
                 power(cosine_squared, sums.shininess * 0.5)
             } else {
                 to_the_32nd(cosine_squared)
@@ -128,7 +140,7 @@ impl<'a> Phong<'a> {
 
     #[inline(always)]
     pub(crate) fn colour<S: Simd>(&self, sums: &Sums<S>, albedo: V3<S>, kd: F<S>) -> V3<S> {
-        sums.highlight.times(sums.ks) + albedo.times(sums.diffuse.mul_add(kd, V3::splat(kd.simd, self.ambient)))
+        albedo.times_plus(sums.diffuse.mul_add(kd, V3::splat(kd.simd, self.ambient)), sums.highlight.times(sums.ks))
     }
 }
 

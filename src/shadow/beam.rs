@@ -1,6 +1,6 @@
 //! Finding the solids that may lie between a light and a block of visible points.
 
-use super::solids::Blocker;
+use super::blocker::{Candidates, GROUP, darken};
 use super::{BLOCK, Receivers};
 use crate::mesh::Solid;
 use crate::simd::*;
@@ -82,7 +82,6 @@ fn extremes<S: Simd>(low: V3<S>, high: V3<S>) -> ([f32; 3], [f32; 3]) {
 }
 
 /// The boxes round sixteen blocks of points.
-#[derive(Clone, Copy, Default)]
 struct Group {
     low: [Lanes<f32>; 3],
     high: [Lanes<f32>; 3],
@@ -94,14 +93,15 @@ struct Group {
 pub(super) struct Blocks {
     groups: Vec<Group>,
     nodes: Vec<u32>,
+    candidates: Candidates,
 }
 
 impl Blocks {
     #[simd]
     pub fn bound<S: Simd>(&mut self, simd: S, receivers: Receivers) {
         self.groups.clear();
-        for blocks in receivers.order.chunks(BLOCK * LANES) {
-            let mut group = Group::default();
+        for blocks in receivers.order.chunks(GROUP) {
+            let (mut lows, mut highs) = ([[splat(simd, f32::MAX); LANES]; 3], [[splat(simd, f32::MIN); LANES]; 3]);
             for (lane, block) in blocks.chunks(BLOCK).enumerate() {
                 let (mut low, mut high) = (V3::splat(simd, [f32::MAX; 3]), V3::splat(simd, [f32::MIN; 3]));
                 for &packet in block {
@@ -109,15 +109,14 @@ impl Blocks {
                     let point = V3::load(simd, &receivers.surfaces[packet as usize].point);
                     (low, high) = (low.min(point).or(seen, low), high.max(point).or(seen, high));
                 }
-                let (low, high) = extremes(low, high);
-                if low[0] <= high[0] {
-                    group.filled |= 1 << lane;
-                    for axis in 0..3 {
-                        (group.low[axis].0[lane], group.high[axis].0[lane]) = (low[axis], high[axis]);
-                    }
-                }
+                (lows[0][lane], lows[1][lane], lows[2][lane]) = (low.x, low.y, low.z);
+                (highs[0][lane], highs[1][lane], highs[2][lane]) = (high.x, high.y, high.z);
             }
-            self.groups.push(group);
+            let low = V3::new(least_of_each(&lows[0]), least_of_each(&lows[1]), least_of_each(&lows[2]));
+            let high = V3::new(greatest_of_each(&highs[0]), greatest_of_each(&highs[1]), greatest_of_each(&highs[2]));
+            let (filled, origin) = (low.x.simd_le(high.x), V3::splat(simd, [0.0; 3]));
+            let (low, high) = (low.or(filled, origin).stored(), high.or(filled, origin).stored());
+            self.groups.push(Group { low, high, filled: bits(filled) });
         }
     }
 
@@ -125,11 +124,11 @@ impl Blocks {
     #[simd]
     pub fn cast<S: Simd>(&mut self, simd: S, world: &World, light: &Lamp, receivers: Receivers, dark: &mut [u16]) {
         let lamp = V3::splat(simd, light.position.cast::<f32>());
-        for (group, packets) in self.groups.iter().zip(receivers.order.chunks(BLOCK * LANES)) {
+        for (group, first_block) in self.groups.iter().zip((0..).step_by(LANES)) {
             if group.filled == 0 {
                 continue;
             }
-            let beams = block_beams(group, lamp, packets, receivers);
+            let beams = block_beams(group, lamp, first_block, receivers);
             let whole = beams.union(mask(simd, group.filled));
             self.nodes.push(0);
             while let Some(index) = self.nodes.pop() {
@@ -141,11 +140,10 @@ impl Blocks {
                     let index = world.instance_at(node.first[lane]);
                     let Caster::Solid(shape) = &world.instances[index].caster else { continue };
                     let blocks = group.filled & bits(beams.touch_solid(shape, light));
-                    if blocks != 0 {
-                        let blocker = Blocker::new(shape, index, world, light);
-                        for block in each_lane(blocks) {
-                            blocker.darken(simd, block_of(packets, block), receivers, dark);
-                        }
+                    // With the eye inside, so is the light, or the world would have dropped it.
+                    if blocks != 0 && world.instances[index].fronts_only {
+                        let results = (&mut *dark, &mut self.candidates);
+                        darken(simd, (shape, index as u32, light), (first_block, blocks), receivers, results);
                     }
                 }
             }
@@ -153,14 +151,9 @@ impl Blocks {
     }
 }
 
-#[inline(always)]
-fn block_of(packets: &[u32], block: usize) -> &[u32] {
-    &packets[block * BLOCK..packets.len().min((block + 1) * BLOCK)]
-}
-
 /// A cone round each block of a group.
 #[inline(always)]
-fn block_beams<S: Simd>(group: &Group, lamp: V3<S>, packets: &[u32], receivers: Receivers) -> Beams<S> {
+fn block_beams<S: Simd>(group: &Group, lamp: V3<S>, first_block: usize, receivers: Receivers) -> Beams<S> {
     // A block that looks wider than this reaches far in depth, as at the horizon, and its box says little.
     const WIDE: f32 = 0.1;
     let simd = lamp.x.simd;
@@ -170,7 +163,7 @@ fn block_beams<S: Simd>(group: &Group, lamp: V3<S>, packets: &[u32], receivers: 
     let (mut axis, mut sine) = (centre.unit(), radius / distance);
     for block in each_lane(group.filled & bits(sine.simd_gt(WIDE))) {
         let (mut low, mut high) = (V3::splat(simd, [1.0; 3]), V3::splat(simd, [-1.0; 3]));
-        for &packet in block_of(packets, block) {
+        for &packet in receivers.block(first_block + block) {
             let seen = mask(simd, receivers.seen[packet as usize]);
             let direction = (V3::load(simd, &receivers.surfaces[packet as usize].point) - lamp).unit();
             (low, high) = (low.min(direction).or(seen, low), high.max(direction).or(seen, high));

@@ -20,7 +20,9 @@ impl LightView {
     pub fn new(light: &Vector3<f64>, aim: [f32; 3]) -> Option<Self> {
         let aim = Vector3::from(aim).cast::<f64>();
         let (forward, distance) = Direction::try_new_and_get(aim - light, 0.0)?;
-        let (right, up) = frame_facing(&forward);
+        // With x along the eye's ray, points that are neighbours in the picture have nearly one y, whatever their depths.
+        let up = forward.cross(&aim).try_normalize(1e-6 * aim.norm()).unwrap_or_else(|| frame_facing(&forward).1);
+        let right = forward.cross(&up);
         let row = |axis: Vector3<f64>| axis.push(-axis.dot(&aim)).transpose();
         let w = row(*forward) / distance + RowVector4::new(0.0, 0.0, 0.0, 1.0);
         let matrix = Matrix4::from_rows(&[row(right), row(up), row(-*forward), w]);

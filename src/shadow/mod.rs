@@ -5,13 +5,15 @@
 //! which the world has dealt with already.
 
 mod beam;
+mod blocker;
+mod cloud;
 mod light_view;
 mod meshes;
 mod occlusion;
 mod solids;
+mod sorting;
 mod traced;
 
-use crate::raster::Rasterizer;
 use crate::simd::*;
 use crate::trace::{Hits, Surfaces};
 use crate::world::{Lamp, World};
@@ -30,6 +32,18 @@ pub(crate) struct Receivers<'a> {
     pub order: &'a [u32],
 }
 
+impl<'a> Receivers<'a> {
+    /// The packets of one block.
+    #[inline(always)]
+    fn block(&self, block: usize) -> &'a [u32] {
+        &self.order[block * BLOCK..self.order.len().min((block + 1) * BLOCK)]
+    }
+
+    fn point(&self, packet: usize, lane: usize) -> [f32; 3] {
+        self.surfaces[packet].point.each_ref().map(|axis| axis.0[lane])
+    }
+}
+
 /// The number of packets that are bounded together.
 pub(crate) const BLOCK: usize = 16;
 
@@ -43,7 +57,7 @@ pub(crate) struct Shadows {
 
 impl Shadows {
     #[simd]
-    pub fn cast<S: Simd>(&mut self, simd: S, rasterizer: &mut Rasterizer, world: &World, receivers: Receivers) {
+    pub fn cast<S: Simd>(&mut self, simd: S, world: &World, receivers: Receivers) {
         let packets = receivers.seen.len();
         self.dark.clear();
         self.dark.resize(world.lights.len() * packets, 0);
@@ -53,6 +67,9 @@ impl Shadows {
         if world.has_solid_casters {
             self.blocks.bound(simd, receivers);
         }
+        if world.triangle_casters.is_some() {
+            self.meshes.prepare(simd, receivers);
+        }
         for (light, dark) in
             world.lights.iter().zip(self.dark.chunks_exact_mut(packets)).filter(|(light, _)| light.radius == 0.0)
         {
@@ -61,7 +78,7 @@ impl Shadows {
                 self.blocks.cast(simd, world, light, receivers, dark);
             }
             if let Some(casters) = &world.triangle_casters {
-                self.meshes.cast(simd, rasterizer, (world, casters), light, receivers, dark);
+                self.meshes.cast(simd, (world, casters), light, receivers, dark);
             }
         }
     }

@@ -1,185 +1,218 @@
 //! An irregular z-buffer: the visible points themselves are the samples that a light's view rasterizes over.
+//!
+//! A mesh's clusters are narrowed down in stages: to the blocks of points under them, to the chunks, and to the chunks
+//! with a lit point right behind them. Each stage is one loop over a queue. Only the clusters that are left are fetched.
 
 use std::ops::Range;
 
-use crate::raster::{Grid, Pair, Samples, Setups, Target};
+use super::cloud::{Area, Boxes, Cloud};
+use crate::mesh::{Geometry, Mesh, Node, Tree};
+use crate::raster::{Batch, Pair, Projection, SLOTS, Setups, Winding};
 use crate::simd::*;
 
-/// Points in a light's view, in the order of the picture.
-#[derive(Default)]
-pub(super) struct Points {
-    x: Vec<f32>,
-    y: Vec<f32>,
-    /// The bits of x, y and depth, and the point's packet times sixteen plus its lane: all that sorting has to move.
-    rows: Vec<[u32; 4]>,
+/// Clusters are drawn once this many have gathered, so that what they hide is skipped soon after.
+const CLUSTERS_PER_TURN: usize = 48;
+/// A queue's item is a block or a chunk, above the place of a cluster in its turn.
+const CLUSTER_BITS: u32 = (CLUSTERS_PER_TURN + LANES).next_power_of_two().ilog2();
+/// Pairs are tested before their queue outgrows the nearest cache.
+const PAIRS_PER_TURN: usize = 1024;
+
+/// For each block. Retiring then costs a small share of what testing does.
+const PAIRS_PER_RETIRING: usize = 32;
+
+#[derive(Clone, Copy)]
+struct Cluster {
+    area: Area,
+    first: u32,
+    count: u8,
+    /// Where its chunks end in their queue, or 0 if it has none.
+    end: u32,
 }
 
-impl Points {
-    pub fn make_room(&mut self, count: usize) {
-        let room = (count + 2 * LANES).max(self.x.len());
-        self.x.resize(room, 0.0);
-        self.y.resize(room, 0.0);
-        self.rows.resize(room, [0; 4]);
-    }
-
-    /// Writes the chosen lanes from `at`, and returns their number.
-    #[inline(always)]
-    pub fn write<S: Simd>(&mut self, at: usize, point: V3<S>, owner: U<S>, chosen: Mask<S>) -> usize {
-        let (x, y) = (point.x.compress(chosen), point.y.compress(chosen));
-        x.store_slice(&mut self.x[at..at + LANES]);
-        y.store_slice(&mut self.y[at..at + LANES]);
-        let (xz, yw) = (
-            x.to_bits().interleave(point.z.compress(chosen).to_bits()),
-            y.to_bits().interleave(owner.compress(chosen)),
-        );
-        let ((a, b), (c, d)) = (xz.0.interleave(yw.0), xz.1.interleave(yw.1));
-        let fours = self.rows[at..at + LANES].as_flattened_mut().as_chunks_mut::<LANES>().0;
-        (fours[0], fours[1], fours[2], fours[3]) = (*a, *b, *c, *d);
-        bits(chosen).count_ones() as usize
-    }
-
-    #[inline(always)]
-    pub fn position<S: Simd>(&self, simd: S, at: usize) -> (F<S>, F<S>) {
-        (F::from_slice(simd, &self.x[at..at + LANES]), F::from_slice(simd, &self.y[at..at + LANES]))
-    }
-
-    /// Puts first the points that lie below `middle` on an axis, and returns where the others start.
-    pub fn partition(&mut self, range: Range<usize>, axis: usize, middle: f32) -> usize {
-        let mut end = range.start;
-        for at in range {
-            if [&self.x, &self.y][axis][at] < middle {
-                self.x.swap(at, end);
-                self.y.swap(at, end);
-                self.rows.swap(at, end);
-                end += 1;
-            }
-        }
-        end
-    }
-}
-
-/// What is known of each chunk of sorted points.
+/// Memory that is reused from mesh to mesh.
 #[derive(Default)]
 pub(super) struct Occlusion {
-    depth: Vec<Lanes<f32>>,
-    dark: Vec<u16>,
-    /// Nothing behind this can darken the chunk. Infinite once all of it is dark.
-    farthest: Vec<f32>,
-    /// The chunks that the latest tests darkened, and in which lanes.
-    found: Vec<(u32, u16)>,
-    /// Each point's cell, while they are sorted.
-    cells: Vec<u32>,
-    /// Which point goes to each place, and once it has, the lane of the tile that it came from.
-    order: Vec<Lanes<u32>>,
+    nodes: Vec<u32>,
+    clusters: Vec<Cluster>,
+    blocks: Queue,
+    chunks: Queue,
+    corners: Vec<[Lanes<f32>; 3]>,
+    setups: Setups,
+    pairs: Queue,
+    /// The pairs that were tested since the dark points were last retired.
+    tested: usize,
 }
 
 impl Occlusion {
-    /// Counts the points in each cell of a grid. Returns how many others an average point shares its cell with.
-    #[inline(always)]
-    pub fn count<S: Simd>(
+    /// Appends the items of a tree with one to a leaf whose boxes may hide a point.
+    #[simd]
+    pub fn cull<S: Simd>(
         &mut self,
         simd: S,
-        points: &Points,
-        range: Range<usize>,
-        grid: Grid,
-        samples: &mut Samples,
-    ) -> usize {
-        samples.set_scattered(grid, range.len());
-        self.cells.resize(self.cells.len().max(range.len() + LANES), 0);
-        for (at, cells) in range.clone().step_by(LANES).zip(self.cells.chunks_exact_mut(LANES)) {
-            let (x, y) = points.position(simd, at);
-            (grid.cell(1, y) * grid.columns + grid.cell(0, x)).store_slice(cells);
-        }
-        let counts = &mut samples.starts[..];
-        for &cell in &self.cells[..range.len()] {
-            counts[cell as usize] += 1;
-        }
-        (counts.iter().map(|&count| u64::from(count) * u64::from(count)).sum::<u64>() / range.len() as u64) as usize
-    }
-
-    /// Sorts the counted points by cell.
-    #[inline(always)]
-    pub fn sort<S: Simd>(&mut self, simd: S, points: &Points, range: Range<usize>, samples: &mut Samples) {
-        let (count, chunks) = (range.len(), range.len().div_ceil(LANES));
-        let mut end = 0;
-        for start in &mut samples.starts {
-            end += *start;
-            *start = end;
-        }
-        self.order.resize(chunks.max(self.order.len()), Lanes::default());
-        self.order[chunks - 1] = Lanes([0; LANES]);
-        let (starts, order) = (&mut samples.starts[..], Lanes::flatten(&mut self.order));
-        for (from, &cell) in self.cells[..count].iter().enumerate() {
-            starts[cell as usize] -= 1;
-            order[starts[cell as usize] as usize] = from as u32;
-        }
-
-        self.depth.resize(self.order.len(), Lanes::default());
-        self.farthest.resize(chunks + LANES, 0.0);
-        for (chunk, order) in self.order[..chunks].iter_mut().enumerate() {
-            let [x, y, depth, owner] = gather_columns(&points.rows[range.clone()], order.load(simd));
-            (samples.x[chunk], samples.y[chunk]) = (F::from_bits(x).into(), F::from_bits(y).into());
-            (self.depth[chunk], self.farthest[chunk]) = (F::from_bits(depth).into(), F::from_bits(depth).reduce_min());
-            *order = owner.into();
-        }
-        // The last chunk is filled up with copies of a real point, which do no harm.
-        self.dark.clear();
-        self.dark.resize(chunks, 0);
-    }
-
-    /// Marks the dark points in their own packets.
-    #[inline(always)]
-    pub fn report(&self, dark: &mut [u16]) {
-        for (&lanes, owners) in self.dark.iter().zip(&self.order) {
-            for lane in each_lane(lanes) {
-                let owner = owners.0[lane] as usize;
-                dark[owner / LANES] |= 1 << (owner % LANES);
+        tree: &Tree,
+        projection: &Projection,
+        cloud: &Cloud,
+        items: &mut Vec<u32>,
+    ) {
+        self.nodes.push(0);
+        while let Some(index) = self.nodes.pop() {
+            let node = &tree.nodes[index as usize];
+            let (boxes, children) = children_over(simd, node, projection, cloud);
+            for lane in each_lane(children) {
+                if hides_a_block(simd, cloud, &boxes.lane(lane)) {
+                    if node.leaves >> lane & 1 == 0 { &mut self.nodes } else { &mut *items }.push(node.first[lane]);
+                }
             }
         }
     }
 
-    /// Drops the pairs whose triangle lies behind all of the chunk that is still lit.
-    #[inline(always)]
-    fn drop_hidden<S: Simd>(&self, simd: S, setups: &Setups, pairs: &mut Queue) {
-        let mut kept = 0;
-        pairs.pad();
-        for start in (0..pairs.len()).step_by(LANES) {
-            let some = pairs.vector_at(simd, start);
-            let farthest = F::from_bits(gather(bytemuck::cast_slice(&self.farthest), some >> Pair::CHUNK_SHIFT));
-            let nearest = setups.nearest(some & ((1 << Pair::CHUNK_SHIFT) - 1));
-            let keep = farthest.simd_lt(nearest) & mask(simd, first_lanes(pairs.len() - start));
-            pairs.set_vector_at(kept, some.compress(keep));
-            kept += bits(keep).count_ones() as usize;
+    /// Darkens the points that a mesh hides.
+    #[simd]
+    pub fn draw<S: Simd>(&mut self, simd: S, mesh: &Mesh, view: (&Projection, Winding), cloud: &mut Cloud) {
+        let mut next = Some(0);
+        while let Some(index) = next {
+            let node = &mesh.tree.nodes[index as usize];
+            let (boxes, children) = children_over(simd, node, view.0, cloud);
+            for lane in each_lane(children & !node.leaves) {
+                if hides_a_block(simd, cloud, &boxes.lane(lane)) {
+                    self.nodes.push(node.first[lane]);
+                }
+            }
+            for lane in each_lane(children & node.leaves) {
+                let (first, count) = (node.first[lane], node.count[lane]);
+                self.clusters.push(Cluster { area: boxes.lane(lane), first, count, end: 0 });
+            }
+            next = self.nodes.pop();
+            if self.clusters.len() >= CLUSTERS_PER_TURN || next.is_none() {
+                self.find_chunks(simd, cloud);
+                self.draw_clusters(simd, &mesh.geometry, view, cloud);
+            }
         }
-        pairs.truncate(kept);
+    }
+
+    /// Lists each cluster's chunks, and drops the clusters that have none.
+    #[simd]
+    #[inline(never)]
+    fn find_chunks<S: Simd>(&mut self, simd: S, cloud: &Cloud) {
+        let (clusters, lanes) = (&mut self.clusters[..], lane_numbers(simd) << CLUSTER_BITS);
+        let split = |item: u32| ((item >> CLUSTER_BITS) as usize, (item % (1 << CLUSTER_BITS)) as usize);
+        let sixteen = (LANES as u32) << CLUSTER_BITS;
+        self.blocks.clear();
+        let mut blocks = self.blocks.tail(clusters.len() * cloud.block_boxes.len());
+        for (index, cluster) in clusters.iter().enumerate() {
+            let mut items = lanes + index as u32;
+            for boxes in &cloud.block_boxes {
+                blocks.push(items, boxes.behind(simd, &cluster.area));
+                items += sixteen;
+            }
+        }
+        drop(blocks);
+
+        self.chunks.clear();
+        let (mut chunks, chunk_boxes) = (self.chunks.tail(self.blocks.len()), &cloud.chunk_boxes[..]);
+        for &item in self.blocks.iter() {
+            let (block, index) = split(item);
+            let items = lanes + (block as u32 * sixteen + index as u32);
+            chunks.push(items, chunk_boxes[block].behind(simd, &clusters[index].area));
+        }
+        drop(chunks);
+
+        let (items, dark, mut kept) = (&mut self.chunks[..], cloud.dark.as_flattened(), 0);
+        let chunks = &cloud.chunks.as_flattened()[..dark.len()];
+        for at in 0..items.len() {
+            let (chunk, index) = split(items[at]);
+            let (cluster, before) = (&mut clusters[index], kept);
+            items[kept] = chunk as u32;
+            kept += usize::from(chunks[chunk].behind(simd, &cluster.area) & !dark[chunk] != 0);
+            cluster.end = std::hint::select_unpredictable(kept > before, kept as u32, cluster.end);
+        }
+        self.clusters.retain(|cluster| cluster.end != 0);
+    }
+
+    #[simd]
+    #[inline(never)]
+    fn draw_clusters<S: Simd>(
+        &mut self,
+        simd: S,
+        geometry: &Geometry,
+        view: (&Projection, Winding),
+        cloud: &mut Cloud,
+    ) {
+        // Fetching all corners first lets the loads of one cluster overlap the waits of another.
+        self.corners.resize(self.corners.len().max(3 * self.clusters.len()), Default::default());
+        for (cluster, corners) in self.clusters.iter().zip(self.corners.as_chunks_mut::<3>().0) {
+            let indices = columns_from(simd, &geometry.triangles, cluster.first);
+            for corner in 0..3 {
+                corners[corner] = gather_rows(&geometry.positions, indices[corner]).0.stored();
+            }
+        }
+        let (grid, mut slot, mut start) = (cloud.whole.grid(1, 1), 0, 0);
+        for index in 0..self.clusters.len() {
+            let Cluster { count, end, .. } = self.clusters[index];
+            let batch = Batch::new(U::splat(simd, 0), &self.corners.as_chunks().0[index], view.0, view.1);
+            let live = self.setups.set(slot, &batch, &grid) & mask(simd, first_lanes(count.into()));
+            self.queue_pairs(&batch, (slot, live), start..end as usize, cloud);
+            (slot, start) = (slot + LANES, end as usize);
+            if slot == SLOTS || self.pairs.len() > PAIRS_PER_TURN || index + 1 == self.clusters.len() {
+                test(simd, &self.setups, &self.pairs, cloud);
+                self.tested += self.pairs.len();
+                self.pairs.clear();
+                slot = 0;
+            }
+        }
+        if self.tested > PAIRS_PER_RETIRING * cloud.blocks() {
+            cloud.retire_dark(simd);
+            self.tested = 0;
+        }
+        self.clusters.clear();
+    }
+
+    /// Pairs each of a cluster's chunks with the live triangles that reach its box.
+    #[inline(always)]
+    fn queue_pairs<S: Simd>(
+        &mut self,
+        batch: &Batch<S>,
+        (slot, live): (usize, Mask<S>),
+        chunks: Range<usize>,
+        cloud: &Cloud,
+    ) {
+        let simd = batch.footprint.left.simd;
+        let (slopes, slots) = (self.setups.slopes(simd, slot), lane_numbers(simd) + slot as u32);
+        let (mut pairs, chunk_boxes) = (self.pairs.tail(chunks.len()), &cloud.chunk_boxes[..]);
+        for &chunk in &self.chunks[chunks] {
+            let area = chunk_boxes[chunk as usize / LANES].lane(chunk as usize % LANES);
+            let [left, right, top, bottom] = area.sides;
+            let sides = [splat(simd, left), splat(simd, right), splat(simd, top), splat(simd, bottom)];
+            let reach = area.under(&batch.footprint) & slopes.may_cover(sides, splat(simd, area.depth));
+            pairs.push(slots | (chunk << Pair::CHUNK_SHIFT), live & reach);
+        }
     }
 }
 
-impl Target for Occlusion {
-    #[inline(always)]
-    fn open_chunks<S: Simd>(&self, simd: S, first: usize, nearest: f32) -> u16 {
-        bits(F::from_slice(simd, &self.farthest[first..first + LANES]).simd_lt(nearest))
+#[simd]
+#[inline(never)]
+fn test<S: Simd>(simd: S, setups: &Setups, pairs: &[u32], cloud: &mut Cloud) {
+    let dark = cloud.dark.as_flattened_mut();
+    let chunks = &cloud.chunks.as_flattened()[..dark.len()];
+    for &pair in pairs {
+        let (chunk, dark) = (&chunks[Pair(pair).chunk()], &mut dark[Pair(pair).chunk()]);
+        let (covered, depth) = setups.at(simd, Pair(pair).slot()).cover(chunk.x.load(simd), chunk.y.load(simd));
+        *dark |= bits(covered & depth.simd_gt(chunk.depth.load(simd)));
     }
+}
 
-    /// Whole chunks are tested, with no mask: a lane that lies outside the triangle's cells is a real point too.
-    #[inline(always)]
-    fn test<S: Simd>(&mut self, simd: S, samples: &Samples, setups: &Setups, pairs: &mut Queue) {
-        self.drop_hidden(simd, setups, pairs);
-        // Results are applied afterwards, so that no test waits for an earlier one on the same chunk.
-        self.found.resize(pairs.len().max(self.found.len()), (0, 0));
-        let (depths, found, mut count) = (&self.depth[..], &mut self.found[..], 0);
-        let (xs, ys) = (&samples.x[..depths.len()], &samples.y[..depths.len()]);
-        for &pair in pairs.iter() {
-            let (slot, chunk) = (Pair(pair).slot(), Pair(pair).chunk());
-            let (covered, depth) = setups.cover(slot, xs[chunk].load(simd), ys[chunk].load(simd));
-            let lanes = bits(covered & depth.simd_gt(depths[chunk].load(simd)));
-            found[count] = (chunk as u32, lanes);
-            count += usize::from(lanes != 0);
-        }
-        for &(chunk, lanes) in &found[..count] {
-            let (dark, farthest) = (&mut self.dark[chunk as usize], &mut self.farthest[chunk as usize]);
-            *dark |= lanes;
-            *farthest = std::hint::select_unpredictable(*dark == u16::MAX, f32::INFINITY, *farthest);
-        }
+/// The boxes of a node's children, and those that lie before the cloud as a whole.
+#[inline(always)]
+fn children_over<S: Simd>(simd: S, node: &Node, projection: &Projection, cloud: &Cloud) -> (Boxes, u16) {
+    let footprint = projection.boxes(V3::load(simd, &node.centre), V3::load(simd, &node.reach));
+    (Boxes::of(&footprint), node.children & bits(footprint.ahead & cloud.whole.under(&footprint)))
+}
+
+#[inline(always)]
+fn hides_a_block<S: Simd>(simd: S, cloud: &Cloud, caster: &Area) -> bool {
+    let mut hidden = Mask::splat(simd, false);
+    for boxes in &cloud.block_boxes {
+        hidden |= boxes.behind(simd, caster);
     }
+    hidden.any_true()
 }

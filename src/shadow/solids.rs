@@ -8,62 +8,12 @@ use std::f64::consts::{PI, TAU};
 
 use nalgebra::{Rotation3, Vector3};
 
-use super::Receivers;
 use crate::mesh::{Lathe, Solid};
 use crate::simd::*;
 use crate::trace::{Rays, moller_trumbore};
-use crate::world::{Lamp, SolidCaster, World};
+use crate::world::SolidCaster;
 
 const SEGMENTS: u32 = 4096;
-
-/// What a solid does to one light, for points that the eye sees.
-pub(super) enum Blocker {
-    /// Both are inside it. Had the eye been inside alone, the world would have dropped the light.
-    Nothing,
-    /// The light is shut inside it.
-    Everything,
-    Partly {
-        solid: Partial,
-        instance: u32,
-        light: [f32; 3],
-    },
-}
-
-impl Blocker {
-    pub fn new(shape: &SolidCaster, instance: usize, world: &World, light: &Lamp) -> Self {
-        if !world.instances[instance].fronts_only {
-            Self::Nothing
-        } else if shape.clearance(&light.position) < -1e-6 {
-            Self::Everything
-        } else {
-            Self::Partly {
-                solid: Partial::of(shape),
-                instance: instance as u32,
-                light: shape.placement.to_object(&light.position).cast().into(),
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub fn darken<S: Simd>(&self, simd: S, packets: &[u32], receivers: Receivers, dark: &mut [u16]) {
-        match self {
-            Self::Nothing => {}
-            Self::Everything => packets.iter().for_each(|&packet| dark[packet as usize] = u16::MAX),
-            Self::Partly { solid, instance, light } => {
-                for packet in packets.iter().map(|&packet| packet as usize) {
-                    // A convex solid shadows itself only where it faces away, and there N·L has the last word.
-                    let others = bits(receivers.hits[packet].instance.load(simd).simd_ne(*instance));
-                    let open = others & receivers.seen[packet] & !dark[packet];
-                    if open != 0 {
-                        let origin = solid.unit_from_render.point(V3::load(simd, &receivers.surfaces[packet].point));
-                        dark[packet] |=
-                            solid.blocks(&Rays { origin, direction: V3::splat(simd, *light) - origin }, open);
-                    }
-                }
-            }
-        }
-    }
-}
 
 /// A solid as a fine mesh between two bounds.
 pub(super) struct Partial {
@@ -113,6 +63,13 @@ impl Partial {
         let end = rays.origin + rays.direction;
         let ends = (starts & self.holds(end, 1e-5)) | self.holds(end, -1e-5);
         (lanes & (starts ^ ends)) | self.blocks(&rays, lanes & !starts & !ends)
+    }
+
+    /// Those of `lanes` whose point the solid hides from a light outside it, given in the unit solid's space.
+    #[inline(always)]
+    pub fn hides<S: Simd>(&self, point: V3<S>, light: [f32; 3], lanes: u16) -> u16 {
+        let origin = self.unit_from_render.point(point);
+        self.blocks(&Rays { origin, direction: V3::splat(point.x.simd, light) - origin }, lanes)
     }
 
     /// Which points of the unit solid's space lie inside it, or less than `margin` outside.

@@ -9,7 +9,7 @@ use std::hint::black_box;
 
 use fearless_simd::u32x4;
 
-use super::{Bytes, F, LANES, Simd, SimdBase, SimdCombine, SimdMask, U, V3, splat};
+use super::{Bytes, F, LANES, Lanes, Simd, SimdBase, SimdCombine, SimdMask, U, V3, lane_numbers, splat};
 
 /// The lanes, in memory: loading them one by one is cheaper than extracting them from a register.
 #[inline(always)]
@@ -46,8 +46,24 @@ pub(crate) fn gather_columns<S: Simd>(rows: &[[u32; 4]], index: U<S>) -> [U<S>; 
         *row = u32x4::load_array_ref(simd, unsafe { &*rows.as_ptr().cast::<[u32; 2]>().add(half as usize).cast() });
     }
     let fours = loaded.as_chunks::<4>().0;
-    let (low_xz, low_yw) = side_by_side(&fours[0]).deinterleave(side_by_side(&fours[1]));
-    let (high_xz, high_yw) = side_by_side(&fours[2]).deinterleave(side_by_side(&fours[3]));
+    transposed([side_by_side(&fours[0]), side_by_side(&fours[1]), side_by_side(&fours[2]), side_by_side(&fours[3])])
+}
+
+/// [`gather_columns`] of the sixteen rows from `first`.
+#[inline(always)]
+pub(crate) fn columns_from<S: Simd>(simd: S, rows: &[[u32; 4]], first: u32) -> [U<S>; 4] {
+    let Some(rows) = rows.get(first as usize..first as usize + LANES) else {
+        return gather_columns(rows, lane_numbers(simd) + first);
+    };
+    let fours = rows.as_flattened().as_chunks::<LANES>().0;
+    let (a, b) = (U::load_array_ref(simd, &fours[0]), U::load_array_ref(simd, &fours[1]));
+    transposed([a, b, U::load_array_ref(simd, &fours[2]), U::load_array_ref(simd, &fours[3])])
+}
+
+/// From four rows in each vector to one column in each.
+#[inline(always)]
+fn transposed<S: Simd>([a, b, c, d]: [U<S>; 4]) -> [U<S>; 4] {
+    let ((low_xz, low_yw), (high_xz, high_yw)) = (a.deinterleave(b), c.deinterleave(d));
     let ((x, z), (y, w)) = (low_xz.deinterleave(high_xz), low_yw.deinterleave(high_yw));
     [x, y, z, w]
 }
@@ -67,10 +83,15 @@ pub(crate) fn gather_rows<S: Simd>(rows: &[[f32; 4]], index: U<S>) -> (V3<S>, F<
 /// [`gather_rows`], for when all lanes often want the same row.
 #[inline(always)]
 pub(crate) fn rows_of<S: Simd>(rows: &[[f32; 4]], index: U<S>) -> (V3<S>, F<S>) {
-    match rows.get(index[0] as usize) {
-        Some(&[x, y, z, w]) if index.simd_eq(index[0]).all_true() => {
-            (V3::splat(index.simd, [x, y, z]), splat(index.simd, w))
-        }
+    rows_at(index.simd, rows, &index.into())
+}
+
+/// [`rows_of`], for indices that are in memory.
+#[inline(always)]
+pub(crate) fn rows_at<S: Simd>(simd: S, rows: &[[f32; 4]], index: &Lanes<u32>) -> (V3<S>, F<S>) {
+    let (first, index) = (index.0[0], index.load(simd));
+    match rows.get(first as usize) {
+        Some(&[x, y, z, w]) if index.simd_eq(first).all_true() => (V3::splat(simd, [x, y, z]), splat(simd, w)),
         _ => gather_rows(rows, index),
     }
 }
@@ -97,8 +118,10 @@ mod tests {
                 let index = U::load_array(simd, index);
                 (gather_columns(&rows, index).map(|column| *column), *gather(rows.as_flattened(), index))
             });
+            let run = dispatch!(level, simd => columns_from(simd, &rows, 3).map(|column| *column));
             for (lane, at) in index.map(|at| at as usize).into_iter().enumerate() {
                 assert_eq!(columns.map(|column| column[lane]), rows[at.min(length - 1)]);
+                assert_eq!(run.map(|column| column[lane]), rows[(3 + lane).min(length - 1)]);
                 assert_eq!(values[lane], rows.as_flattened()[at.min(4 * length - 1)]);
             }
         }

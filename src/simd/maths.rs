@@ -1,6 +1,6 @@
 //! Arithmetic that gives the same bits on every level.
 
-use super::{F, I, Simd, SimdBase, SimdFloat, SimdInt, SimdInto, U, splat};
+use super::{F, I, Simd, SimdBase, SimdFloat, SimdInt, SimdInto, U, from_bits, splat};
 
 /// `a × b + c`, rounded once.
 #[inline(always)]
@@ -30,13 +30,13 @@ pub(crate) fn difference_of_products<S: Simd>(a: F<S>, b: F<S>, c: F<S>, d: F<S>
 /// `value`, negated where `sign` is negative.
 #[inline(always)]
 pub(crate) fn times_sign<S: Simd>(value: F<S>, sign: F<S>) -> F<S> {
-    F::from_bits(value.to_bits() ^ (sign.to_bits() & 0x8000_0000))
+    from_bits(value.to_bits() ^ (sign.to_bits() & 0x8000_0000))
 }
 
 /// 1/√x to within 7 × 10⁻⁴, and finite at 0: a guess from the exponent, and one tuned Newton step (Kadlec 2010).
 #[inline(always)]
 pub(crate) fn rough_inverse_sqrt<S: Simd>(x: F<S>) -> F<S> {
-    let guess = F::from_bits(U::splat(x.simd, 0x5F1F_FFF9) - (x.to_bits() >> 1));
+    let guess = from_bits(U::splat(x.simd, 0x5F1F_FFF9) - (x.to_bits() >> 1));
     (guess * 0.703_952_25) * fma(x * guess, -guess, 2.389_244_6)
 }
 
@@ -55,7 +55,7 @@ pub(crate) fn power<S: Simd>(base: F<S>, exponent: F<S>) -> F<S> {
     // Split the base into 2^octave × m with m near 1, where the series of log₂ in (m − 1)/(m + 1) is short.
     let base = base.max(f32::MIN_POSITIVE).to_bits().cast_signed();
     let octave = (base - SQRT_HALF) >> MANTISSA_BITS;
-    let m = F::from_bits((base - (octave << MANTISSA_BITS)).cast_unsigned());
+    let m = from_bits((base - (octave << MANTISSA_BITS)).cast_unsigned());
     let s = (m - 1.0) / (m + 1.0);
     let log = fma(s, fma(fma(s * s, 0.598_979, 0.961_471), s * s, 2.885_391), octave.to_float::<F<S>>());
 
@@ -65,7 +65,7 @@ pub(crate) fn power<S: Simd>(base: F<S>, exponent: F<S>) -> F<S> {
     for coefficient in [0.055_84, 0.240_247, 0.693_137, 1.0] {
         series = fma(series, wanted - whole, coefficient);
     }
-    F::from_bits(series.to_bits() + (whole.to_int::<I<S>>() << MANTISSA_BITS).cast_unsigned())
+    from_bits(series.to_bits() + (whole.to_int::<I<S>>() << MANTISSA_BITS).cast_unsigned())
 }
 
 #[cfg(test)]

@@ -9,16 +9,18 @@ mod lanes;
 mod level;
 mod maths;
 mod queue;
+mod reduce;
 mod srgb;
 mod vec3;
 
 pub(crate) use fearless_simd::prelude::*;
 pub(crate) use fearless_simd_macros::simd;
-pub(crate) use gather::{gather, gather_columns, gather_corners, gather_rows, rows_of};
+pub(crate) use gather::{columns_from, gather, gather_columns, gather_corners, gather_rows, rows_at, rows_of};
 pub(crate) use lanes::Lanes;
 pub(crate) use level::{Level, dispatch};
 pub(crate) use maths::{difference_of_products, fma, inverse_sqrt, power, rough_inverse_sqrt, times_sign};
 pub(crate) use queue::Queue;
+pub(crate) use reduce::{greatest_of_each, least_of_each};
 pub(crate) use srgb::decoded;
 pub(crate) use vec3::{Affine, V3};
 
@@ -32,6 +34,12 @@ pub(crate) type Mask<S> = fearless_simd::mask32x16<S>;
 #[inline(always)]
 pub(crate) fn splat<S: Simd>(simd: S, value: f32) -> F<S> {
     F::splat(simd, value)
+}
+
+/// The library's own `from_bits` is not marked for inlining, and a call would pass the vector through memory.
+#[inline(always)]
+pub(crate) fn from_bits<S: Simd>(bits: U<S>) -> F<S> {
+    bits.bitcast()
 }
 
 /// 0, 1, …, 15.

@@ -9,26 +9,27 @@ pub(crate) struct Queue {
     len: usize,
 }
 
-impl Queue {
-    /// Adds the first `count` lanes.
-    #[inline(always)]
-    pub fn push_first<S: Simd>(&mut self, values: U<S>, count: usize) {
-        if self.items.len() < self.len + LANES {
-            self.grow();
-        }
-        values.store_slice(&mut self.items[self.len..self.len + LANES]);
-        self.len += count;
-    }
+/// The end of a [`Queue`] during a loop. Its length can stay in a register, so no push waits for the last one's store.
+pub(crate) struct Tail<'a> {
+    items: &'a mut [u32],
+    len: usize,
+    queue_len: &'a mut usize,
+}
 
+impl Queue {
+    /// For pushing up to this many vectors.
     #[inline(always)]
-    pub fn push<S: Simd>(&mut self, values: U<S>, chosen: Mask<S>) {
-        self.push_first(values.compress(chosen), bits(chosen).count_ones() as usize);
+    pub fn tail(&mut self, vectors: usize) -> Tail<'_> {
+        if self.items.len() < self.len + vectors * LANES {
+            self.grow(vectors);
+        }
+        Tail { items: &mut self.items, len: self.len, queue_len: &mut self.len }
     }
 
     #[cold]
     #[inline(never)]
-    fn grow(&mut self) {
-        self.items.resize(2 * (self.len + LANES), 0);
+    fn grow(&mut self, vectors: usize) {
+        self.items.resize((self.len + vectors * LANES).next_power_of_two(), 0);
     }
 
     /// Sixteen items from `start`. Those past the end are stale.
@@ -38,24 +39,35 @@ impl Queue {
     }
 
     /// Makes sure that [`Self::vector_at`] can read from any item.
-    pub fn pad(&mut self) {
-        if self.items.len() < self.len + LANES {
-            self.grow();
-        }
-    }
-
-    pub fn truncate(&mut self, len: usize) {
-        self.len = self.len.min(len);
-    }
-
-    /// Overwrites sixteen items from `start`.
     #[inline(always)]
-    pub fn set_vector_at<S: Simd>(&mut self, start: usize, values: U<S>) {
-        values.store_slice(&mut self.items[start..start + LANES]);
+    pub fn pad(&mut self) {
+        self.tail(1);
     }
 
+    #[inline(always)]
     pub fn clear(&mut self) {
         self.len = 0;
+    }
+}
+
+impl Tail<'_> {
+    /// Adds the first `count` lanes.
+    #[inline(always)]
+    pub fn push_first<S: Simd>(&mut self, values: U<S>, count: usize) {
+        values.store_slice(&mut self.items[self.len..self.len + LANES]);
+        self.len += count;
+    }
+
+    #[inline(always)]
+    pub fn push<S: Simd>(&mut self, values: U<S>, chosen: Mask<S>) {
+        self.push_first(values.compress(chosen), bits(chosen).count_ones() as usize);
+    }
+}
+
+impl Drop for Tail<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        *self.queue_len = self.len;
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 use nalgebra::Matrix4;
 
-use super::{F, Lanes, Mask, Select, Simd, SimdBase, SimdFloat, U, fma, inverse_sqrt, splat, times_sign};
+use super::{F, Lanes, Mask, Select, Simd, SimdBase, SimdFloat, U, fma, from_bits, inverse_sqrt, splat, times_sign};
 
 #[derive(Clone, Copy)]
 pub(crate) struct V3<S: Simd> {
@@ -43,7 +43,7 @@ impl<S: Simd> V3<S> {
     /// From the first three of `bits`.
     #[inline(always)]
     pub fn from_bits(simd: S, bits: &[Lanes<u32>]) -> Self {
-        Self::new(F::from_bits(bits[0].load(simd)), F::from_bits(bits[1].load(simd)), F::from_bits(bits[2].load(simd)))
+        Self::new(from_bits(bits[0].load(simd)), from_bits(bits[1].load(simd)), from_bits(bits[2].load(simd)))
     }
 
     #[inline(always)]
@@ -86,6 +86,12 @@ impl<S: Simd> V3<S> {
     #[inline(always)]
     pub fn times(self, other: Self) -> Self {
         Self::new(self.x * other.x, self.y * other.y, self.z * other.z)
+    }
+
+    /// [`Self::times`], plus an offset.
+    #[inline(always)]
+    pub fn times_plus(self, other: Self, offset: Self) -> Self {
+        Self::new(fma(self.x, other.x, offset.x), fma(self.y, other.y, offset.y), fma(self.z, other.z, offset.z))
     }
 
     #[inline(always)]

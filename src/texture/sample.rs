@@ -31,7 +31,7 @@ pub(super) fn filtered<S: Simd>(
 
     // The size's exponent is the finer of the two levels, and its mantissa the share of the coarser.
     let finer = (probe_size.to_bits() >> 23) - 127;
-    let coarser_share = F::from_bits((probe_size.to_bits() & 0x007F_FFFF) | 1f32.to_bits()) - 1.0;
+    let coarser_share = from_bits((probe_size.to_bits() & 0x007F_FFFF) | 1f32.to_bits()) - 1.0;
     let levels = if bits(coarser_share.simd_gt(0.0)) & lanes == 0 { 1 } else { 2 };
 
     let mut sum = V3::new(zero, zero, zero);

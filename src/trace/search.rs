@@ -1,7 +1,7 @@
 //! Finding the triangles that rays meet.
 
 use super::{Hits, Pending, Rays, Walk, moller_trumbore};
-use crate::mesh::{Corners, Geometry, Row};
+use crate::mesh::{Corners, Geometry, Row, Solid};
 use crate::simd::*;
 use crate::world::{COINCIDENT, Caster, World};
 
@@ -113,7 +113,7 @@ impl<S: Simd> Search<S> {
         if mesh.geometry.triangles.len() <= 2 {
             return self.meet_each_triangle(&visit, 0..mesh.geometry.triangles.len() as u32, lanes);
         }
-        if mesh.sphere_planes.is_some() && instance.is_round {
+        if instance.round().is_some_and(|round| round.solid == Solid::Sphere) {
             // Half the rays through a ball's box miss the ball, and with it all the triangles within.
             lanes &= bits(
                 rays.origin.cross(rays.direction).length_squared().simd_le(rays.direction.length_squared() * 1.01),

@@ -1,7 +1,7 @@
 //! From a ray and the triangle that it meets, to the point and normal there.
 
 use super::{Hits, Rays, moller_trumbore};
-use crate::mesh::Row;
+use crate::mesh::{Round, Row, Solid};
 use crate::simd::*;
 use crate::world::{Caster, Form, Instance, World};
 
@@ -136,12 +136,14 @@ impl<S: Simd> Surface<S> {
 
     /// Stores only the chosen lanes.
     #[inline(always)]
-    pub(super) fn merge(&self, chosen: Mask<S>, out: &mut Surfaces) {
+    pub(super) fn merge(&self, world: &World, chosen: Mask<S>, out: &mut Surfaces) {
         let simd = self.bulge.simd;
         out.point = self.point.or(chosen, V3::load(simd, &out.point)).stored();
         out.normal = self.normal.or(chosen, V3::load(simd, &out.normal)).stored();
         out.material = chosen.select(self.material, out.material.load(simd)).into();
-        out.bulge = chosen.select(self.bulge, out.bulge.load(simd)).into();
+        if world.triangle_casters.is_some() {
+            out.bulge = chosen.select(self.bulge, out.bulge.load(simd)).into();
+        }
     }
 }
 
@@ -159,9 +161,10 @@ pub(super) fn on_instance<S: Simd>(
     rays: &Arrival<S>,
     triangles: U<S>,
 ) -> Surface<S> {
-    match &instance.mesh.sphere_planes {
-        Some(planes) if instance.is_round => on_sphere(instance, planes, rays, triangles),
-        _ => on_triangles(world, instance, rays, triangles),
+    match instance.round() {
+        Some(Round { solid: Solid::Sphere, planes }) => on_sphere(instance, planes, rays, triangles),
+        Some(round) => on_tube(instance, round, rays, triangles),
+        None => on_triangles(world, instance, rays, triangles),
     }
 }
 
@@ -201,18 +204,41 @@ fn on_triangles<S: Simd>(world: &World, instance: &Instance, rays: &Arrival<S>, 
     surface
 }
 
-/// [`on_triangles`] for a smooth unit sphere that is scaled evenly. Möller–Trumbore's distance comes from each
-/// triangle's stored plane, and the blend of the corners' normals is the hit itself.
+/// [`on_triangles`] for a smooth sphere, which is scaled evenly and never turned. Möller–Trumbore's distance comes from
+/// each triangle's stored plane, and the blend of the corners' normals is the hit itself.
 #[inline(always)]
 fn on_sphere<S: Simd>(instance: &Instance, planes: &[Row], rays: &Arrival<S>, triangles: U<S>) -> Surface<S> {
-    let ((face, height), local) = (gather_rows(planes, triangles), rays.in_space_of(instance));
+    let (simd, (face, height)) = (triangles.simd, gather_rows(planes, triangles));
+    let centre = V3::splat(simd, instance.render_from_object.translation());
+    let to_centre = match rays.origin {
+        Some(origin) => centre - origin,
+        None => centre,
+    };
+    let approach = face.dot(rays.direction);
+    let distance = fma(height, instance.scale, face.dot(to_centre)) / approach;
+    let rounding = splat(simd, instance.rounding[0] + instance.rounding[1]);
+    let surface = rays.surface(distance, face.times_sign(-approach), rounding, approach.simd_lt(0.0), instance);
+    let normal = rays.direction.mul_add(surface.distance, -to_centre);
+    Surface { normal: normal * times_sign(inverse_sqrt(normal.length_squared()), -approach), ..surface }
+}
+
+/// [`on_sphere`] for a cylinder or cone. On the side, the blend of the normals is the hit's x and y, and a cone's lean.
+#[inline(always)]
+fn on_tube<S: Simd>(instance: &Instance, round: &Round, rays: &Arrival<S>, triangles: U<S>) -> Surface<S> {
+    let ((face, height), local) = (gather_rows(&round.planes, triangles), rays.in_space_of(instance));
     let (to_object, approach) = (&instance.object_from_render, face.dot(local.direction));
     let distance = (height - face.dot(local.origin)) / approach;
-    let face = to_object.normal_back(face) * times_sign(splat(height.simd, instance.scale), -approach);
+    let turned = to_object.normal_back(face).unit().times_sign(-approach);
     let rounding = splat(height.simd, instance.rounding[0] + instance.rounding[1]);
-    let surface = rays.surface(distance, face, rounding, approach.simd_lt(0.0), instance);
-    let normal = to_object.normal_back(local.direction.mul_add(surface.distance, local.origin));
-    Surface { normal: normal * times_sign(inverse_sqrt(normal.length_squared()), -approach), ..surface }
+    let surface = rays.surface(distance, turned, rounding, approach.simd_lt(0.0), instance);
+
+    let hit = local.direction.mul_add(surface.distance, local.origin);
+    let lean = if round.solid == Solid::Cone { -0.25 } else { 0.0 };
+    let normal = to_object.normal_back(V3::new(hit.x, hit.y, fma(hit.z, lean, lean)));
+    // The caps are flat, and the apex has no normal of its own.
+    let curved = face.z.abs().simd_lt(0.9) & fma(hit.x, hit.x, hit.y * hit.y).simd_gt(1e-12);
+    let normal = normal * times_sign(inverse_sqrt(normal.length_squared()), -approach);
+    Surface { normal: normal.or(curved, turned), ..surface }
 }
 
 /// The blended depth of a point beneath its corners' tangent planes (Hanika 2021). Shadow rays that start from there

@@ -89,12 +89,12 @@ impl<'a> Assets<'a> {
     }
 
     pub(super) fn icosphere(&self, level: usize) -> &Mesh {
-        self.store.icospheres[level].get_or_init(|| Mesh::new(icosphere(FREQUENCIES[level])))
+        self.store.icospheres[level].get_or_init(|| Mesh::of_solid(Solid::Sphere, icosphere(FREQUENCIES[level])))
     }
 
     pub(super) fn lathe(&self, solid: Solid, level: usize) -> &Mesh {
         let lathe = Lathe { solid, segments: SEGMENT_COUNTS[level] };
-        self.store.lathes[solid as usize][level].get_or_init(|| Mesh::new(lathe.geometry()))
+        self.store.lathes[solid as usize][level].get_or_init(|| Mesh::of_solid(solid, lathe.geometry()))
     }
 
     /// The mesh with the style's number of segments, if it has one.

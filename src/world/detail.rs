@@ -57,7 +57,7 @@ pub(super) fn tessellate<'a>(assets: &'a Assets<'a>, view: &View, shape: &SolidC
         None => {
             let angles = refined_angles(view, tolerance(assets), shape, &eye);
             let geometry = Lathe { solid, segments: angles.len() as u32 }.geometry_at(&angles);
-            (MeshRef::Private(Box::new(Mesh::new(geometry))), placement)
+            (MeshRef::Private(Box::new(Mesh::of_solid(solid, geometry))), placement)
         }
     }
 }

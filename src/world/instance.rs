@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use nalgebra::Vector3;
 
-use crate::mesh::{Mesh, Solid};
+use crate::mesh::{Mesh, Round, Solid};
 use crate::scene::Trs;
 use crate::simd::Affine;
 
@@ -123,6 +123,12 @@ impl<'a> Instance<'a> {
             kinds: 0,
             sealed: true,
         }
+    }
+
+    /// The planes of its triangles, if it is to look round and has them.
+    #[inline(always)]
+    pub fn round(&self) -> Option<&Round> {
+        self.mesh.round.as_ref().filter(|_| self.is_round)
     }
 }
 

@@ -1,0 +1,216 @@
+//! Visible points as a light sees them, in chunks of sixteen under two levels of boxes.
+
+use crate::raster::{Footprint, Grid};
+use crate::simd::*;
+
+/// Sixteen points. A lane that holds none has an infinite depth, so nothing lies before it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Chunk {
+    pub x: Lanes<f32>,
+    pub y: Lanes<f32>,
+    pub depth: Lanes<f32>,
+}
+
+/// Sixteen rectangles, each with the depth of the farthest point in it, or of the nearest point of a caster.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Boxes {
+    /// Left, right, top and bottom.
+    sides: [Lanes<f32>; 4],
+    depth: Lanes<f32>,
+}
+
+/// One of [`Boxes`].
+#[derive(Clone, Copy, Default)]
+pub(super) struct Area {
+    pub sides: [f32; 4],
+    pub depth: f32,
+}
+
+impl Boxes {
+    #[inline(always)]
+    pub fn of<S: Simd>(caster: &Footprint<S>) -> Self {
+        let sides = [caster.left.into(), caster.right.into(), caster.top.into(), caster.bottom.into()];
+        Self { sides, depth: caster.nearest.into() }
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Area {
+        let [left, right, top, bottom] = &self.sides;
+        Area { sides: [left.0[lane], right.0[lane], top.0[lane], bottom.0[lane]], depth: self.depth.0[lane] }
+    }
+
+    /// The boxes of points that a caster may hide.
+    #[inline(always)]
+    pub fn behind<S: Simd>(&self, simd: S, caster: &Area) -> Mask<S> {
+        let ([left, right, top, bottom], [from_x, to_x, from_y, to_y]) = (&self.sides, caster.sides);
+        let across = left.load(simd).simd_le(to_x) & right.load(simd).simd_ge(from_x);
+        let down = top.load(simd).simd_le(to_y) & bottom.load(simd).simd_ge(from_y);
+        across & down & self.depth.load(simd).simd_lt(caster.depth)
+    }
+
+    /// The box round each of sixteen vectors of boxes.
+    #[inline(always)]
+    fn round_each<S: Simd>(sides: &[[F<S>; LANES]; 4], depths: &[F<S>; LANES]) -> Self {
+        let (left, right) = (least_of_each(&sides[0]), greatest_of_each(&sides[1]));
+        let (top, bottom) = (least_of_each(&sides[2]), greatest_of_each(&sides[3]));
+        Self { sides: [left.into(), right.into(), top.into(), bottom.into()], depth: least_of_each(depths).into() }
+    }
+}
+
+impl Area {
+    /// The casters that may hide one of the points in this area.
+    #[inline(always)]
+    pub fn under<S: Simd>(&self, casters: &Footprint<S>) -> Mask<S> {
+        let [left, right, top, bottom] = self.sides;
+        let across = casters.left.simd_le(right) & casters.right.simd_ge(left);
+        across & casters.top.simd_le(bottom) & casters.bottom.simd_ge(top) & casters.nearest.simd_gt(self.depth)
+    }
+
+    /// The points, as x, y and depth, that a caster in this area may hide.
+    #[inline(always)]
+    pub fn hides<S: Simd>(&self, V3 { x, y, z: depth }: V3<S>) -> Mask<S> {
+        let [left, right, top, bottom] = self.sides;
+        x.simd_ge(left) & x.simd_le(right) & y.simd_ge(top) & y.simd_le(bottom) & depth.simd_lt(self.depth)
+    }
+
+    pub fn grid(&self, columns: u32, rows: u32) -> Grid {
+        let [left, right, top, bottom] = self.sides;
+        Grid::new([left, top], [right, bottom], columns, rows)
+    }
+
+    pub fn size(&self) -> [f32; 2] {
+        [self.sides[1] - self.sides[0], self.sides[3] - self.sides[2]]
+    }
+}
+
+impl Chunk {
+    /// The points that a caster may hide.
+    #[inline(always)]
+    pub fn behind<S: Simd>(&self, simd: S, caster: &Area) -> u16 {
+        bits(caster.hides(V3::new(self.x.load(simd), self.y.load(simd), self.depth.load(simd))))
+    }
+}
+
+/// The sides of a box that holds nothing. They are finite, so that 0 times one is 0.
+const NO_SIDES: [f32; 4] = [f32::MAX, f32::MIN, f32::MAX, f32::MIN];
+
+#[derive(Default)]
+pub(super) struct Cloud {
+    /// Blocks of sixteen chunks. Those past the last block are stale.
+    pub chunks: Vec<[Chunk; LANES]>,
+    /// The lanes of each chunk that are found to be in shadow.
+    pub dark: Vec<[u16; LANES]>,
+    /// The boxes of each block's chunks.
+    pub chunk_boxes: Vec<Boxes>,
+    /// The boxes of sixteen blocks at a time.
+    pub block_boxes: Vec<Boxes>,
+    pub whole: Area,
+}
+
+impl Cloud {
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.chunk_boxes.clear();
+    }
+
+    #[inline(always)]
+    pub fn blocks(&self) -> usize {
+        self.chunk_boxes.len()
+    }
+
+    /// The chunks to fill in before [`Self::keep_block`].
+    #[inline(always)]
+    pub fn next_block(&mut self) -> &mut [Chunk; LANES] {
+        let block = self.blocks();
+        if self.chunks.len() == block {
+            self.chunks.push(Default::default());
+        }
+        &mut self.chunks[block]
+    }
+
+    /// Adds the first `count` chunks of the next block.
+    #[simd]
+    #[inline(never)]
+    pub fn keep_block<S: Simd>(&mut self, simd: S, count: usize) {
+        let (block, nothing) = (self.blocks(), splat(simd, f32::INFINITY));
+        let chunks = &mut self.chunks[block];
+        chunks[count..].iter_mut().for_each(|chunk| chunk.depth = Lanes([f32::INFINITY; LANES]));
+        let (mut sides, mut depths) = ([[nothing; LANES]; 4], [nothing; LANES]);
+        for lane in 0..LANES {
+            let (x, y) = (chunks[lane].x.load(simd), chunks[lane].y.load(simd));
+            depths[lane] = chunks[lane].depth.load(simd);
+            let present = depths[lane].simd_lt(nothing);
+            for side in 0..4 {
+                sides[side][lane] = present.select(if side < 2 { x } else { y }, splat(simd, NO_SIDES[side]));
+            }
+        }
+        self.chunk_boxes.push(Boxes::round_each(&sides, &depths));
+    }
+
+    /// Makes the upper boxes, once all blocks are in.
+    #[simd]
+    #[inline(never)]
+    pub fn finish<S: Simd>(&mut self, simd: S) {
+        self.dark.clear();
+        self.dark.resize(self.blocks(), [0; LANES]);
+        self.block_boxes.clear();
+        for blocks in self.chunk_boxes.chunks(LANES) {
+            self.block_boxes.push(round_boxes(simd, blocks));
+        }
+        let mut whole = Area { sides: NO_SIDES, depth: f32::INFINITY };
+        for boxes in &self.block_boxes {
+            let ([left, right, top, bottom], old) = (&boxes.sides, whole.sides);
+            let (left, right) = (left.load(simd).reduce_min(), right.load(simd).reduce_max());
+            let (top, bottom) = (top.load(simd).reduce_min(), bottom.load(simd).reduce_max());
+            whole.sides = [left.min(old[0]), right.max(old[1]), top.min(old[2]), bottom.max(old[3])];
+            whole.depth = boxes.depth.load(simd).reduce_min().min(whole.depth);
+        }
+        self.whole = whole;
+    }
+
+    /// Leaves the dark points out of the depths of the boxes, so that casters pass over what is wholly in shadow.
+    #[simd]
+    #[inline(never)]
+    pub fn retire_dark<S: Simd>(&mut self, simd: S) {
+        let nothing = splat(simd, f32::INFINITY);
+        for block in (0..self.dark.len()).filter(|&block| self.dark[block] != [0; LANES]) {
+            let mut depths = [nothing; LANES];
+            for ((depth, chunk), &dark) in depths.iter_mut().zip(&self.chunks[block]).zip(&self.dark[block]) {
+                *depth = mask(simd, dark).select(nothing, chunk.depth.load(simd));
+            }
+            let depth = least_of_each(&depths);
+            self.chunk_boxes[block].depth = depth.into();
+            self.block_boxes[block / LANES].depth.0[block % LANES] = depth.reduce_min();
+        }
+    }
+
+    /// How many chunks' boxes lie over an average place in the whole one.
+    #[inline(always)]
+    pub fn overlap<S: Simd>(&self, simd: S) -> f32 {
+        let mut sum = splat(simd, 0.0);
+        for Boxes { sides: [left, right, top, bottom], .. } in &self.chunk_boxes {
+            let (width, height) = (right.load(simd) - left.load(simd), bottom.load(simd) - top.load(simd));
+            sum = fma(width.max(0.0), height.max(0.0), sum);
+        }
+        let [width, height] = self.whole.size();
+        sum.as_slice().iter().sum::<f32>() / (width * height)
+    }
+}
+
+#[inline(always)]
+fn round_boxes<S: Simd>(simd: S, boxes: &[Boxes]) -> Boxes {
+    let nothing = splat(simd, f32::INFINITY);
+    let (mut sides, mut depths) = ([[nothing; LANES]; 4], [nothing; LANES]);
+    for lane in 0..LANES {
+        for side in 0..4 {
+            sides[side][lane] = match boxes.get(lane) {
+                Some(boxes) => boxes.sides[side].load(simd),
+                None => splat(simd, NO_SIDES[side]),
+            };
+        }
+        if let Some(boxes) = boxes.get(lane) {
+            depths[lane] = boxes.depth.load(simd);
+        }
+    }
+    Boxes::round_each(&sides, &depths)
+}
