@@ -1,15 +1,30 @@
-//! A fast CPU renderer for miniRT scenes and OBJ meshes.
+//! A fast CPU renderer for miniRT scenes, OBJ, STL and PLY meshes, and rasterizer scripts.
+//!
+//! Get a [`Scene`] from [`Scene::open`] or [`Scene::builder`], choose [`Settings`], and let a [`Renderer`] draw it.
+//!
+//! ```
+//! use tessray::{Renderer, Scene, Settings};
+//!
+//! let scene = Scene::open("scenes/room.rt")?;
+//! let image = Renderer::new(&scene, &Settings::default().size(320, 180))?.render()?;
+//! assert_eq!(image.rgb_bytes().len(), 320 * 180 * 3);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The features `cli` and `window`, which are on by default, only add the command. Turn them off for the library alone.
 //!
 //! # Conventions
 //! - The world is right-handed with y up. Screen right is forward × y, and the field of view is horizontal.
 //! - The front of a triangle is the side from which its corners run counter-clockwise.
 //! - Pixels count from the top left, and the centre of pixel (x, y) is (x + ½, y + ½).
-//! - Depth in the rasterizer grows toward the viewer.
-//! - Colours run from 0 to 1 and are used as written, with no gamma.
-//! - A matrix named `b_from_a` takes points of space `a` to space `b`.
+//! - Colours are used as written, with no gamma, except in [`Mode::Path`], which takes them as sRGB.
+
+// The core has parts that only the command calls. The full build still finds what is really unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
 mod batch;
+mod build;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -35,9 +50,14 @@ mod trace;
 mod window;
 mod world;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct ManualExamples;
+
+pub use build::{BuildError, Camera, Light, Material, Mesh, Object, Placement, SceneBuilder};
 pub use diagnostic::{Diagnostic, Severity};
 pub use film::Image;
 pub use open::OpenError;
-pub use render::{Mode, RenderError, Renderer, Settings, Shading, Specular, Tone};
+pub use render::{Mode, RenderError, Renderer, Settings, Shading, Sight, Sights, Specular, Tone};
 pub use scene::Scene;
 pub use shade::Show;

@@ -38,6 +38,10 @@ impl Colours {
         self.0[packet] = (colour.light.stored(), colour.clear.into());
     }
 
+    pub fn red(&self, packet: usize, lane: usize) -> f32 {
+        self.0[packet].0[0].0[lane]
+    }
+
     pub fn set_black(&mut self, packets: usize) {
         self.0.clear();
         self.make_room(packets);

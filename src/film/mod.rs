@@ -55,6 +55,17 @@ impl Image {
         self.alpha.get(self.index(x, y)).copied().unwrap_or(u8::MAX)
     }
 
+    /// Red, green and blue of every pixel, in rows from the top.
+    pub fn rgb_bytes(&self) -> &[u8] {
+        &self.rgb
+    }
+
+    /// Red, green and blue times alpha, and alpha, of every pixel before rounding. In path mode they are linear light.
+    /// Empty unless [`Settings::floats`](crate::Settings::floats) asked for them.
+    pub fn floats(&self) -> &[[f32; 4]] {
+        &self.floats
+    }
+
     fn index(&self, x: u32, y: u32) -> usize {
         assert!(x < self.width && y < self.height, "pixel {x},{y} lies outside the picture");
         y as usize * self.width as usize + x as usize

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::Options;
 use super::model_draft::ModelDraft;
-use super::obj::{DEFAULT_CREASE, SAME_FACE, extent, triangulate, usable};
+use super::obj::{DEFAULT_CREASE, Positions, SAME_FACE, extent, triangulate, usable};
 use super::stream::Fault;
 use crate::diagnostic::Diagnostic;
 use crate::mesh::normals::{Smoothing, smooth};
@@ -13,7 +13,7 @@ use crate::mesh::{Attribute, Corners, Geometry, Row};
 use crate::scene::{Bounds, Material, Model, Point, Vector};
 
 /// The most vertices or triangles. A polygon's number then leaves room for its edges and [`SAME_FACE`] in 32 bits.
-const MAX_COUNT: usize = 1 << 28;
+pub(crate) const MAX_MESH_COUNT: usize = 1 << 28;
 
 #[derive(Clone, Default)]
 pub(super) struct Faces {
@@ -29,10 +29,18 @@ pub(super) struct Faces {
 }
 
 pub(super) fn check_count(count: usize) -> io::Result<()> {
-    if count > MAX_COUNT {
-        return Err(io::Error::other(format!("it has more vertices or triangles than the limit of {MAX_COUNT}")));
+    if count > MAX_MESH_COUNT {
+        return Err(io::Error::other(format!("it has more vertices or triangles than the limit of {MAX_MESH_COUNT}")));
     }
     Ok(())
+}
+
+/// Of finite positions, and indices that are in range. There is a normal for each position, or none at all.
+pub(crate) fn model_of_arrays(positions: &[[f64; 3]], normals: Vec<Row>, triangles: &[[u32; 3]]) -> Model {
+    let mut rounded = Positions::default();
+    rounded.extend(positions);
+    let ((origin, positions), fans) = (rounded.finish(), triangles.iter().map(|&[a, b, c]| [a, b, c, 0]).collect());
+    Faces { origin, positions, fans, normals, ..Faces::default() }.into_model(&Options::default())
 }
 
 impl Faces {

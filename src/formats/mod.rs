@@ -18,6 +18,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use self::faces::{MAX_MESH_COUNT, model_of_arrays};
 pub(crate) use self::files::confine_named_files;
 use self::model_draft::ModelDraft;
 use self::pictures::Pictures;

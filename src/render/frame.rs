@@ -59,10 +59,9 @@ impl<'a> Frame<'a> {
 
     /// Makes black, or transparent, the pixels of a finished tile that the camera's viewport leaves out.
     pub fn blank_outside_viewport(&self, tile: Tile, film: &mut TileFilm) {
-        let Some([columns, rows]) = &self.world.view.viewport else { return };
-        let margin = self.sampling.margin();
-        for (x, y) in (0..tile.size[1]).flat_map(|y| (0..tile.size[0]).map(move |x| (x, y))) {
-            if !(columns.contains(&(tile.corner[0] + x)) && rows.contains(&(tile.corner[1] + y))) {
+        let (view, margin) = (&self.world.view, self.sampling.margin());
+        if view.viewport.is_some() {
+            for [x, y] in tile.pixels().filter(|[x, y]| !view.shows(tile.corner[0] + x, tile.corner[1] + y)) {
                 film.blank(x + margin, y + margin, self.settings.transparent);
             }
         }

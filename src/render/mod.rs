@@ -12,6 +12,7 @@ mod pipeline;
 mod renderer;
 mod schedule;
 pub(crate) mod settings;
+mod sights;
 #[cfg(feature = "cli")]
 mod stream;
 mod tile;
@@ -24,6 +25,7 @@ pub(crate) use picking::Picked;
 pub(crate) use renderer::FrameStats;
 pub use renderer::Renderer;
 pub use settings::{Mode, RenderError, Settings, Shading};
+pub use sights::{Sight, Sights};
 
 pub use crate::film::Tone;
 pub use crate::world::Specular;

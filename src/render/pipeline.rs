@@ -43,7 +43,26 @@ pub(super) struct Pipeline {
     pub pixels: Vec<Lanes<Pixel>>,
 }
 
+/// What one sample of the last pass met.
+pub(super) struct Seen {
+    pub instance: u32,
+    pub material: u32,
+    pub normal: [f32; 3],
+    /// The red of its colour, which in a view of depth is the depth.
+    pub value: f32,
+}
+
 impl Pipeline {
+    pub fn seen_at(&self, packet: usize, lane: usize) -> Option<Seen> {
+        let surfaces = &self.resolver.surfaces[packet];
+        (self.resolver.seen[packet] >> lane & 1 == 1).then(|| Seen {
+            instance: self.visibility.hits()[packet].instance.0[lane],
+            material: surfaces.material.0[lane],
+            normal: surfaces.normal.each_ref().map(|axis| axis.0[lane]),
+            value: self.colours.red(packet, lane),
+        })
+    }
+
     #[simd]
     #[inline(never)]
     pub fn run<S: Simd>(&mut self, simd: S, frame: &Frame, pass: Pass) {

@@ -1,7 +1,9 @@
 //! The renderer: from a scene and settings to pictures.
 
+use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::frame::{Frame, Sampling};
 use super::passes::PATH_TILE;
@@ -40,8 +42,17 @@ pub struct Renderer<'a> {
     pub(super) idle_painters: Mutex<Vec<Painter>>,
 }
 
+impl fmt::Debug for Renderer<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Renderer").field("settings", &self.settings).finish_non_exhaustive()
+    }
+}
+
 impl<'a> Renderer<'a> {
     /// Checks the settings, and builds what does not depend on the camera.
+    ///
+    /// # Errors
+    /// If a setting is out of its range, or names a camera that the scene lacks.
     pub fn new(scene: &'a Scene, settings: &Settings) -> Result<Self, RenderError> {
         Self::reusing(scene, settings, &MeshStore::default())
     }
@@ -73,10 +84,30 @@ impl<'a> Renderer<'a> {
     }
 
     /// Draws the picture.
+    ///
+    /// # Errors
+    /// If there is no memory for it.
     pub fn render(&self) -> Result<Image, RenderError> {
-        let mut image = Image::default();
-        self.draw(&self.camera(), &mut image, &|_| ControlFlow::Continue(()))?;
-        Ok(image)
+        self.render_with_progress(|_| ControlFlow::Continue(()))
+    }
+
+    /// Draws the picture, and tells `progress` the share that is done, up to 1, after each tile. The drawing threads
+    /// call it, so calls may overlap and come slightly out of order.
+    ///
+    /// # Errors
+    /// [`RenderError::Cancelled`] once `progress` breaks, or if there is no memory for the picture.
+    pub fn render_with_progress(&self, progress: impl Fn(f32) -> ControlFlow<()> + Sync) -> Result<Image, RenderError> {
+        let (mut image, cancelled) = (Image::default(), AtomicBool::new(false));
+        // Path mode finishes its first pass whatever it is told, so the wish to stop has to be remembered.
+        let remembering = |done: f32| {
+            if cancelled.load(Ordering::Relaxed) || progress(done).is_break() {
+                cancelled.store(true, Ordering::Relaxed);
+                return ControlFlow::Break(());
+            }
+            ControlFlow::Continue(())
+        };
+        self.draw(&self.camera(), &mut image, &remembering)?;
+        if cancelled.into_inner() { Err(RenderError::Cancelled) } else { Ok(image) }
     }
 
     /// The camera that the settings chose.

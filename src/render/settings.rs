@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use crate::film::{Region, Tone};
-use crate::scene::{Rgb, Scene};
+use crate::scene::{Rgb, Scene, rgb_from_bytes};
 use crate::shade::Show;
 use crate::world::{Falloff, Specular};
 
@@ -43,6 +43,7 @@ pub enum Shading {
 
 /// The choices that make a picture of a [`Scene`].
 #[derive(Clone, Debug, PartialEq)]
+#[must_use]
 pub struct Settings {
     pub(crate) size: Option<(u32, u32)>,
     /// The only pixels to draw. They lie inside the picture.
@@ -138,7 +139,7 @@ impl Settings {
 
     /// A plain background in place of the scene's.
     pub fn background(self, rgb: [u8; 3]) -> Self {
-        Self { background: Some(rgb.map(|level| f32::from(level) / 255.0)), ..self }
+        Self { background: Some(rgb_from_bytes(rgb)), ..self }
     }
 
     /// Whether what the camera sees of the background is left transparent. It still shows in mirrors, and gives light.
@@ -187,7 +188,7 @@ impl Settings {
         Self { clamp: Some(most), ..self }
     }
 
-    /// Whether the picture is also kept unrounded, for [`Image::save`](crate::Image::save) to write as EXR or HDR.
+    /// Whether the picture is also kept unrounded, for [`Image::floats`](crate::Image::floats) and EXR or HDR files.
     pub fn floats(self, floats: bool) -> Self {
         Self { floats, ..self }
     }
@@ -252,6 +253,8 @@ pub enum RenderError {
     SimdLevel,
     /// There is no memory for the picture.
     OutOfMemory,
+    /// The caller broke off the drawing.
+    Cancelled,
 }
 
 impl fmt::Display for RenderError {
@@ -267,6 +270,7 @@ impl fmt::Display for RenderError {
             Self::NoSuchCamera => "the scene has no camera of that number",
             Self::SimdLevel => "TESSRAY_SIMD must be avx512, avx2, neon or portable",
             Self::OutOfMemory => "there is not enough memory for a picture of this size",
+            Self::Cancelled => "the drawing was cancelled",
         })
     }
 }

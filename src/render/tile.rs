@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::edges::Edges;
 use super::frame::{Frame, Sampling};
-use super::pipeline::{Pass, Pipeline};
+use super::pipeline::{Pass, Pipeline, Seen};
 use crate::film::{Colour, Colours, Development, TileFilm, quantised};
 use crate::path::{Integrator, PathTracer};
 use crate::raster::{PACKET_SIDE, Samples};
@@ -17,6 +17,13 @@ pub(super) struct Tile {
     pub index: usize,
     pub corner: [u32; 2],
     pub size: [u32; 2],
+}
+
+impl Tile {
+    /// Its pixels, counted from its own top left.
+    pub fn pixels(self) -> impl Iterator<Item = [u32; 2]> {
+        (0..self.size[1]).flat_map(move |y| (0..self.size[0]).map(move |x| [x, y]))
+    }
 }
 
 /// One thread's memory, which is reused from tile to tile and from frame to frame.
@@ -88,6 +95,12 @@ impl Painter {
         let development = Development { gain: frame.settings.exposure.exp2(), tone: frame.settings.tone };
         develop(simd, frame, (sums, samples.end), Some(development), &self.lattice, &mut self.film);
         frame.blank_outside_viewport(tile, &mut self.film);
+    }
+
+    /// What a pixel of the last tile sees, if that was drawn in floats with one sample and no margin.
+    pub fn seen_at(&self, x: u32, y: u32) -> Option<Seen> {
+        let lane = (y % PACKET_SIDE * PACKET_SIDE + x % PACKET_SIDE) as usize;
+        self.pipeline.seen_at(self.lattice.chunk_at(x / PACKET_SIDE, y / PACKET_SIDE), lane)
     }
 
     /// Lists the packets in blocks of four by four, and the blocks likewise.

@@ -7,6 +7,10 @@ use crate::texture::Texture;
 /// Red, green and blue, from 0 to 1.
 pub(crate) type Rgb = [f32; 3];
 
+pub(crate) fn rgb_from_bytes(levels: [u8; 3]) -> Rgb {
+    levels.map(|level| f32::from(level) / 255.0)
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Material {
     pub colour: Rgb,

@@ -15,7 +15,7 @@ mod visible;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use camera::{Camera, frame_facing};
-pub(crate) use material::{Finish, Map, Material, Patterns, Rgb};
+pub(crate) use material::{Finish, Map, Material, Patterns, Rgb, rgb_from_bytes};
 pub(crate) use model::Model;
 pub(crate) use polygons::Polygons;
 #[cfg(feature = "window")]
@@ -27,6 +27,17 @@ pub(crate) use stage::{Side, Stage, Staging, Up};
 pub(crate) type Point = nalgebra::Point3<f64>;
 pub(crate) type Vector = nalgebra::Vector3<f64>;
 pub(crate) type Direction = nalgebra::UnitVector3<f64>;
+
+/// Beyond this, sums and squares of coordinates are no longer safe.
+pub(crate) const MAX_MAGNITUDE: f64 = 1e15;
+pub(crate) const MAX_LIGHTS: usize = 4096;
+pub(crate) const MAX_OBJECTS: usize = 10_000_000;
+
+/// `None` for zero.
+pub(crate) fn direction_of(vector: Vector) -> Option<Direction> {
+    // The square of a tiny length would vanish.
+    (vector.amax() > 0.0).then(|| Direction::new_normalize(vector / vector.amax()))
+}
 
 /// Objects, lights and cameras, ready to be drawn by a [`Renderer`](crate::Renderer).
 #[derive(Clone, Debug, Default)]

@@ -39,14 +39,14 @@ impl<'a> Assets<'a> {
     pub fn reusing(scene: &'a Scene, style: Style, store: &MeshStore) -> Self {
         let (mut materials, mut of_model) = (Materials::default(), HashMap::new());
         // Lanes that hit nothing still fetch a material.
-        let light_grey = materials.add(&[Material::default()], &style);
+        materials.add(&[Material::default()], &style);
         let material_of: Vec<u32> = (scene.objects.iter())
             .map(|object| match (&object.material, &object.shape) {
                 (Some(material), _) => materials.add(std::slice::from_ref(material), &style),
                 (None, Shape::Model { model, .. }) => {
                     *of_model.entry(Arc::as_ptr(model)).or_insert_with(|| materials.add(&model.materials, &style))
                 }
-                (None, _) => light_grey,
+                (None, _) => materials.add(&[Material::default()], &style),
             })
             .collect();
         for object in &scene.objects {
@@ -86,6 +86,12 @@ impl<'a> Assets<'a> {
             assets.fixed_lathe(solid);
         }
         assets
+    }
+
+    /// The material of each `tr` line, which is its own, and its index among the objects.
+    pub fn loose_triangles(&self) -> impl Iterator<Item = (u32, u32)> {
+        let objects = self.scene.objects.iter().zip(&self.material_of).zip(0..);
+        objects.filter(|((object, _), _)| matches!(object.shape, Shape::Triangle(_))).map(|((_, &own), at)| (own, at))
     }
 
     pub(super) fn icosphere(&self, level: usize) -> &Mesh {

@@ -73,6 +73,11 @@ impl View {
         }
     }
 
+    /// Whether a pixel lies in the camera's viewport.
+    pub fn shows(&self, x: u32, y: u32) -> bool {
+        self.viewport.as_ref().is_none_or(|[columns, rows]| columns.contains(&x) && rows.contains(&y))
+    }
+
     /// The least and the greatest of the rasterizer's depths that the camera sees. Those grow toward the eye.
     pub fn raster_depths(&self) -> [f32; 2] {
         let [near, far] = self.depths.unwrap_or([0.0, f32::INFINITY]);

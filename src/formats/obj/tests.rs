@@ -114,7 +114,10 @@ fn a_face_with_an_unusable_vertex_is_dropped_whole_and_its_line_is_named() {
         assert_eq!(found.bounds.max, Point::new(1.0, 1.0, 0.0));
     }
     for text in ["", TRIANGLE, "f 1 2 3"] {
-        assert!(load_with(text, 64, None).is_err_and(|error| error.to_string().contains("no faces")));
+        assert!(
+            load_with(text, 64, None)
+                .is_err_and(|error| ["no faces", "every face"].iter().any(|it| error.to_string().contains(it)))
+        );
     }
 }
 

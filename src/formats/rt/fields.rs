@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-/// Beyond this, sums and squares of coordinates are no longer safe.
-pub(super) const MAX_MAGNITUDE: f64 = 1e15;
+use crate::scene::MAX_MAGNITUDE;
 
 /// Far more than any element has. It bounds the memory that one line takes.
 const MAX_FIELDS: usize = 1024;

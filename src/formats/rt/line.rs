@@ -6,7 +6,7 @@ use super::advice;
 use super::fields::Field;
 use super::slips::{self, Slip};
 use crate::diagnostic::{Diagnostic, quoted};
-use crate::scene::{Direction, Point, Rgb, Vector};
+use crate::scene::{Direction, Point, Rgb, Vector, direction_of};
 
 /// A way in which a line is not taken as written. Each is reported once for a file.
 #[derive(Clone, Copy, PartialEq)]
@@ -111,9 +111,8 @@ impl<'a> Line<'a> {
     /// `None` if it is zero, with a warning that ends in `instead`.
     pub fn direction(&mut self, name: &str, instead: &str) -> Result<Option<Direction>, Diagnostic> {
         let (vector, field) = self.triple(name)?;
-        if vector.amax() > 0.0 {
-            // The square of a tiny length would vanish.
-            return Ok(Some(Direction::new_normalize(vector / vector.amax())));
+        if let Some(direction) = direction_of(vector) {
+            return Ok(Some(direction));
         }
         let message = format!("points nowhere, so {instead}");
         self.warn(Liberty::ZeroDirection, field, &message, "give a direction of any other length, such as `0,0,1`");

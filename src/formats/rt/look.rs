@@ -1,11 +1,10 @@
 //! What the options of an object's line change in its material.
 
 use super::advice;
-use super::fields::MAX_MAGNITUDE;
 use super::line::{Liberty, Line};
 use super::options::is_checker_word;
 use crate::formats::spelling::nearest;
-use crate::scene::{Finish, Material, Patterns, Rgb};
+use crate::scene::{Finish, MAX_MAGNITUDE, Material, Patterns, Rgb};
 
 const FINISHES: [(&str, Finish); 3] = [("matte", Finish::Matte), ("metal", Finish::Metal), ("glass", Finish::Glass)];
 

@@ -29,10 +29,10 @@ use self::meshes::MeshLine;
 use super::pictures::Pictures;
 use super::{Content, Opened, Reading, files};
 use crate::diagnostic::{Diagnostic, MAX_ERRORS, quoted};
-use crate::scene::{Ambient, Background, Camera, Direction, Light, Object, Rgb, Scene, Shape, Vector};
+use crate::scene::{
+    Ambient, Background, Camera, Direction, Light, MAX_LIGHTS, MAX_OBJECTS, Object, Rgb, Scene, Shape, Vector,
+};
 
-const MAX_LIGHTS: usize = 4096;
-const MAX_OBJECTS: usize = 10_000_000;
 const MAX_SIDE: u32 = 16_384;
 const WHITE: Rgb = [1.0; 3];
 

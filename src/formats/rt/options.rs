@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 
 use super::advice;
-use super::fields::{Field, MAX_MAGNITUDE};
+use super::fields::Field;
 use super::line::{Liberty, Line};
 use crate::formats::names_a_model;
 use crate::formats::spelling::{nearest, suggesting};
+use crate::scene::MAX_MAGNITUDE;
 
 pub(super) const OBJECT_KEYS: [&str; 14] = [
     "kd",

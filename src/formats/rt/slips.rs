@@ -1,7 +1,8 @@
 //! Names the slip that keeps a field from being a number or a triple.
 
-use super::fields::{Field, MAX_MAGNITUDE};
+use super::fields::Field;
 use crate::diagnostic::quoted;
+use crate::scene::MAX_MAGNITUDE;
 
 /// The cause, which follows the field's name and text, and the remedy if there is one nearer than the line's form.
 pub(super) type Slip = (String, Option<String>);

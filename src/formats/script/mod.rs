@@ -10,10 +10,10 @@ use std::path::Path;
 use nalgebra::{Affine3, Matrix4, Rotation3};
 
 use self::meshes::Meshes;
-use self::statement::{MAX_MAGNITUDE, Statement};
+use self::statement::Statement;
 use super::{Content, Opened, Options, files};
 use crate::diagnostic::{Diagnostic, MAX_ERRORS};
-use crate::scene::{Camera, Direction, Display, Light, Material, Object, Point, Rgb, Script, Vector};
+use crate::scene::{Camera, Direction, Display, Light, MAX_MAGNITUDE, Material, Object, Point, Rgb, Script, Vector};
 
 const DEFAULT_SIZE: (u32, u32) = (500, 500);
 /// The colour, Kd, Ks and N of an `object` that has none.

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::formats::spelling;
-
-pub(super) const MAX_MAGNITUDE: f64 = 1e15;
+use crate::scene::MAX_MAGNITUDE;
 /// More than any command takes.
 const MAX_WORDS: usize = 64;
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use nalgebra::Rotation3;
 
-use super::super::fields::MAX_MAGNITUDE;
+use crate::scene::MAX_MAGNITUDE;
 use crate::scene::{Direction, Point, Pose, Shape, Vector};
 
 /// A written number errs by at most this share of its change, or of its own size if it is a size.
