@@ -11,12 +11,13 @@ pub(crate) type Pixel = u32;
 /// Rounds colours to 8 bits.
 #[inline(always)]
 pub(crate) fn quantised<S: Simd>(Colour { light, clear }: &Colour<S>) -> U<S> {
-    level(light.x) | (level(light.y) << 8) | (level(light.z) << 16) | (level(*clear) << 24)
+    (level(light.x) & 0xFF) | (level(light.y) << 8) | (level(light.z) << 16) | (level(*clear) << 24)
 }
 
+/// Adding 2²³ rounds to a whole number, and leaves it in the lowest byte, with two zero bytes above it.
 #[inline(always)]
 fn level<S: Simd>(value: F<S>) -> U<S> {
-    fma(value, 255.0, 0.5).max(0.0).min(255.0).to_int::<I<S>>().cast_unsigned()
+    fma(value.max(0.0).min(1.0), 255.0, 8_388_608.0).to_bits()
 }
 
 /// Rows of pixels, with room to read a whole vector from any of them.

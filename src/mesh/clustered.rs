@@ -3,10 +3,10 @@
 use nalgebra::Vector4;
 use rayon::prelude::*;
 
-use super::{Aabb, Corners, Geometry, Key, PARALLEL_GRAIN, Row, Solid, Tree, sorted_keys};
+use super::{Aabb, Corners, Geometry, Key, PARALLEL_GRAIN, Row, Solid, Tree};
 use crate::simd::LANES;
 
-/// Triangles in Morton order, cut into clusters of at most one vector's worth under a tree.
+/// Triangles in clusters of neighbours, each at most one vector's worth, under a tree.
 #[derive(Debug)]
 pub(crate) struct Mesh {
     pub geometry: Geometry,
@@ -29,13 +29,13 @@ impl Mesh {
         let whole = (geometry.triangles.par_iter().with_min_len(PARALLEL_GRAIN))
             .map(|corners| bounds_of(positions, corners))
             .reduce(|| Aabb::EMPTY, Aabb::union);
-        let keys = sorted_keys(geometry.triangles.len(), &whole, |at| bounds_of(positions, &geometry.triangles[at]));
+        let (tree, keys) =
+            Tree::new(geometry.triangles.len(), &whole, LANES, |at| bounds_of(positions, &geometry.triangles[at]));
         reorder(&mut geometry.triangles, &keys);
         let attributes = [&mut geometry.normals, &mut geometry.coordinates].into_iter().flatten();
         for corners in attributes.filter_map(|attribute| attribute.corners.as_mut()) {
             reorder(corners, &keys);
         }
-        let tree = Tree::new(&keys, LANES, |at| bounds_of(positions, &geometry.triangles[at]));
         Self { geometry, tree, round: None }
     }
 

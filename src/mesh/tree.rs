@@ -1,11 +1,13 @@
-//! A bounding volume hierarchy, sixteen wide, over items in Morton order.
+//! A bounding volume hierarchy, sixteen wide, over items that it puts in the order of its leaves.
 //!
 //! The one tree culls for the camera and the lights, and guides rays. Its leaves are the clusters of a mesh.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::morton::{Curve, cut};
 use super::{Aabb, Key, PARALLEL_GRAIN};
 use crate::simd::{LANES, Lanes, first_lanes};
 
@@ -45,12 +47,20 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
-    /// `bounds_of` takes a position in `keys`. A leaf holds at most `leaf_size` items.
-    pub fn new(keys: &[Key], leaf_size: usize, bounds_of: impl Fn(usize) -> Aabb + Sync) -> Self {
-        let mut nodes = branch(keys, leaf_size);
+    /// Also gives the items in their new order. `whole` holds the centres of all their boxes.
+    pub fn new(
+        count: usize,
+        whole: &Aabb,
+        leaf_size: usize,
+        bounds_of: impl Fn(usize) -> Aabb + Sync,
+    ) -> (Self, Vec<Key>) {
+        let (curve, items) = (Curve::new(whole, count), (0..count).into_par_iter().with_min_len(PARALLEL_GRAIN));
+        let mut keys: Vec<Key> = items.map(|item| curve.key(item, &bounds_of(item))).collect();
+        let mut nodes = branch(&mut keys, leaf_size);
         let fit_leaves = |node: &mut Node| {
             crate::simd::each_lane(node.leaves).fold(Aabb::EMPTY, |all, lane| {
-                let bounds = node.items(lane).map(&bounds_of).fold(Aabb::EMPTY, Aabb::union);
+                let bounds =
+                    keys[node.items(lane)].iter().map(|key| bounds_of(key.item())).fold(Aabb::EMPTY, Aabb::union);
                 node.set_bounds(lane, &bounds);
                 all.union(bounds)
             })
@@ -64,63 +74,92 @@ impl Tree {
                 bounds[index] = bounds[index].union(child);
             }
         }
-        Self { nodes, bounds: bounds[0] }
+        (Self { nodes, bounds: bounds[0] }, keys)
     }
 }
 
+/// A run of keys, and where it starts among all of them.
+struct Part<'a> {
+    first: usize,
+    keys: &'a mut [Key],
+}
+
 /// The nodes, level by level, still without their boxes.
-fn branch(keys: &[Key], leaf_size: usize) -> Vec<Node> {
-    let (mut ranges, mut nodes, mut parts) = (Vec::new(), Vec::new(), Vec::with_capacity(LANES));
-    ranges.push(0..keys.len());
-    while let Some(range) = ranges.get(nodes.len()) {
-        divide(keys, range.clone(), leaf_size, &mut parts);
-        let mut node = Node { children: first_lanes(parts.len()), ..Node::default() };
-        for (lane, part) in parts.drain(..).enumerate() {
-            if part.len() <= leaf_size {
-                (node.first[lane], node.count[lane]) = (part.start as u32, part.len() as u8);
-                node.leaves |= 1 << lane;
-            } else {
-                node.first[lane] = ranges.len() as u32;
-                ranges.push(part);
+fn branch(keys: &mut [Key], leaf_size: usize) -> Vec<Node> {
+    let (total, mut nodes, mut level) = (keys.len(), Vec::new(), vec![Part { first: 0, keys }]);
+    while !level.is_empty() {
+        let (grain, end) = (PARALLEL_GRAIN * level.len() / total.max(1), nodes.len() + level.len());
+        let divided: Vec<_> = level.into_par_iter().with_min_len(grain).map(|part| divide(part, leaf_size)).collect();
+        level = Vec::new();
+        nodes.reserve_exact(divided.len());
+        for parts in divided {
+            let mut node = Node { children: first_lanes(parts.len()), ..Node::default() };
+            for (lane, part) in parts.into_iter().enumerate() {
+                if part.keys.len() <= leaf_size {
+                    (node.first[lane], node.count[lane]) = (part.first as u32, part.keys.len() as u8);
+                    node.leaves |= 1 << lane;
+                } else {
+                    node.first[lane] = (end + level.len()) as u32;
+                    level.push(part);
+                }
             }
+            nodes.push(node);
         }
-        nodes.push(node);
     }
     nodes
 }
 
-/// Cuts a range into at most sixteen parts, in order.
+/// Cuts a part into at most sixteen.
 ///
-/// Parts aim at a size that fills whole levels below, so that the half-empty nodes are the few near the root.
-fn divide(keys: &[Key], range: Range<usize>, leaf_size: usize, parts: &mut Vec<Range<usize>>) {
+/// They aim at a size that fills whole levels below, so that the half-empty nodes are the few near the root.
+fn divide(whole: Part, leaf_size: usize) -> Vec<Part> {
     // Uneven cuts leave a part about two thirds of its limit.
     const FAN_OUT: usize = 10;
-    let mut limit = leaf_size;
-    while range.len() > (limit * FAN_OUT).max(LANES) {
-        limit = (limit * FAN_OUT).max(LANES);
+    let (count, one_node) = (whole.keys.len(), LANES * leaf_size);
+    let mut limit = if count > one_node { one_node } else { leaf_size };
+    while count > one_node.max(limit * FAN_OUT) {
+        limit *= FAN_OUT;
     }
-    parts.extend((!range.is_empty()).then_some(range));
-    while parts.len() < LANES {
-        let largest = parts.iter().enumerate().max_by_key(|(_, part)| part.len());
-        let Some((index, part)) = largest.filter(|(_, part)| part.len() > limit) else { break };
-        let (cut, end) = (part.start + cut(&keys[part.clone()]), part.end);
-        parts[index].end = cut;
-        parts.insert(index + 1, cut..end);
+    let mut parts = Vec::with_capacity(LANES);
+    parts.extend((count > 0).then_some(whole));
+    loop {
+        // The largest are cut first, and together, so that even the root has work for several threads.
+        parts.sort_by_key(|part| Reverse(part.keys.len()));
+        let least = parts.first().map_or(0, |largest| largest.keys.len() / 2).max(limit);
+        let chosen = parts.iter().take(LANES - parts.len()).take_while(|part| part.keys.len() > least).count();
+        if chosen == 0 {
+            break;
+        }
+        if count > 8 * PARALLEL_GRAIN {
+            let halves: Vec<_> = parts[..chosen].par_iter_mut().map(|part| part.split_off(leaf_size)).collect();
+            parts.extend(halves);
+        } else {
+            for at in 0..chosen {
+                let half = parts[at].split_off(leaf_size);
+                parts.push(half);
+            }
+        }
     }
+    parts.sort_by_key(|part| part.first);
+    // Of two triangles that coincide, the earlier then stays in front.
+    for leaf in parts.iter_mut().filter(|part| part.keys.len() <= leaf_size) {
+        leaf.keys.sort_unstable_by_key(|key| key.item());
+    }
+    parts
 }
 
-/// Where the highest bit that differs among the keys turns on: a plane that halves their cell.
-fn cut(keys: &[Key]) -> usize {
-    match (keys[0].place() ^ keys[keys.len() - 1].place()).checked_ilog2() {
-        Some(bit) => keys.partition_point(|key| key.place() >> bit & 1 == 0),
-        None => keys.len() / 2,
+impl Part<'_> {
+    fn split_off(&mut self, leaf_size: usize) -> Self {
+        let at = cut(self.keys, leaf_size, LANES * leaf_size);
+        let (kept, keys) = std::mem::take(&mut self.keys).split_at_mut(at);
+        self.keys = kept;
+        Self { first: self.first + at, keys }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::mesh::sorted_keys;
     use crate::simd::each_lane;
 
     /// The items under a node, after checking that each lies in every box above it.
@@ -146,9 +185,11 @@ mod tests {
             let points: Vec<Aabb> =
                 (0..count).map(|_| Aabb::of_point(std::array::from_fn(|_| spread * random.f32().powi(5)))).collect();
             let whole = points.iter().copied().fold(Aabb::EMPTY, Aabb::union);
-            let keys = sorted_keys(count, &whole, |item| points[item]);
+            let (tree, keys) = Tree::new(count, &whole, leaf_size, |item| points[item]);
             let sorted: Vec<Aabb> = keys.iter().map(|key| points[key.item()]).collect();
-            let tree = Tree::new(&keys, leaf_size, |item| sorted[item]);
+            let mut items: Vec<_> = keys.iter().map(|key| key.item()).collect();
+            items.sort_unstable();
+            assert!(items.into_iter().eq(0..count));
             assert!(items_under(&tree, 0, &sorted).into_iter().eq(0..count));
         }
     }

@@ -72,6 +72,10 @@ pub(crate) struct Points<'a> {
 }
 
 impl Points<'_> {
+    pub fn at(&self, chunk: usize, lane: usize) -> [f32; 2] {
+        [self.x[chunk & self.x_mask].0[lane], self.y[chunk >> self.y_shift].0[lane]]
+    }
+
     #[inline(always)]
     pub fn of<S: Simd>(&self, simd: S, chunk: usize) -> (F<S>, F<S>) {
         (self.x[chunk & self.x_mask].load(simd), self.y[chunk >> self.y_shift].load(simd))

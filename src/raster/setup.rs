@@ -151,6 +151,16 @@ impl Setups {
         }
     }
 
+    /// The rectangles in which one triangle may cover a point, nearer than `farthest`.
+    #[inline(always)]
+    pub fn may_cover<S: Simd>(&self, simd: S, slot: usize, sides: &[Lanes<f32>; 4], farthest: &Lanes<f32>) -> Mask<S> {
+        let [first, second, third] = &self.edges;
+        let inside = highest(simd, first, slot, sides)
+            .min(highest(simd, second, slot, sides))
+            .min(highest(simd, third, slot, sides));
+        inside.simd_ge(0.0) & !highest(simd, &self.depth, slot, sides).simd_le(farthest.load(simd))
+    }
+
     #[inline(always)]
     pub fn triangle(&self, slot: usize) -> u32 {
         self.triangle.0[slot]
@@ -178,6 +188,14 @@ impl Setups {
 #[inline(always)]
 fn plane_at<S: Simd>(simd: S, [a, b, c]: &[Column<f32>; 3], slot: usize) -> V3<S> {
     V3::splat(simd, [a.0[slot], b.0[slot], c.0[slot]])
+}
+
+/// A plane's value at the highest corner of each rectangle. The signs of its slopes tell which that is.
+#[inline(always)]
+fn highest<S: Simd>(simd: S, plane: &[Column<f32>; 3], slot: usize, sides: &[Lanes<f32>; 4]) -> F<S> {
+    let (across, down) =
+        (usize::from(plane[0].0[slot].is_sign_positive()), usize::from(plane[1].0[slot].is_sign_positive()));
+    value(plane_at(simd, plane, slot), sides[across].load(simd), sides[2 + down].load(simd))
 }
 
 /// One triangle, in every lane.

@@ -59,14 +59,12 @@ impl CameraRays<'_> {
     #[inline(never)]
     pub fn resolve_parallel<S: Simd>(&self, simd: S, world: &World, hits: &[Hits], packets: &[u32], to: &mut Resolver) {
         let mut tracer = Tracer::default();
-        to.surfaces.resize(hits.len().max(to.surfaces.len()), Default::default());
-        to.seen.clear();
-        to.seen.resize(hits.len(), 0);
-        for packet in packets.iter().map(|&packet| packet as usize) {
-            to.seen[packet] = bits(hits[packet].instance.load(simd).simd_ne(Hits::NO_INSTANCE));
-            if to.seen[packet] != 0 {
+        to.make_room(packets.len());
+        for (slot, packet) in packets.iter().map(|&packet| packet as usize).enumerate() {
+            to.seen[slot] = bits(hits[packet].instance.load(simd).simd_ne(Hits::NO_INSTANCE));
+            if to.seen[slot] != 0 {
                 let surface = tracer.surface(simd, world, &self.whole(simd, packet), &hits[packet]);
-                surface.store(world, &mut to.surfaces[packet]);
+                surface.store(world, &mut to.surfaces[slot]);
             }
         }
     }

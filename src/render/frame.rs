@@ -38,6 +38,7 @@ pub(super) struct Frame<'a> {
     pub viewer: Option<Viewer<'a>>,
     pub lens: Option<Lens>,
     pub sampling: Sampling,
+    plain_light: bool,
 }
 
 impl<'a> Frame<'a> {
@@ -54,7 +55,19 @@ impl<'a> Frame<'a> {
             _ => Sampling::Adaptive,
         };
         let viewer = (!lit).then(|| Viewer::new(world, settings.show, settings.floats));
-        Self { world, settings, phong: Phong::new(world), viewer, lens, sampling }
+        let phong = Phong::new(world);
+        let plain_light = phong.is_standard() && !world.has_translucent_casters && !world.has_soft_lights();
+        Self { world, settings, phong, viewer, lens, sampling, plain_light }
+    }
+
+    /// Lights are points, shadows are dark, and Phong's model is the standard one.
+    pub fn has_plain_light(&self) -> bool {
+        self.plain_light
+    }
+
+    /// No surface needs more than plain Phong shading.
+    pub fn is_plain(&self) -> bool {
+        self.plain_light && self.world.assets.materials.any == 0
     }
 
     /// Makes black, or transparent, the pixels of a finished tile that the camera's viewport leaves out.

@@ -6,7 +6,7 @@ use super::frame::Frame;
 use crate::film::{Colour, Colours, Pixel, quantised};
 use crate::raster::{Samples, Visibility};
 use crate::shade::{Flight, Lighting, Viewer, Whitted, sky};
-use crate::shadow::{Receivers, Shadows};
+use crate::shadow::{BLOCK, GROUP, Receivers, Shadows};
 use crate::simd::*;
 use crate::trace::{Directions, Hits, Quarry, Query, Resolver};
 
@@ -35,9 +35,8 @@ pub(super) struct Pipeline {
     resolver: Resolver,
     shadows: Shadows,
     whitted: Whitted,
-    /// The packets that need more than plain Phong shading, and those that do not.
+    /// The resolver's slots that need more than plain Phong shading.
     elaborate: Vec<u32>,
-    plain: Vec<u32>,
     /// The result, for each packet: one of these two.
     pub colours: Colours,
     pub pixels: Vec<Lanes<Pixel>>,
@@ -53,9 +52,10 @@ pub(super) struct Seen {
 }
 
 impl Pipeline {
-    pub fn seen_at(&self, packet: usize, lane: usize) -> Option<Seen> {
-        let surfaces = &self.resolver.surfaces[packet];
-        (self.resolver.seen[packet] >> lane & 1 == 1).then(|| Seen {
+    /// Of the last pass, which was a view in floats. `packet` is at `slot` in its order.
+    pub fn seen_at(&self, (slot, packet): (usize, usize), lane: usize) -> Option<Seen> {
+        let surfaces = &self.resolver.surfaces[slot];
+        (self.resolver.seen[slot] >> lane & 1 == 1).then(|| Seen {
             instance: self.visibility.hits()[packet].instance.0[lane],
             material: surfaces.material.0[lane],
             normal: surfaces.normal.each_ref().map(|axis| axis.0[lane]),
@@ -67,10 +67,15 @@ impl Pipeline {
     #[inline(never)]
     pub fn run<S: Simd>(&mut self, simd: S, frame: &Frame, pass: Pass) {
         let (world, rays) = (frame.world, frame.rays(pass.origin, pass.samples));
-        self.colours.make_room(pass.samples.chunks());
+        if !(pass.rounded && frame.is_plain() && frame.viewer.is_none() && frame.lens.is_none()) {
+            self.colours.make_room(pass.samples.chunks());
+        }
         self.pixels.resize(pass.samples.chunks().max(self.pixels.len()), Lanes::default());
         self.whitted.tracer.forget();
+        self.resolver.forget();
+        self.elaborate.clear();
         if frame.lens.is_some() {
+            self.elaborate.extend(0..pass.order.len() as u32);
             return self.shade_elaborately(simd, frame, &rays, pass);
         }
         if frame.settings.mode == Mode::Trace {
@@ -79,35 +84,38 @@ impl Pipeline {
             let clip_from_render = world.view.pixels_from_render(pass.origin);
             self.visibility.draw(simd, world, &clip_from_render, pass.samples);
         }
-        let (hits, resolver) = (self.visibility.hits(), &mut self.resolver);
+        for order in pass.order.chunks(packets_per_turn(frame)) {
+            self.light(simd, frame, &rays, Pass { order, ..pass });
+        }
+    }
+
+    /// From the hits to the colours.
+    #[inline(always)]
+    fn light<S: Simd>(&mut self, simd: S, frame: &Frame, rays: &CameraRays, pass: Pass) {
+        let (world, hits, resolver) = (frame.world, self.visibility.hits(), &mut self.resolver);
         if world.view.parallel_pixel.is_some() {
             rays.resolve_parallel(simd, world, hits, pass.order, resolver);
         } else {
-            resolver.resolve(simd, world, &rays, hits, pass.order);
+            resolver.resolve(simd, world, rays, hits, pass.order);
         }
         if let Some(viewer) = &frame.viewer {
-            return self.view(simd, frame, viewer, &rays, pass);
+            return self.view(simd, frame, viewer, rays, pass);
         }
-        let receivers = Receivers { surfaces: &resolver.surfaces, hits, seen: &resolver.seen, order: pass.order };
-        self.shadows.cast(simd, world, receivers);
-
-        let all_elaborate = !frame.phong.is_standard() || world.has_translucent_casters || world.has_soft_lights();
-        if !all_elaborate && world.assets.materials.any == 0 {
-            return self.shade(simd, frame, &rays, pass);
+        let surfaces = &resolver.surfaces[..pass.order.len()];
+        self.shadows.cast(simd, world, Receivers { surfaces, seen: &resolver.seen, hits, order: pass.order });
+        if frame.is_plain() {
+            return self.shade(simd, frame, rays, pass);
         }
-        let (mut plain, mut elaborate) = (std::mem::take(&mut self.plain), std::mem::take(&mut self.elaborate));
-        plain.clear();
-        elaborate.clear();
-        for &packet in pass.order {
-            let kinds =
-                gather(&world.assets.materials.kinds, self.resolver.surfaces[packet as usize].material.load(simd));
-            let lanes =
-                self.resolver.seen[packet as usize] & if all_elaborate { u16::MAX } else { bits(kinds.simd_ne(0)) };
-            if lanes == 0 { &mut plain } else { &mut elaborate }.push(packet);
+        let everywhere = if frame.has_plain_light() { 0 } else { u16::MAX };
+        for (slot, (surfaces, seen)) in surfaces.iter().zip(&mut resolver.seen).enumerate() {
+            let kinds = gather(&world.assets.materials.kinds, surfaces.material.load(simd));
+            if *seen & (everywhere | bits(kinds.simd_ne(0))) != 0 {
+                self.elaborate.push(slot as u32);
+                *seen = 0;
+            }
         }
-        self.shade(simd, frame, &rays, Pass { order: &plain, ..pass });
-        self.shade_elaborately(simd, frame, &rays, Pass { order: &elaborate, ..pass });
-        (self.plain, self.elaborate) = (plain, elaborate);
+        self.shade(simd, frame, rays, pass);
+        self.shade_elaborately(simd, frame, rays, pass);
     }
 
     #[inline(always)]
@@ -138,14 +146,15 @@ impl Pipeline {
         rays: &CameraRays,
         pass: Pass,
     ) {
-        let (phong, seen) = (frame.phong.standard::<GLOSS_VARIES>(), &self.resolver.seen[..]);
-        let (surfaces, pixels) = (&self.resolver.surfaces[..seen.len()], &mut self.pixels[..seen.len()]);
-        let (dark, from_eye) = (self.shadows.dark.chunks_exact(seen.len()), frame.world.view.parallel_pixel.is_none());
-        for packet in pass.order.iter().map(|&packet| packet as usize) {
-            let (surfaces, seen) = (&surfaces[packet], seen[packet]);
+        let (phong, count) = (frame.phong.standard::<GLOSS_VARIES>(), pass.order.len());
+        let (surfaces, seen, pixels) =
+            (&self.resolver.surfaces[..count], &self.resolver.seen[..count], &mut self.pixels[..]);
+        let (dark, from_eye) = (&self.shadows.dark[..], frame.world.view.parallel_pixel.is_none());
+        for (slot, packet) in pass.order.iter().map(|&packet| packet as usize).enumerate() {
+            let (surfaces, seen) = (&surfaces[slot], seen[slot]);
             // The eye is the origin, so a point is its own direction.
             let direction = if from_eye { V3::load(simd, &surfaces.point) } else { rays.of(simd, packet) };
-            let dark = dark.clone().map(|dark| dark[packet]);
+            let dark = |light: usize| dark[light * count + slot];
             let light = if seen == 0 { direction } else { phong.shade_plain(surfaces, direction, dark) };
             if pass.rounded && seen == u16::MAX {
                 pixels[packet] = quantised(&Colour::opaque(light)).into();
@@ -160,48 +169,55 @@ impl Pipeline {
         }
     }
 
-    #[inline(always)]
-    fn round<S: Simd>(&mut self, simd: S, pass: Pass) {
-        for packet in pass.order.iter().filter(|_| pass.rounded).map(|&packet| packet as usize) {
-            self.pixels[packet] = quantised(&self.colours.get(simd, packet)).into();
-        }
-    }
-
     /// With a lens nothing has been rasterized, since its rays share no origin.
     #[simd]
     #[inline(never)]
     fn shade_elaborately<S: Simd>(&mut self, simd: S, frame: &Frame, rays: &CameraRays, pass: Pass) {
         let (bounces, spread) = (frame.settings.bounces.unwrap_or(BOUNCES), SPREAD.div_ceil(pass.sample.1));
         let (lighting, count) =
-            (Lighting { world: frame.world, phong: &frame.phong, bounces, spread }, pass.samples.chunks());
-        for packet in pass.order.iter().map(|&packet| packet as usize) {
+            (Lighting { world: frame.world, phong: &frame.phong, bounces, spread }, pass.order.len());
+        for (slot, packet) in self.elaborate.iter().map(|&slot| (slot as usize, pass.order[slot as usize] as usize)) {
             let (rays, sampler) = rays.sampled(simd, packet, pass.sample.0, false);
             let flight = Flight::from_camera(rays, packet, sampler);
             let colour = if frame.lens.is_some() {
                 let hits = self.whitted.tracer.nearest(frame.world, &flight.query(u16::MAX), Quarry::Visible);
                 self.whitted.shade(simd, &lighting, &flight, &hits, None)
             } else {
-                let dark = |light: usize| self.shadows.dark[light * count + packet];
+                let dark = |light: usize| self.shadows.dark[light * count + slot];
                 self.whitted.shade(simd, &lighting, &flight, &self.visibility.hits()[packet], Some(&dark))
             };
             self.colours.set(packet, &colour);
             self.whitted.follow(simd, &lighting, LANES, &mut self.colours);
         }
         self.whitted.follow(simd, &lighting, 1, &mut self.colours);
-        self.round(simd, pass);
+        for packet in self.elaborate.drain(..).filter(|_| pass.rounded).map(|slot| pass.order[slot as usize] as usize) {
+            self.pixels[packet] = quantised(&self.colours.get(simd, packet)).into();
+        }
     }
 
     #[inline(always)]
     fn view<S: Simd>(&mut self, simd: S, frame: &Frame, viewer: &Viewer, rays: &CameraRays, pass: Pass) {
-        for packet in pass.order.iter().map(|&packet| packet as usize) {
-            let (direction, seen) = (rays.of(simd, packet), self.resolver.seen[packet]);
+        for (slot, packet) in pass.order.iter().map(|&packet| packet as usize).enumerate() {
+            let (direction, seen) = (rays.of(simd, packet), self.resolver.seen[slot]);
             let light =
-                viewer.colour(simd, direction, &self.visibility.hits()[packet], &self.resolver.surfaces[packet], seen);
+                viewer.colour(simd, direction, &self.visibility.hits()[packet], &self.resolver.surfaces[slot], seen);
             // These views are data, which a sky would pass for.
             let clear = over_background(frame, light, seen, direction).clear;
-            self.colours.set(packet, &Colour { light: light.or(mask(simd, seen), V3::splat(simd, [0.0; 3])), clear });
+            let colour = Colour { light: light.or(mask(simd, seen), V3::splat(simd, [0.0; 3])), clear };
+            self.colours.set(packet, &colour);
+            self.pixels[packet] = quantised(&colour).into();
         }
-        self.round(simd, pass);
+    }
+}
+
+/// Few packets keep their surfaces in the nearest cache. But shadows and rays share their work among many.
+fn packets_per_turn(frame: &Frame) -> usize {
+    if frame.viewer.is_some() || !frame.is_plain() || frame.world.triangle_casters.is_some() {
+        usize::MAX
+    } else if frame.world.has_solid_casters {
+        GROUP
+    } else {
+        2 * BLOCK
     }
 }
 

@@ -14,6 +14,14 @@ pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// For a lock that is held for a few microseconds, which is far less than falling asleep and waking would take.
+pub(super) fn locked_soon<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    const TRIES: usize = 1000;
+    (0..TRIES)
+        .find_map(|_| mutex.try_lock().inspect_err(|_| std::hint::spin_loop()).ok())
+        .unwrap_or_else(|| locked(mutex))
+}
+
 /// Tiles of one size, in rows over a part of the picture.
 #[derive(Clone, Copy)]
 pub(super) struct Grid {
@@ -78,7 +86,7 @@ impl<'a> Tiling<'a> {
     }
 
     pub fn band(&self, tile: Tile) -> MutexGuard<'_, Band<'a>> {
-        locked(&self.bands[tile.index / self.columns()])
+        locked_soon(&self.bands[tile.index / self.columns()])
     }
 }
 

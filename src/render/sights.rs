@@ -67,8 +67,10 @@ impl Renderer<'_> {
         let bands: Vec<_> = pixels.chunks_mut(width as usize * grid.size[1] as usize).map(Mutex::new).collect();
         let keep = |painter: &Painter, tile: Tile| {
             let mut band = locked(&bands[tile.index / grid.columns()]);
-            for [x, y] in tile.pixels().filter(|&[x, y]| world.view.shows(tile.corner[0] + x, tile.corner[1] + y)) {
-                band[(y * width + tile.corner[0] + x) as usize] = painter.seen_at(x, y).map(|seen| Sight {
+            for ([x, y], seen) in
+                painter.seen().filter(|([x, y], _)| world.view.shows(tile.corner[0] + x, tile.corner[1] + y))
+            {
+                band[(y * width + tile.corner[0] + x) as usize] = Some(Sight {
                     distance: seen.value,
                     normal: seen.normal,
                     object: world.instances[seen.instance as usize].object.unwrap_or_else(|| loose[&seen.material]),

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::frame::{Frame, Sampling};
-use super::schedule::locked;
+use super::schedule::{locked, locked_soon};
 use super::tile::{Painter, Tile};
 use super::{FrameStats, Mode, RenderError, Renderer};
 use crate::film::{Image, Region};
@@ -41,7 +41,7 @@ impl Renderer<'_> {
         let (spare, out_of_memory) = (Mutex::new(Vec::new()), AtomicBool::new(false));
 
         let keep = |painter: &Painter, tile: Tile| -> Result<(), RenderError> {
-            let mut row = locked(&rows[tile.index / grid.columns()]);
+            let mut row = locked_soon(&rows[tile.index / grid.columns()]);
             let mut band = row.band.take().unwrap_or_else(|| locked(&spare).pop().unwrap_or_default());
             let area = Region::spanning([grid.area.span(0), tile.corner[1]..tile.corner[1] + tile.size[1]]);
             self.prepare(&mut band, area)?;

@@ -97,10 +97,15 @@ impl Painter {
         frame.blank_outside_viewport(tile, &mut self.film);
     }
 
-    /// What a pixel of the last tile sees, if that was drawn in floats with one sample and no margin.
-    pub fn seen_at(&self, x: u32, y: u32) -> Option<Seen> {
-        let lane = (y % PACKET_SIDE * PACKET_SIDE + x % PACKET_SIDE) as usize;
-        self.pipeline.seen_at(self.lattice.chunk_at(x / PACKET_SIDE, y / PACKET_SIDE), lane)
+    /// What each pixel of the last tile sees, if that was a view in floats with one sample.
+    pub fn seen(&self) -> impl Iterator<Item = ([u32; 2], Seen)> {
+        let lanes =
+            self.order.iter().enumerate().flat_map(|(slot, &at)| (0..LANES).map(move |lane| (slot, at as usize, lane)));
+        lanes.filter_map(|(slot, packet, lane)| {
+            let [x, y] = self.lattice.points().at(packet, lane).map(|centre| centre as u32);
+            Some(([x, y], self.pipeline.seen_at((slot, packet), lane)?))
+                .filter(|_| x < self.size[0] && y < self.size[1])
+        })
     }
 
     /// Lists the packets in blocks of four by four, and the blocks likewise.

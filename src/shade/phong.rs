@@ -62,19 +62,14 @@ impl<'a> Phong<'a> {
         Self { specular: Specular::Phong, fades: false, gloss_varies: GLOSS_VARIES, ..*self }
     }
 
-    /// The colours of plain materials. `dark` gives the shadowed lanes for each light in turn.
+    /// The colours of plain materials. `dark` gives the shadowed lanes for the light of each index.
     #[inline(always)]
-    pub fn shade_plain<S: Simd>(
-        &self,
-        surfaces: &Surfaces,
-        direction: V3<S>,
-        dark: impl Iterator<Item = u16>,
-    ) -> V3<S> {
+    pub fn shade_plain<S: Simd>(&self, surfaces: &Surfaces, direction: V3<S>, dark: impl Fn(usize) -> u16) -> V3<S> {
         let simd = direction.x.simd;
         let (point, normal) = (V3::load(simd, &surfaces.point), V3::load(simd, &surfaces.normal));
         let mut sums = self.begin(point, normal, direction, surfaces.material.load(simd));
-        for (light, dark) in self.lights.iter().zip(dark) {
-            self.add(&mut sums, light, V3::splat(simd, light.intensity), mask(simd, !dark));
+        for (index, light) in self.lights.iter().enumerate() {
+            self.add(&mut sums, light, V3::splat(simd, light.intensity), mask(simd, !dark(index)));
         }
         let (albedo, kd) = rows_at(simd, self.diffuse, &surfaces.material);
         self.colour(&sums, albedo, kd)

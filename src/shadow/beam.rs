@@ -1,7 +1,7 @@
 //! Finding the solids that may lie between a light and a block of visible points.
 
-use super::blocker::{Candidates, GROUP, darken};
-use super::{BLOCK, Receivers};
+use super::Receivers;
+use super::blocker::{Candidates, darken};
 use crate::mesh::Solid;
 use crate::simd::*;
 use crate::world::{Caster, Lamp, SolidCaster, World};
@@ -100,13 +100,13 @@ impl Blocks {
     #[simd]
     pub fn bound<S: Simd>(&mut self, simd: S, receivers: Receivers) {
         self.groups.clear();
-        for blocks in receivers.order.chunks(GROUP) {
+        for first_block in (0..receivers.blocks()).step_by(LANES) {
             let (mut lows, mut highs) = ([[splat(simd, f32::MAX); LANES]; 3], [[splat(simd, f32::MIN); LANES]; 3]);
-            for (lane, block) in blocks.chunks(BLOCK).enumerate() {
+            for (lane, block) in (first_block..receivers.blocks()).take(LANES).enumerate() {
                 let (mut low, mut high) = (V3::splat(simd, [f32::MAX; 3]), V3::splat(simd, [f32::MIN; 3]));
-                for &packet in block {
-                    let seen = mask(simd, receivers.seen[packet as usize]);
-                    let point = V3::load(simd, &receivers.surfaces[packet as usize].point);
+                for packet in receivers.block(block) {
+                    let seen = mask(simd, receivers.seen[packet]);
+                    let point = V3::load(simd, &receivers.surfaces[packet].point);
                     (low, high) = (low.min(point).or(seen, low), high.max(point).or(seen, high));
                 }
                 (lows[0][lane], lows[1][lane], lows[2][lane]) = (low.x, low.y, low.z);
@@ -163,9 +163,9 @@ fn block_beams<S: Simd>(group: &Group, lamp: V3<S>, first_block: usize, receiver
     let (mut axis, mut sine) = (centre.unit(), radius / distance);
     for block in each_lane(group.filled & bits(sine.simd_gt(WIDE))) {
         let (mut low, mut high) = (V3::splat(simd, [1.0; 3]), V3::splat(simd, [-1.0; 3]));
-        for &packet in receivers.block(first_block + block) {
-            let seen = mask(simd, receivers.seen[packet as usize]);
-            let direction = (V3::load(simd, &receivers.surfaces[packet as usize].point) - lamp).unit();
+        for packet in receivers.block(first_block + block) {
+            let seen = mask(simd, receivers.seen[packet]);
+            let direction = (V3::load(simd, &receivers.surfaces[packet].point) - lamp).unit();
             (low, high) = (low.min(direction).or(seen, low), high.max(direction).or(seen, high));
         }
         let (low, high) = extremes(low, high);

@@ -3,7 +3,7 @@
 use nalgebra::{Matrix3, Matrix3x4, Vector3};
 
 use super::solids::Partial;
-use super::{BLOCK, Receivers};
+use super::{GROUP, Receivers};
 use crate::mesh::Solid;
 use crate::simd::*;
 use crate::world::{Lamp, SolidCaster};
@@ -20,21 +20,19 @@ pub(super) fn darken<S: Simd>(
 ) {
     let light = shape.placement.to_object(&light.position);
     if shape.solid.clearance(&light) < -1e-6 {
-        let packets = each_lane(blocks).flat_map(|block| receivers.block(first_block + block));
-        return packets.for_each(|&packet| dark[packet as usize] = u16::MAX);
+        return each_lane(blocks).for_each(|block| dark[receivers.block(first_block + block)].fill(u16::MAX));
     }
     let (light, mut count) = (light.cast::<f32>(), 0);
     let (outline, seen) = (outline(shape, &light), receivers.seen);
-    let (hits, surfaces, dark) =
-        (&receivers.hits[..seen.len()], &receivers.surfaces[..seen.len()], &mut dark[..seen.len()]);
+    let (surfaces, order, dark) =
+        (&receivers.surfaces[..seen.len()], &receivers.order[..seen.len()], &mut dark[..seen.len()]);
     for block in each_lane(blocks) {
-        for &packet in receivers.block(first_block + block) {
-            let at = packet as usize;
+        for at in receivers.block(first_block + block) {
             let V3 { x, y, z: radius } = outline.point(V3::load(simd, &surfaces[at].point));
             // A convex solid shadows itself only where it faces away, and there N·L has the last word.
-            let open = hits[at].instance.load(simd).simd_ne(instance) & fma(x, x, y * y).simd_le(radius * radius);
-            let lanes = bits(open) & seen[at] & !dark[at];
-            candidates.0[count % GROUP] = (packet, lanes);
+            let elsewhere = receivers.hits[order[at] as usize].instance.load(simd).simd_ne(instance);
+            let lanes = bits(elsewhere & fma(x, x, y * y).simd_le(radius * radius)) & seen[at] & !dark[at];
+            candidates.0[count % GROUP] = (at as u32, lanes);
             count += usize::from(lanes != 0);
         }
     }
@@ -43,9 +41,6 @@ pub(super) fn darken<S: Simd>(
         dark[packet as usize] |= solid.hides(V3::load(simd, &surfaces[packet as usize].point), light.into(), lanes);
     }
 }
-
-/// The packets in sixteen blocks.
-pub(super) const GROUP: usize = BLOCK * LANES;
 
 /// Room for the packets within a solid's outline, and their lanes.
 pub(super) struct Candidates([(u32, u16); GROUP]);

@@ -15,8 +15,8 @@ pub(super) struct Chunk {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Boxes {
     /// Left, right, top and bottom.
-    sides: [Lanes<f32>; 4],
-    depth: Lanes<f32>,
+    pub sides: [Lanes<f32>; 4],
+    pub depth: Lanes<f32>,
 }
 
 /// One of [`Boxes`].
@@ -46,6 +46,13 @@ impl Boxes {
         let across = left.load(simd).simd_le(to_x) & right.load(simd).simd_ge(from_x);
         let down = top.load(simd).simd_le(to_y) & bottom.load(simd).simd_ge(from_y);
         across & down & self.depth.load(simd).simd_lt(caster.depth)
+    }
+
+    /// Their areas. An empty one's is 0.
+    #[inline(always)]
+    pub fn sizes<S: Simd>(&self, simd: S) -> F<S> {
+        let [left, right, top, bottom] = &self.sides;
+        (right.load(simd) - left.load(simd)).max(0.0) * (bottom.load(simd) - top.load(simd)).max(0.0)
     }
 
     /// The box round each of sixteen vectors of boxes.
@@ -98,19 +105,23 @@ const NO_SIDES: [f32; 4] = [f32::MAX, f32::MIN, f32::MAX, f32::MIN];
 pub(super) struct Cloud {
     /// Blocks of sixteen chunks. Those past the last block are stale.
     pub chunks: Vec<[Chunk; LANES]>,
-    /// The lanes of each chunk that are found to be in shadow.
-    pub dark: Vec<[u16; LANES]>,
+    /// The lanes of each chunk that hold a point, and those of them that no caster has hidden yet.
+    present: Vec<[u16; LANES]>,
+    pub lit: Vec<[u16; LANES]>,
     /// The boxes of each block's chunks.
     pub chunk_boxes: Vec<Boxes>,
     /// The boxes of sixteen blocks at a time.
     pub block_boxes: Vec<Boxes>,
     pub whole: Area,
+    /// The mean area of a block's box.
+    pub block_size: f32,
 }
 
 impl Cloud {
     #[inline(always)]
     pub fn clear(&mut self) {
         self.chunk_boxes.clear();
+        self.present.clear();
     }
 
     #[inline(always)]
@@ -136,14 +147,17 @@ impl Cloud {
         let chunks = &mut self.chunks[block];
         chunks[count..].iter_mut().for_each(|chunk| chunk.depth = Lanes([f32::INFINITY; LANES]));
         let (mut sides, mut depths) = ([[nothing; LANES]; 4], [nothing; LANES]);
+        let mut all_present = [0; LANES];
         for lane in 0..LANES {
             let (x, y) = (chunks[lane].x.load(simd), chunks[lane].y.load(simd));
             depths[lane] = chunks[lane].depth.load(simd);
             let present = depths[lane].simd_lt(nothing);
+            all_present[lane] = bits(present);
             for side in 0..4 {
                 sides[side][lane] = present.select(if side < 2 { x } else { y }, splat(simd, NO_SIDES[side]));
             }
         }
+        self.present.push(all_present);
         self.chunk_boxes.push(Boxes::round_each(&sides, &depths));
     }
 
@@ -151,8 +165,7 @@ impl Cloud {
     #[simd]
     #[inline(never)]
     pub fn finish<S: Simd>(&mut self, simd: S) {
-        self.dark.clear();
-        self.dark.resize(self.blocks(), [0; LANES]);
+        self.lit.clone_from(&self.present);
         self.block_boxes.clear();
         for blocks in self.chunk_boxes.chunks(LANES) {
             self.block_boxes.push(round_boxes(simd, blocks));
@@ -165,7 +178,7 @@ impl Cloud {
             whole.sides = [left.min(old[0]), right.max(old[1]), top.min(old[2]), bottom.max(old[3])];
             whole.depth = boxes.depth.load(simd).reduce_min().min(whole.depth);
         }
-        self.whole = whole;
+        (self.whole, self.block_size) = (whole, total_size(simd, &self.block_boxes) / self.blocks() as f32);
     }
 
     /// Leaves the dark points out of the depths of the boxes, so that casters pass over what is wholly in shadow.
@@ -173,10 +186,10 @@ impl Cloud {
     #[inline(never)]
     pub fn retire_dark<S: Simd>(&mut self, simd: S) {
         let nothing = splat(simd, f32::INFINITY);
-        for block in (0..self.dark.len()).filter(|&block| self.dark[block] != [0; LANES]) {
+        for block in (0..self.blocks()).filter(|&block| self.lit[block] != self.present[block]) {
             let mut depths = [nothing; LANES];
-            for ((depth, chunk), &dark) in depths.iter_mut().zip(&self.chunks[block]).zip(&self.dark[block]) {
-                *depth = mask(simd, dark).select(nothing, chunk.depth.load(simd));
+            for ((depth, chunk), &lit) in depths.iter_mut().zip(&self.chunks[block]).zip(&self.lit[block]) {
+                *depth = mask(simd, lit).select(chunk.depth.load(simd), nothing);
             }
             let depth = least_of_each(&depths);
             self.chunk_boxes[block].depth = depth.into();
@@ -184,17 +197,34 @@ impl Cloud {
         }
     }
 
+    /// The lanes of each of a block's chunks that are found to be in shadow.
+    #[inline(always)]
+    pub fn dark(&self, block: usize) -> [u16; LANES] {
+        std::array::from_fn(|chunk| self.present[block][chunk] & !self.lit[block][chunk])
+    }
+
+    /// The chunks of a block that have a lit point, and whose boxes a caster may hide.
+    #[inline(always)]
+    pub fn chunks_behind<S: Simd>(&self, simd: S, block: usize, caster: &Area) -> Mask<S> {
+        let open = fearless_simd::u16x16::load_array_ref(simd, &self.lit[block]).simd_ne(0).to_bitmask();
+        self.chunk_boxes[block].behind(simd, caster) & mask(simd, open as u16)
+    }
+
     /// How many chunks' boxes lie over an average place in the whole one.
     #[inline(always)]
     pub fn overlap<S: Simd>(&self, simd: S) -> f32 {
-        let mut sum = splat(simd, 0.0);
-        for Boxes { sides: [left, right, top, bottom], .. } in &self.chunk_boxes {
-            let (width, height) = (right.load(simd) - left.load(simd), bottom.load(simd) - top.load(simd));
-            sum = fma(width.max(0.0), height.max(0.0), sum);
-        }
         let [width, height] = self.whole.size();
-        sum.as_slice().iter().sum::<f32>() / (width * height)
+        total_size(simd, &self.chunk_boxes) / (width * height)
     }
+}
+
+#[inline(always)]
+fn total_size<S: Simd>(simd: S, all: &[Boxes]) -> f32 {
+    let mut sum = splat(simd, 0.0);
+    for boxes in all {
+        sum += boxes.sizes(simd);
+    }
+    sum.as_slice().iter().sum()
 }
 
 #[inline(always)]

@@ -55,10 +55,9 @@ impl MeshShadows {
             if let Some(view) = LightView::new(&light.position, point) {
                 self.take_points(simd, &view, light, bounds, receivers);
                 self.draw_casters(simd, world, &view);
-                for (&block, found) in self.blocks.iter().zip(&self.packets.dark) {
-                    for (&packet, lanes) in receivers.block(block).iter().zip(found) {
-                        dark[packet as usize] |= lanes;
-                    }
+                for (index, &block) in self.blocks.iter().enumerate() {
+                    let found = self.packets.dark(index);
+                    dark[receivers.block(block)].iter_mut().zip(found).for_each(|(dark, found)| *dark |= found);
                 }
             }
             if let Some((packet, lane)) = aimed_at {
@@ -76,14 +75,14 @@ impl MeshShadows {
         let [centre, reach] = [bounds.centre(), bounds.reach()].map(|[x, y, z, _]| [x, y, z]);
         let footprint = view.clip_from_render.boxes(V3::splat(simd, centre), V3::splat(simd, reach));
         let (casters, lamp) = (Boxes::of(&footprint).lane(0), V3::splat(simd, light.place));
-        let (surfaces, nothing) = (receivers.surfaces, splat(simd, f32::INFINITY));
-        let all_waiting = &mut self.waiting[..];
+        let nothing = splat(simd, f32::INFINITY);
         self.packets.clear();
         self.blocks.clear();
-        for (block, packets) in receivers.order.chunks(BLOCK).enumerate() {
+        for (block, (packets, waiting)) in
+            receivers.surfaces.chunks(BLOCK).zip(self.waiting.chunks_mut(BLOCK)).enumerate()
+        {
             let (chunks, mut any) = (self.packets.next_block(), Mask::splat(simd, false));
-            for (chunk, &packet) in chunks.iter_mut().zip(packets) {
-                let (surfaces, waiting) = (&surfaces[packet as usize], &mut all_waiting[packet as usize]);
+            for ((chunk, surfaces), waiting) in chunks.iter_mut().zip(packets).zip(waiting) {
                 if *waiting == 0 {
                     chunk.depth = nothing.into();
                     continue;

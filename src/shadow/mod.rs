@@ -14,6 +14,8 @@ mod solids;
 mod sorting;
 mod traced;
 
+use std::ops::Range;
+
 use crate::simd::*;
 use crate::trace::{Hits, Surfaces};
 use crate::world::{Lamp, World};
@@ -21,22 +23,27 @@ use beam::Blocks;
 use meshes::MeshShadows;
 pub(crate) use traced::blocked;
 
-/// A tile's packets of visible points.
+/// Packets of visible points, listed so that every run of [`BLOCK`] lies close together in the picture.
 #[derive(Clone, Copy)]
 pub(crate) struct Receivers<'a> {
     pub surfaces: &'a [Surfaces],
-    pub hits: &'a [Hits],
     /// The lanes of each packet that see anything.
     pub seen: &'a [u16],
-    /// The packets, listed so that every run of [`BLOCK`] lies close together in the picture.
+    /// What each packet hit is at its entry of `order`.
+    pub hits: &'a [Hits],
     pub order: &'a [u32],
 }
 
-impl<'a> Receivers<'a> {
+impl Receivers<'_> {
     /// The packets of one block.
     #[inline(always)]
-    fn block(&self, block: usize) -> &'a [u32] {
-        &self.order[block * BLOCK..self.order.len().min((block + 1) * BLOCK)]
+    fn block(&self, block: usize) -> Range<usize> {
+        block * BLOCK..self.seen.len().min((block + 1) * BLOCK)
+    }
+
+    #[inline(always)]
+    fn blocks(&self) -> usize {
+        self.seen.len().div_ceil(BLOCK)
     }
 
     fn point(&self, packet: usize, lane: usize) -> [f32; 3] {
@@ -46,6 +53,9 @@ impl<'a> Receivers<'a> {
 
 /// The number of packets that are bounded together.
 pub(crate) const BLOCK: usize = 16;
+
+/// The packets in sixteen blocks, which are culled against solids together.
+pub(crate) const GROUP: usize = BLOCK * LANES;
 
 #[derive(Default)]
 pub(crate) struct Shadows {

@@ -20,6 +20,9 @@ const PAIRS_PER_TURN: usize = 1024;
 /// For each block. Retiring then costs a small share of what testing does.
 const PAIRS_PER_RETIRING: usize = 32;
 
+/// A cluster is broad if its box has the area of this many blocks of points.
+const BROAD: f32 = 32.0;
+
 #[derive(Clone, Copy)]
 struct Cluster {
     area: Area,
@@ -78,9 +81,15 @@ impl Occlusion {
                     self.nodes.push(node.first[lane]);
                 }
             }
+            let broad = bits(boxes.sizes(simd).simd_gt(cloud.block_size * BROAD));
             for lane in each_lane(children & node.leaves) {
                 let (first, count) = (node.first[lane], node.count[lane]);
-                self.clusters.push(Cluster { area: boxes.lane(lane), first, count, end: 0 });
+                let cluster = Cluster { area: boxes.lane(lane), first, count, end: 0 };
+                if broad >> lane & 1 == 0 {
+                    self.clusters.push(cluster);
+                } else {
+                    self.draw_broad(simd, &mesh.geometry, &cluster, view, cloud);
+                }
             }
             next = self.nodes.pop();
             if self.clusters.len() >= CLUSTERS_PER_TURN || next.is_none() {
@@ -109,24 +118,71 @@ impl Occlusion {
         drop(blocks);
 
         self.chunks.clear();
-        let (mut chunks, chunk_boxes) = (self.chunks.tail(self.blocks.len()), &cloud.chunk_boxes[..]);
+        let mut chunks = self.chunks.tail(self.blocks.len());
         for &item in self.blocks.iter() {
             let (block, index) = split(item);
             let items = lanes + (block as u32 * sixteen + index as u32);
-            chunks.push(items, chunk_boxes[block].behind(simd, &clusters[index].area));
+            chunks.push(items, cloud.chunks_behind(simd, block, &clusters[index].area));
         }
         drop(chunks);
 
-        let (items, dark, mut kept) = (&mut self.chunks[..], cloud.dark.as_flattened(), 0);
-        let chunks = &cloud.chunks.as_flattened()[..dark.len()];
+        let (items, lit, mut kept) = (&mut self.chunks[..], cloud.lit.as_flattened(), 0);
+        let chunks = &cloud.chunks.as_flattened()[..lit.len()];
         for at in 0..items.len() {
             let (chunk, index) = split(items[at]);
             let (cluster, before) = (&mut clusters[index], kept);
             items[kept] = chunk as u32;
-            kept += usize::from(chunks[chunk].behind(simd, &cluster.area) & !dark[chunk] != 0);
+            kept += usize::from(chunks[chunk].behind(simd, &cluster.area) & lit[chunk] != 0);
             cluster.end = std::hint::select_unpredictable(kept > before, kept as u32, cluster.end);
         }
         self.clusters.retain(|cluster| cluster.end != 0);
+    }
+
+    /// Draws a cluster whose triangles are as large as blocks. Most of those miss most blocks, so each triangle is
+    /// tested against whole blocks first, and then against sixteen chunks at a time.
+    #[simd]
+    #[inline(never)]
+    fn draw_broad<S: Simd>(
+        &mut self,
+        simd: S,
+        geometry: &Geometry,
+        cluster: &Cluster,
+        view: (&Projection, Winding),
+        cloud: &mut Cloud,
+    ) {
+        if !hides_a_block(simd, cloud, &cluster.area) {
+            return;
+        }
+        let batch = Batch::new(U::splat(simd, 0), &corners_of(simd, geometry, cluster), view.0, view.1);
+        let live = self.setups.set(0, &batch, &cloud.whole.grid(1, 1)) & cloud.whole.under(&batch.footprint);
+        let (footprints, lanes) = (Boxes::of(&batch.footprint), lane_numbers(simd) << Pair::CHUNK_SHIFT);
+        for slot in each_lane(bits(live) & first_lanes(cluster.count.into())) {
+            let (area, mut pairs) = (footprints.lane(slot), self.pairs.tail(cloud.blocks()));
+            for (boxes, first) in cloud.block_boxes.iter().zip((0..).step_by(LANES)) {
+                let blocks = boxes.behind(simd, &area) & self.setups.may_cover(simd, slot, &boxes.sides, &boxes.depth);
+                for block in each_lane(bits(blocks)).map(|lane| first + lane) {
+                    let Boxes { sides, depth } = &cloud.chunk_boxes[block];
+                    let chunks =
+                        cloud.chunks_behind(simd, block, &area) & self.setups.may_cover(simd, slot, sides, depth);
+                    pairs.push(lanes + (((block * LANES) << Pair::CHUNK_SHIFT) + slot) as u32, chunks);
+                }
+            }
+        }
+        self.test_pairs(simd, cloud);
+    }
+
+    #[simd]
+    #[inline(never)]
+    fn test_pairs<S: Simd>(&mut self, simd: S, cloud: &mut Cloud) {
+        let (lit, setups) = (cloud.lit.as_flattened_mut(), &self.setups);
+        let chunks = &cloud.chunks.as_flattened()[..lit.len()];
+        for &pair in self.pairs.iter() {
+            let (chunk, lit) = (&chunks[Pair(pair).chunk()], &mut lit[Pair(pair).chunk()]);
+            let (covered, depth) = setups.at(simd, Pair(pair).slot()).cover(chunk.x.load(simd), chunk.y.load(simd));
+            *lit &= !bits(covered & depth.simd_gt(chunk.depth.load(simd)));
+        }
+        self.tested += self.pairs.len();
+        self.pairs.clear();
     }
 
     #[simd]
@@ -141,10 +197,7 @@ impl Occlusion {
         // Fetching all corners first lets the loads of one cluster overlap the waits of another.
         self.corners.resize(self.corners.len().max(3 * self.clusters.len()), Default::default());
         for (cluster, corners) in self.clusters.iter().zip(self.corners.as_chunks_mut::<3>().0) {
-            let indices = columns_from(simd, &geometry.triangles, cluster.first);
-            for corner in 0..3 {
-                corners[corner] = gather_rows(&geometry.positions, indices[corner]).0.stored();
-            }
+            *corners = corners_of(simd, geometry, cluster);
         }
         let (grid, mut slot, mut start) = (cloud.whole.grid(1, 1), 0, 0);
         for index in 0..self.clusters.len() {
@@ -154,9 +207,7 @@ impl Occlusion {
             self.queue_pairs(&batch, (slot, live), start..end as usize, cloud);
             (slot, start) = (slot + LANES, end as usize);
             if slot == SLOTS || self.pairs.len() > PAIRS_PER_TURN || index + 1 == self.clusters.len() {
-                test(simd, &self.setups, &self.pairs, cloud);
-                self.tested += self.pairs.len();
-                self.pairs.clear();
+                self.test_pairs(simd, cloud);
                 slot = 0;
             }
         }
@@ -189,16 +240,11 @@ impl Occlusion {
     }
 }
 
-#[simd]
-#[inline(never)]
-fn test<S: Simd>(simd: S, setups: &Setups, pairs: &[u32], cloud: &mut Cloud) {
-    let dark = cloud.dark.as_flattened_mut();
-    let chunks = &cloud.chunks.as_flattened()[..dark.len()];
-    for &pair in pairs {
-        let (chunk, dark) = (&chunks[Pair(pair).chunk()], &mut dark[Pair(pair).chunk()]);
-        let (covered, depth) = setups.at(simd, Pair(pair).slot()).cover(chunk.x.load(simd), chunk.y.load(simd));
-        *dark |= bits(covered & depth.simd_gt(chunk.depth.load(simd)));
-    }
+#[inline(always)]
+fn corners_of<S: Simd>(simd: S, geometry: &Geometry, cluster: &Cluster) -> [[Lanes<f32>; 3]; 3] {
+    let indices = columns_from(simd, &geometry.triangles, cluster.first);
+    let [a, b, c] = gather_corners(&geometry.positions, &indices);
+    [a.stored(), b.stored(), c.stored()]
 }
 
 /// The boxes of a node's children, and those that lie before the cloud as a whole.

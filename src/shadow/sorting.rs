@@ -59,10 +59,10 @@ impl Sorter {
 
     /// Marks the points that are dark in the `sorted` cloud in the one that they came from.
     pub fn report(&self, sorted: &Cloud, original: &mut Cloud) {
-        let dark = original.dark.as_flattened_mut();
-        for (&lanes, places) in sorted.dark.as_flattened().iter().zip(&self.order) {
+        let (lit, dark) = (original.lit.as_flattened_mut(), (0..sorted.blocks()).flat_map(|block| sorted.dark(block)));
+        for (lanes, places) in dark.zip(&self.order) {
             for place in each_lane(lanes).map(|lane| places.0[lane] as usize) {
-                dark[place / LANES] |= 1 << (place % LANES);
+                lit[place / LANES] &= !(1 << (place % LANES));
             }
         }
     }

@@ -25,7 +25,7 @@ pub use style::Specular;
 pub(crate) use style::{Falloff, Style};
 pub(crate) use view::{CornerRays, View};
 
-use crate::mesh::{Aabb, Key, Tree, sorted_keys};
+use crate::mesh::{Aabb, Key, Tree};
 use crate::scene::{Camera, Object};
 use placing::Placer;
 
@@ -56,8 +56,7 @@ impl<'a> World<'a> {
         let placer = Placer { assets, view: &view };
         let (mut instances, boxes) = placer.bounded_instances();
         let whole = boxes.iter().map(|bounds| Aabb::of_point(bounds.centre())).fold(Aabb::EMPTY, Aabb::union);
-        let keys = sorted_keys(boxes.len(), &whole, |index| boxes[index]);
-        let tree = Tree::new(&keys, 1, |at| boxes[keys[at].item()]);
+        let (tree, keys) = Tree::new(boxes.len(), &whole, 1, |index| boxes[index]);
         let triangle_casters = (instances.iter().zip(&boxes))
             .filter_map(|(instance, bounds)| (instance.caster == Caster::Triangles).then_some(*bounds))
             .reduce(Aabb::union);
