@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::mem::ManuallyDrop;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use nalgebra::Rotation3;
@@ -13,14 +14,13 @@ use super::values;
 use super::{report, settings};
 use crate::film::Image;
 use crate::scene::Vector;
-use std::path::PathBuf;
 
 /// No two frames are alike, so none can reuse what depends on the camera.
 const DEGREES_PER_FRAME: f64 = 0.05;
 
 #[derive(clap::Args)]
 pub(super) struct BenchArgs {
-    /// An .rt scene or an .obj model
+    /// A scene, a script or a model
     file: PathBuf,
     /// How many frames to draw [default: 20; 240 in a flight]
     #[arg(long, value_name = "N", value_parser = values::count(values::FRAMES))]

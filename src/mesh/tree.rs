@@ -65,7 +65,7 @@ impl Tree {
                 all.union(bounds)
             })
         };
-        let grain = PARALLEL_GRAIN / (LANES * leaf_size);
+        let grain = grain(nodes.len(), count);
         let mut bounds: Vec<Aabb> = nodes.par_iter_mut().with_min_len(grain).map(fit_leaves).collect();
         for (index, node) in nodes.iter_mut().enumerate().rev() {
             for lane in crate::simd::each_lane(node.children & !node.leaves) {
@@ -78,6 +78,11 @@ impl Tree {
     }
 }
 
+/// The least number of `parts` that is worth a task, if together they hold this many items.
+fn grain(parts: usize, items: usize) -> usize {
+    (PARALLEL_GRAIN * parts).div_ceil(items.max(1))
+}
+
 /// A run of keys, and where it starts among all of them.
 struct Part<'a> {
     first: usize,
@@ -88,7 +93,7 @@ struct Part<'a> {
 fn branch(keys: &mut [Key], leaf_size: usize) -> Vec<Node> {
     let (total, mut nodes, mut level) = (keys.len(), Vec::new(), vec![Part { first: 0, keys }]);
     while !level.is_empty() {
-        let (grain, end) = (PARALLEL_GRAIN * level.len() / total.max(1), nodes.len() + level.len());
+        let (grain, end) = (grain(level.len(), total), nodes.len() + level.len());
         let divided: Vec<_> = level.into_par_iter().with_min_len(grain).map(|part| divide(part, leaf_size)).collect();
         level = Vec::new();
         nodes.reserve_exact(divided.len());

@@ -16,6 +16,11 @@ const PATH_SAMPLES: u32 = 256;
 const LENS_SAMPLES: u32 = 16;
 const FLOAT_SAMPLES: u32 = 16;
 
+/// A ray through a dense mesh takes about as long as rasterizing this many triangles.
+const DENSE: u64 = 100;
+/// These take too little time to be worth a choice.
+const FEW_TRIANGLES: u64 = 50_000;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Sampling {
     /// The centre of each pixel, and more at edges.
@@ -38,6 +43,8 @@ pub(super) struct Frame<'a> {
     pub viewer: Option<Viewer<'a>>,
     pub lens: Option<Lens>,
     pub sampling: Sampling,
+    /// There are so many triangles to a pixel that rays find theirs sooner than the rasterizer passes over the rest.
+    pub is_dense: bool,
     plain_light: bool,
 }
 
@@ -57,7 +64,9 @@ impl<'a> Frame<'a> {
         let viewer = (!lit).then(|| Viewer::new(world, settings.show, settings.floats));
         let phong = Phong::new(world);
         let plain_light = phong.is_standard() && !world.has_translucent_casters && !world.has_soft_lights();
-        Self { world, settings, phong, viewer, lens, sampling, plain_light }
+        let (width, height) = settings.size_for(world.assets.scene);
+        let is_dense = world.triangles() > FEW_TRIANGLES.max(DENSE * u64::from(width) * u64::from(height));
+        Self { world, settings, phong, viewer, lens, sampling, is_dense, plain_light }
     }
 
     /// Lights are points, shadows are dark, and Phong's model is the standard one.
@@ -68,6 +77,11 @@ impl<'a> Frame<'a> {
     /// No surface needs more than plain Phong shading.
     pub fn is_plain(&self) -> bool {
         self.plain_light && self.world.assets.materials.any == 0
+    }
+
+    /// Nothing is rasterized, for the camera or the lights. A lens's rays share no origin.
+    pub fn traces_everything(&self) -> bool {
+        self.lens.is_some() || (self.is_dense && self.viewer.is_none())
     }
 
     /// Makes black, or transparent, the pixels of a finished tile that the camera's viewport leaves out.

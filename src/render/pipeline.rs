@@ -67,18 +67,18 @@ impl Pipeline {
     #[inline(never)]
     pub fn run<S: Simd>(&mut self, simd: S, frame: &Frame, pass: Pass) {
         let (world, rays) = (frame.world, frame.rays(pass.origin, pass.samples));
-        if !(pass.rounded && frame.is_plain() && frame.viewer.is_none() && frame.lens.is_none()) {
+        if !(pass.rounded && frame.is_plain() && frame.viewer.is_none() && !frame.traces_everything()) {
             self.colours.make_room(pass.samples.chunks());
         }
         self.pixels.resize(pass.samples.chunks().max(self.pixels.len()), Lanes::default());
         self.whitted.tracer.forget();
         self.resolver.forget();
         self.elaborate.clear();
-        if frame.lens.is_some() {
+        if frame.traces_everything() {
             self.elaborate.extend(0..pass.order.len() as u32);
             return self.shade_elaborately(simd, frame, &rays, pass);
         }
-        if frame.settings.mode == Mode::Trace {
+        if frame.settings.mode == Mode::Trace || frame.is_dense {
             self.trace(simd, frame, &rays, pass);
         } else {
             let clip_from_render = world.view.pixels_from_render(pass.origin);
@@ -169,7 +169,6 @@ impl Pipeline {
         }
     }
 
-    /// With a lens nothing has been rasterized, since its rays share no origin.
     #[simd]
     #[inline(never)]
     fn shade_elaborately<S: Simd>(&mut self, simd: S, frame: &Frame, rays: &CameraRays, pass: Pass) {
@@ -179,7 +178,7 @@ impl Pipeline {
         for (slot, packet) in self.elaborate.iter().map(|&slot| (slot as usize, pass.order[slot as usize] as usize)) {
             let (rays, sampler) = rays.sampled(simd, packet, pass.sample.0, false);
             let flight = Flight::from_camera(rays, packet, sampler);
-            let colour = if frame.lens.is_some() {
+            let colour = if frame.traces_everything() {
                 let hits = self.whitted.tracer.nearest(frame.world, &flight.query(u16::MAX), Quarry::Visible);
                 self.whitted.shade(simd, &lighting, &flight, &hits, None)
             } else {

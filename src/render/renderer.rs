@@ -29,8 +29,7 @@ pub(crate) struct FrameStats {
 
 impl FrameStats {
     pub(super) fn of(world: &World, outcome: ControlFlow<()>) -> Self {
-        let triangles = world.instances.iter().map(|instance| instance.mesh.geometry.triangles.len() as u64).sum();
-        Self { instances: world.instances.len(), triangles, stopped: outcome.is_break() }
+        Self { instances: world.instances.len(), triangles: world.triangles(), stopped: outcome.is_break() }
     }
 }
 
@@ -160,7 +159,8 @@ impl<'a> Renderer<'a> {
     pub(super) fn grid(&self, frame: &Frame) -> Grid {
         let size = match frame.sampling {
             Sampling::Paths(_) => PATH_TILE,
-            sampling => tile_size(frame.world).map(|side| side - 2 * sampling.margin()),
+            sampling => tile_size(frame.world, self.settings.size_for(self.assets.scene))
+                .map(|side| side - 2 * sampling.margin()),
         };
         let picture = Region::whole(self.settings.size_for(self.assets.scene));
         Grid { area: self.region().rounded_out(size).within(&picture), size }
@@ -200,9 +200,14 @@ impl<'a> Renderer<'a> {
     }
 }
 
-/// Small tiles stay in cache. But each tile rasterizes the meshes between it and a light, so dense ones want few tiles.
-fn tile_size(world: &World) -> [u32; 2] {
+/// Small tiles stay in cache, and share a small picture among the threads. But each tile rasterizes the meshes between
+/// it and a light, so dense ones want few tiles. The number of threads has no say, since the pixels must not depend on it.
+fn tile_size(world: &World, (width, height): (u32, u32)) -> [u32; 2] {
+    const SIZES: [[u32; 2]; 5] = [[128, 128], [128, 64], [64, 64], [64, 32], [32, 32]];
+    const ENOUGH_TILES: u32 = 24;
+    const MANY_CASTERS: usize = 500_000;
     let casters = world.instances.iter().filter(|instance| instance.caster == Caster::Triangles);
     let triangles: usize = casters.map(|instance| instance.mesh.geometry.triangles.len()).sum();
-    if triangles > 500_000 { [128, 128] } else { [128, 64] }
+    let mut sizes = SIZES.into_iter().skip(usize::from(triangles < MANY_CASTERS));
+    sizes.find(|size| width.div_ceil(size[0]) * height.div_ceil(size[1]) >= ENOUGH_TILES).unwrap_or(SIZES[4])
 }

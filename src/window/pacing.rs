@@ -9,7 +9,7 @@ const AIM: Duration = Duration::from_millis(21);
 const SLOW: Duration = Duration::from_millis(26);
 /// A finished picture that takes no longer than this needs no draft.
 const INSTANT: Duration = Duration::from_millis(10);
-const LEAST_SHARE: f64 = 1.0 / 8.0;
+const LEAST_SHARE: f64 = 1.0 / 20.0;
 const FASTEST_GROWTH: f64 = 1.25;
 
 #[derive(Clone, Copy, Debug)]
@@ -71,7 +71,7 @@ mod tests {
         pacer.drafted_in(Duration::from_millis(200));
         assert_eq!(pacer.draft_size((1000, 500)), Some((1000, 500)));
         assert!((QUICK..=SLOW).contains(&settled(&mut pacer, 400.0).1));
-        assert_eq!(settled(&mut pacer, 1e5).0, 125);
+        assert_eq!(settled(&mut pacer, 1e5).0, 50);
         assert_eq!(settled(&mut pacer, 12.0).0, 1000);
     }
 

@@ -2,6 +2,8 @@
 
 use std::f64::consts::{PI, TAU};
 
+use nalgebra::Complex;
+
 use super::instance::{MeshRef, SolidCaster};
 use super::{Assets, View, kind};
 use crate::mesh::{ICOSPHERE_SAGITTA, Lathe, Mesh, Solid, refined_sphere};
@@ -62,23 +64,29 @@ pub(super) fn tessellate<'a>(assets: &'a Assets<'a>, view: &View, shape: &SolidC
     }
 }
 
+/// A turn, as its cosine and sine. Multiplying two adds their angles, and takes no trigonometry.
+type Turn = Complex<f64>;
+
 /// The least and the greatest angle between the view's axis and a ball.
-fn angles_off_axis(view: &View, centre: &Vector, radius: f64) -> (f64, f64) {
+fn angles_off_axis(view: &View, centre: &Vector, radius: f64) -> (Turn, Turn) {
     let distance = centre.norm();
     if distance <= radius {
-        return (0.0, PI);
+        return (Turn::new(1.0, 0.0), Turn::new(-1.0, 0.0));
     }
-    let (middle, spread) = ((centre.dot(&view.forward) / distance).clamp(-1.0, 1.0).acos(), (radius / distance).asin());
-    (middle - spread, middle + spread)
+    let middle = Turn::new(centre.dot(&view.forward), centre.cross(&view.forward).norm()) / distance;
+    let sine = radius / distance;
+    let spread = Turn::new((1.0 - sine * sine).sqrt(), sine);
+    (middle * spread.conj(), middle * spread)
 }
 
 fn in_view(view: &View, centre: &Vector, radius: f64) -> bool {
-    angles_off_axis(view, centre, radius).0 <= view.corner_angle
+    let least = angles_off_axis(view, centre, radius).0;
+    least.re >= 0.0 && least.im <= view.corner_angle.im
 }
 
 /// The most pixels that a radian covers anywhere on a ball. A wide view stretches its rim.
 fn magnification(view: &View, centre: &Vector, radius: f64) -> f64 {
-    view.focal_length / angles_off_axis(view, centre, radius).1.min(view.corner_angle).cos().powi(2)
+    view.focal_length / angles_off_axis(view, centre, radius).1.re.max(view.corner_angle.re).powi(2)
 }
 
 /// The distance from the eye, given in the solid's space, to the curved side of a cylinder or cone.

@@ -78,6 +78,10 @@ impl<'a> World<'a> {
         }
     }
 
+    pub fn triangles(&self) -> u64 {
+        self.instances.iter().map(|instance| instance.mesh.geometry.triangles.len() as u64).sum()
+    }
+
     pub fn has_soft_lights(&self) -> bool {
         self.lights.iter().any(|light| light.radius > 0.0)
     }

@@ -20,7 +20,7 @@ pub(super) struct Placer<'a, 'v> {
 impl<'a> Placer<'a, '_> {
     /// Every object but the planes, and the box round each.
     pub fn bounded_instances(&self) -> (Vec<Instance<'a>>, Vec<Aabb>) {
-        let objects = self.assets.scene.objects.par_iter().zip(&self.assets.material_of).enumerate().with_min_len(1024);
+        let objects = self.assets.scene.objects.par_iter().zip(&self.assets.material_of).enumerate();
         let mut placed: (Vec<_>, Vec<_>) = objects
             .filter_map(|(index, (object, &material))| {
                 let (instance, bounds) = self.instance(object, material)?;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use nalgebra::{Matrix4, Vector4};
+use nalgebra::{Complex, Matrix4, Vector4};
 
 use crate::scene::{Camera, Point, Trs, Vector};
 use crate::simd::{F, Simd, V3, fma};
@@ -18,8 +18,8 @@ pub(crate) struct View {
     pub scale: f64,
     /// Pixels for each radian at the middle of the picture.
     pub focal_length: f64,
-    /// The angle between `forward` and the corners.
-    pub corner_angle: f64,
+    /// The cosine and sine of the angle between the axis and the farthest corner of the picture.
+    pub corner_angle: Complex<f64>,
     /// The least and the greatest depth that the camera sees, if there are any.
     pub depths: Option<[f32; 2]>,
     /// The columns and the rows whose centres lie in the camera's viewport, if it has one.
@@ -55,13 +55,15 @@ impl View {
         }
         let depths = camera.depths.map(|depths| depths.map(|depth| depth * scale));
         let from = |start: f64, side: f64| ((1.0 + start) / 2.0 * side - 0.5).ceil().clamp(0.0, side) as u32;
+        let off_axis = |corner: &Vector| corner.cross(&camera.forward).norm().atan2(corner.dot(&camera.forward));
+        let (sine, cosine) = corners.iter().map(off_axis).fold(0.0, f64::max).sin_cos();
         Self {
             eye: camera.position,
             forward: *camera.forward,
             mirrored: camera.mirrored,
             scale,
             focal_length: pixels_per_unit * parallel_depth.unwrap_or(1.0),
-            corner_angle: corners.iter().map(|corner| corner.angle(&camera.forward)).fold(0.0, f64::max),
+            corner_angle: Complex::new(cosine, sine),
             depths: depths.or(parallel_depth.map(|_| [0.0, PARALLEL_REACH])).map(|ends| ends.map(|end| end as f32)),
             viewport: camera.viewport.map(|[left, right, bottom, top]| {
                 [from(left, size.0)..from(right, size.0), height - from(top, size.1)..height - from(bottom, size.1)]
