@@ -1,26 +1,33 @@
 #!/usr/bin/env python3
 """Writes the sample meshes beside this script. Each stands on y = 0."""
 
+from collections.abc import Mapping, Sequence
 from math import cos, hypot, sin, tau
 from pathlib import Path
 
+Vector = Sequence[float]
+Face = Sequence[int]
 
-def cross(a, b):
+
+def cross(a: Vector, b: Vector) -> Vector:
     return (a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0])
 
 
-def unit(v):
+def unit(v: Vector) -> Vector:
     return tuple(x / hypot(*v) for x in v)
 
 
-def ring(radius, y, count, phase=0.0):
+def ring(radius: float, y: float, count: int, phase: float = 0.0) -> list[Vector]:
     angles = (tau * (i + phase) / count for i in range(count))
     return [(radius * sin(a), y, radius * cos(a)) for a in angles]
 
 
-def bands(rings, sides, closed=False):
+def bands(rings: int, sides: int, closed: bool = False) -> list[Face]:
     """Quads between consecutive rings of `sides` vertices."""
-    at = lambda i, j: i % rings * sides + j % sides
+
+    def at(i: int, j: int) -> int:
+        return i % rings * sides + j % sides
+
     return [
         (at(i, j), at(i, j + 1), at(i + 1, j + 1), at(i + 1, j))
         for i in range(rings if closed else rings - 1)
@@ -28,7 +35,7 @@ def bands(rings, sides, closed=False):
     ]
 
 
-def write(name, header, vertices, parts):
+def write(name: str, header: str, vertices: Sequence[Vector], parts: Mapping[str, Sequence[Face]]) -> None:
     """`parts` maps a statement, such as `s 1`, to the faces that follow it."""
     floor = min(y for _, y, _ in vertices)
     lines = [header] + [f"v {x:z.4f} {y - floor:z.4f} {z:z.4f}" for x, y, z in vertices]
@@ -37,8 +44,8 @@ def write(name, header, vertices, parts):
     Path(__file__).with_name(name).write_text("\n".join(lines) + "\n")
 
 
-def knot(steps=270, sides=20, thickness=0.19):
-    def centre(t):
+def knot(steps: int = 270, sides: int = 20, thickness: float = 0.19) -> None:
+    def centre(t: float) -> Vector:
         radius = 0.72 + 0.3 * cos(5 * t)
         return (radius * sin(2 * t), -radius * cos(2 * t), 0.3 * sin(5 * t))
 
@@ -52,20 +59,25 @@ def knot(steps=270, sides=20, thickness=0.19):
     write("knot.obj", "# A (2, 5) torus knot.", vertices, {"s 1": bands(steps, sides, closed=True)})
 
 
-def vase(name, header, sides, style):
+def vase(name: str, header: str, sides: int, style: str) -> None:
     profile = [(0.30, 0), (0.42, 0.16), (0.56, 0.42), (0.65, 0.7), (0.67, 0.95), (0.6, 1.18), (0.45, 1.36),
-               (0.29, 1.5), (0.22, 1.66), (0.24, 1.82), (0.34, 1.96), (0.33, 2.0), (0.27, 1.97), (0.17, 1.7)]
+               (0.29, 1.5), (0.22, 1.66), (0.24, 1.82), (0.34, 1.96), (0.33, 2.0), (0.27, 1.97), (0.17, 1.7)]  # fmt: skip
     vertices = [v for i, (radius, y) in enumerate(profile) for v in ring(radius, y, sides, i / 2)]
     faces = [face for a, b, c, d in bands(len(profile), sides) for face in ((a, b, d), (b, c, d))]
     caps = [range(sides - 1, -1, -1), range(len(vertices) - sides, len(vertices))]
     write(name, header, vertices, {style: faces, "s 0": caps})
 
 
-def gem(sides=12):
+def gem(sides: int = 12) -> None:
     layers = [(0.5, 0.5, 0.5), (1, 0.9, 0), (1, 0.95, 0), (0.84, 1.16, 0.5), (0.56, 1.3, 0)]
     vertices = [v for radius, y, phase in layers for v in ring(radius, y, sides, phase)] + [(0, 0, 0)]
-    at = lambda layer, j: layer * sides + j % sides
-    pavilion, girdle, crown = [], [], []
+
+    def at(layer: int, j: int) -> int:
+        return layer * sides + j % sides
+
+    pavilion: list[Face] = []
+    girdle: list[Face] = []
+    crown: list[Face] = []
     for j in range(sides):
         pavilion += [(len(vertices) - 1, at(0, j + 1), at(0, j)), (at(0, j), at(1, j + 1), at(1, j))]
         pavilion += [(at(0, j), at(0, j + 1), at(1, j + 1))]

@@ -26,11 +26,11 @@ COUNT = 520
 random = Random(11)
 
 
-def colour(saturation, value):
+def colour(saturation: float, value: float) -> str:
     return ",".join(str(round(255 * part)) for part in hsv_to_rgb(random.choice(HUES), saturation, value))
 
 
-def look():
+def look() -> str:
     kind = random.random()
     if kind < 0.64:
         return colour(random.uniform(0.55, 0.85), random.uniform(0.7, 0.95))
