@@ -224,3 +224,8 @@ fn coincident_surfaces_neither_speckle_nor_shadow_each_other() {
         }
     }
 }
+
+#[test]
+fn hundreds_of_triangles_to_a_pixel_are_true_too() {
+    assert_true_with(&from_the_front(every_shape()), 1.0, Vector::zeros(), |mode| centres(mode).segments(2_048));
+}

@@ -1,6 +1,8 @@
 //! The real binary, run as a user would run it.
 
 mod check;
+#[cfg(all(unix, feature = "window"))]
+mod examples;
 mod explain;
 mod folder;
 mod formats;
