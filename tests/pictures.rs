@@ -229,3 +229,15 @@ fn coincident_surfaces_neither_speckle_nor_shadow_each_other() {
 fn hundreds_of_triangles_to_a_pixel_are_true_too() {
     assert_true_with(&from_the_front(every_shape()), 1.0, Vector::zeros(), |mode| centres(mode).segments(2_048));
 }
+
+#[test]
+fn a_crowd_of_balls_casts_true_shadows() {
+    // They hang out of sight, so thickly that the beams toward the light hold hundreds.
+    let mut random = fastrand::Rng::with_seed(1);
+    let crowd = (0..1_500).fold(floor(), |scene, _| {
+        let centre = v(4.0 * random.f64() - 2.0, 10.0 + 4.0 * random.f64(), 4.0 * random.f64() - 2.0);
+        scene.with(Sphere { centre, diameter: 0.1 })
+    });
+    let ball = Sphere { centre: v(0, 1, 0), diameter: 2.0 };
+    assert_true(&crowd.with(ball).light(v(0, 20, 0), 0.8).seen(v(0, 8, 16), v(0, 0, 0), 70.0));
+}

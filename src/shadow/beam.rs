@@ -1,13 +1,20 @@
 //! Finding the solids that may lie between a light and a block of visible points.
 
+use std::ops::ControlFlow;
+
 use super::Receivers;
 use super::blocker::{Candidates, darken};
+use super::traced::darken_by_rays;
 use crate::mesh::Solid;
 use crate::simd::*;
-use crate::world::{Caster, Lamp, SolidCaster, World};
+use crate::trace::Pending;
+use crate::world::{Lamp, SolidCaster, World};
 
 /// Room for rounding, as a share of the distance from the light.
 const ROUNDING: f32 = 2e-6;
+
+/// Tracing the rays of a block takes about as long as testing it against this many solids.
+const CROWD: u32 = 128;
 
 /// Sixteen cones with their tips at the light. A cosine of −1 with a sine of 0 holds every direction.
 #[derive(Clone, Copy)]
@@ -93,7 +100,10 @@ struct Group {
 pub(super) struct Blocks {
     groups: Vec<Group>,
     nodes: Vec<u32>,
+    /// The instances that the beams of one group touch, and which blocks do.
+    touched: Vec<(u32, u16)>,
     candidates: Candidates,
+    stack: Vec<Pending>,
 }
 
 impl Blocks {
@@ -124,30 +134,54 @@ impl Blocks {
     #[simd]
     pub fn cast<S: Simd>(&mut self, simd: S, world: &World, light: &Lamp, receivers: Receivers, dark: &mut [u16]) {
         let lamp = V3::splat(simd, light.position.cast::<f32>());
-        for (group, first_block) in self.groups.iter().zip((0..).step_by(LANES)) {
-            if group.filled == 0 {
+        for (group, first_block) in (0..self.groups.len()).zip((0..).step_by(LANES)) {
+            let filled = self.groups[group].filled;
+            if filled == 0 {
                 continue;
             }
-            let beams = block_beams(group, lamp, first_block, receivers);
-            let whole = beams.union(mask(simd, group.filled));
-            self.nodes.push(0);
-            while let Some(index) = self.nodes.pop() {
-                let node = &world.tree.nodes[index as usize];
-                let radius = V3::load(simd, &node.reach).length_squared().sqrt();
-                let touched = node.children & bits(whole.touch_balls(V3::load(simd, &node.centre) - lamp, radius));
-                self.nodes.extend(each_lane(touched & !node.leaves).map(|lane| node.first[lane]));
-                for lane in each_lane(touched & node.leaves) {
-                    let index = world.instance_at(node.first[lane]);
-                    let Caster::Solid(shape) = &world.instances[index].caster else { continue };
-                    let blocks = group.filled & bits(beams.touch_solid(shape, light));
-                    // With the eye inside, so is the light, or the world would have dropped it.
-                    if blocks != 0 && world.instances[index].fronts_only {
-                        let results = (&mut *dark, &mut self.candidates);
-                        darken(simd, (shape, index as u32, light), (first_block, blocks), receivers, results);
-                    }
+            let beams = block_beams(&self.groups[group], lamp, first_block, receivers);
+            if self.find_solids(world, light, &beams, filled).is_break() {
+                for block in each_lane(filled) {
+                    darken_by_rays(simd, (world, lamp), first_block + block, receivers, (dark, &mut self.stack));
                 }
+                continue;
+            }
+            for &(index, blocks) in &self.touched {
+                let Some(shape) = world.instances[index as usize].solid_seen_from_outside() else { continue };
+                let results = (&mut *dark, &mut self.candidates);
+                darken(simd, (shape, index, light), (first_block, blocks), receivers, results);
             }
         }
+    }
+
+    /// Lists the solids that the `filled` beams touch, but gives up on a crowd of them.
+    #[inline(always)]
+    fn find_solids<S: Simd>(&mut self, world: &World, light: &Lamp, beams: &Beams<S>, filled: u16) -> ControlFlow<()> {
+        let simd = beams.sine.simd;
+        let (lamp, whole) = (V3::splat(simd, light.position.cast::<f32>()), beams.union(mask(simd, filled)));
+        let mut pairs = 0;
+        self.touched.clear();
+        self.nodes.clear();
+        self.nodes.push(0);
+        while let Some(index) = self.nodes.pop() {
+            let node = &world.tree.nodes[index as usize];
+            let radius = V3::load(simd, &node.reach).length_squared().sqrt();
+            let touched = node.children & bits(whole.touch_balls(V3::load(simd, &node.centre) - lamp, radius));
+            self.nodes.extend(each_lane(touched & !node.leaves).map(|lane| node.first[lane]));
+            for lane in each_lane(touched & node.leaves) {
+                let index = world.instance_at(node.first[lane]);
+                let Some(shape) = world.instances[index].solid_seen_from_outside() else { continue };
+                let blocks = filled & bits(beams.touch_solid(shape, light));
+                if blocks != 0 {
+                    self.touched.push((index as u32, blocks));
+                    pairs += blocks.count_ones();
+                }
+            }
+            if pairs > CROWD * filled.count_ones() {
+                return ControlFlow::Break(());
+            }
+        }
+        ControlFlow::Continue(())
     }
 }
 

@@ -1,8 +1,8 @@
 //! Which of a tile's visible points each light cannot reach. Shadows are exact: there are no shadow maps.
 //!
 //! Meshes are rasterized over the points themselves, as the light sees them. Curved solids are culled by beams from
-//! the light, and settled by bounds round their triangles. A plane mostly parts a light from everything or nothing,
-//! which the world has dealt with already.
+//! the light, or by rays where they crowd, and settled by bounds round their triangles. A plane mostly parts a light
+//! from everything or nothing, which the world has dealt with already.
 
 mod beam;
 mod blocker;

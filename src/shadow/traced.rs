@@ -1,8 +1,10 @@
-//! Shadow rays that are traced: those of points that the eye does not see directly, and of lights that have a size.
+//! Shadow rays that are traced: those of points that the eye does not see directly, of lights that have a size, and
+//! through crowds of solids.
 
+use super::Receivers;
 use super::solids::Partial;
 use crate::simd::*;
-use crate::trace::{Pending, Quarry, Query, Search, Walk};
+use crate::trace::{Pending, Quarry, Query, Rays, Search, Walk};
 use crate::world::{Caster, World};
 
 /// The lanes whose segment, from its origin to the end of its direction, meets something opaque.
@@ -38,4 +40,30 @@ pub(crate) fn blocked<S: Simd>(simd: S, world: &World, query: &Query<S>, aim: U<
         }
     }
     query.lanes & (dark | bits(search.distance.simd_lt(0.0)))
+}
+
+/// Darkens the points of one block that a solid hides from a light at `lamp`.
+#[simd]
+#[inline(never)]
+pub(super) fn darken_by_rays<S: Simd>(
+    simd: S,
+    (world, lamp): (&World, V3<S>),
+    block: usize,
+    receivers: Receivers,
+    (dark, stack): (&mut [u16], &mut Vec<Pending>),
+) {
+    let (whole_way, retired) = (splat(simd, 1.0), splat(simd, -1.0));
+    for at in receivers.block(block) {
+        let origin = V3::load(simd, &receivers.surfaces[at].point);
+        let rays = Rays { origin, direction: lamp - origin };
+        let starts_on = receivers.hits[receivers.order[at] as usize].instance.load(simd);
+        let walk = Walk::new(&world.tree, &rays, receivers.seen[at] & !dark[at], stack);
+        while let Some(leaf) = walk.next_leaf(mask(simd, dark[at]).select(retired, whole_way), stack) {
+            let index = world.instance_at(leaf.first);
+            let lanes = leaf.rays & bits(starts_on.simd_ne(index as u32));
+            if let Some(shape) = world.instances[index].solid_seen_from_outside().filter(|_| lanes != 0) {
+                dark[at] |= Partial::of(shape).is_crossed(&rays, Some(false), lanes);
+            }
+        }
+    }
 }

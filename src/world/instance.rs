@@ -100,6 +100,15 @@ pub(crate) struct Instance<'a> {
 }
 
 impl<'a> Instance<'a> {
+    /// The solid, if it can shadow what the eye sees. With the eye inside, so is every light that the world has kept.
+    #[inline(always)]
+    pub fn solid_seen_from_outside(&self) -> Option<&SolidCaster> {
+        match &self.caster {
+            Caster::Solid(shape) if self.fronts_only => Some(shape),
+            _ => None,
+        }
+    }
+
     /// `placement` leads to render space.
     pub(super) fn new(mesh: MeshRef<'a>, placement: &Trs, material: u32) -> Self {
         /// Some ten roundings of `f32`: the matrices of the camera and of a light each move a vertex a few times.
