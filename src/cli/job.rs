@@ -1,7 +1,5 @@
 //! The steps that every drawing command shares.
 
-use std::borrow::Cow;
-use std::cell::Cell;
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
@@ -23,15 +21,12 @@ pub(super) fn start_threads(count: Option<u32>) -> Result<(), Failure> {
         .map_err(Failure::no_threads)
 }
 
-/// Why the scene from `file` cannot be drawn with these settings.
-pub(super) fn refusal(error: RenderError, file: &Path, scene: &Scene, settings: &Settings) -> Failure {
+/// Why `file`, which has this many `cameras`, cannot be drawn through the one with the index `camera`.
+pub(super) fn refusal(error: RenderError, file: &Path, camera: usize, cameras: usize) -> Failure {
     match error {
-        RenderError::NoSuchCamera => Failure::usage(format!(
-            "there is no camera {}: '{}' has {}",
-            settings.camera + 1,
-            file.display(),
-            scene.cameras.len()
-        )),
+        RenderError::NoSuchCamera => {
+            Failure::usage(format!("there is no camera {}: '{}' has {cameras}", camera + 1, file.display()))
+        }
         other => other.into(),
     }
 }
@@ -44,8 +39,6 @@ pub(super) struct Job {
     reading: Reading,
     staging: Staging,
     settings: Settings,
-    script_settings: Settings,
-    is_script: Cell<bool>,
     pub quiet: bool,
 }
 
@@ -55,30 +48,16 @@ impl Job {
         args.picture.one_camera()?;
         let reading = settings::reading_for(args)?;
         start_threads(args.threads)?;
-        let (staging, script_settings) = (settings::staging(args), settings::for_script(settings.clone(), args));
-        Ok(Self { file, reading, staging, settings, script_settings, is_script: Cell::default(), quiet: args.quiet })
+        let (staging, settings) = (settings::staging(args), settings::for_file(&file, settings, args));
+        Ok(Self { file, reading, staging, settings, quiet: args.quiet })
     }
 
-    fn settings(&self) -> &Settings {
-        if self.is_script.get() { &self.script_settings } else { &self.settings }
-    }
-
-    /// Reads the file, and hands its first scene to `work`.
+    /// Reads the file, and hands its first scene to `work`. Warnings come last, so that any error leads the report.
     pub fn with_scene(&self, work: impl FnOnce(&Scene) -> Result<(), Failure>) -> Result<(), Failure> {
-        self.with_source(|source| work(&self.scene(source, 0)))
-    }
-
-    pub fn scene<'a>(&self, source: &'a Source, index: usize) -> Cow<'a, Scene> {
-        source.scene(index, &self.staging, self.settings())
-    }
-
-    /// Warnings come last, so that any error leads the report.
-    pub fn with_source(&self, work: impl FnOnce(&Source) -> Result<(), Failure>) -> Result<(), Failure> {
         let source = ManuallyDrop::new(
             Source::open(&self.file, &self.reading).map_err(|error| Failure::Input(error.diagnostics().to_vec()))?,
         );
-        self.is_script.set(source.is_script());
-        work(&source)?;
+        work(&source.scene(0, &self.staging, &self.settings))?;
         if !self.quiet {
             report::diagnostics(&source.warnings);
         }
@@ -86,7 +65,9 @@ impl Job {
     }
 
     pub fn renderer<'a>(&self, scene: &'a Scene) -> Result<ManuallyDrop<Renderer<'a>>, Failure> {
-        let renderer = Renderer::new(scene, self.settings());
-        renderer.map(ManuallyDrop::new).map_err(|error| refusal(error, &self.file, scene, self.settings()))
+        let renderer = Renderer::new(scene, &self.settings);
+        renderer
+            .map(ManuallyDrop::new)
+            .map_err(|error| refusal(error, &self.file, self.settings.camera, scene.cameras.len()))
     }
 }

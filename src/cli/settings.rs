@@ -1,6 +1,7 @@
 //! Raw flags, turned once into settings.
 
 use std::env;
+use std::path::Path;
 
 use super::args::{JobArgs, ReadingArgs};
 use super::choices::{
@@ -10,7 +11,7 @@ use super::failure::Failure;
 use super::values::{self, Backdrop, CameraChoice};
 use crate::formats::{self, Options, Reading};
 use crate::render::{Mode, Settings, Shading, Specular, Tone};
-use crate::scene::{Side, Staging, Up};
+use crate::scene::{Side, Staging, Up, rgb_from_bytes};
 use crate::shade::Show;
 
 /// Also puts `--root` into force.
@@ -49,9 +50,13 @@ pub(super) fn staging(JobArgs { model, .. }: &JobArgs) -> Staging {
             UpArg::Z => Up::Z,
         }),
         ortho: model.ortho,
-        colour: model.colour.map(|rgb| rgb.map(|level| f32::from(level) / 255.0)),
+        colour: model.colour.map(rgb_from_bytes),
         ..Staging::default()
     }
+}
+
+pub(super) fn for_file(file: &Path, settings: Settings, args: &JobArgs) -> Settings {
+    if formats::names_a_script(file) { for_script(settings, args) } else { settings }
 }
 
 /// A script is flat-shaded and has no shadows, unless a flag says otherwise.

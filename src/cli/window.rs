@@ -2,22 +2,18 @@
 
 use std::path::PathBuf;
 
-use rayon::{ThreadPoolBuildError, ThreadPoolBuilder};
+use rayon::ThreadPoolBuilder;
 
 use super::args::{JobArgs, RenderArgs};
 use super::failure::Failure;
-use super::{report, settings};
-use crate::render::RenderError;
+use super::{job, report, settings};
 use crate::window::{Document, Editor, Setup, Window, fitted_to_screen};
 
 pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
     let setup = setup(args.window_file()?, &args.job)?;
     // The main thread is in neither pool, since it must always be free for input.
     let threads = || ThreadPoolBuilder::new().num_threads(args.job.threads.map_or(0, |count| count as usize));
-    let no_threads = |error: ThreadPoolBuildError| {
-        Failure::problem(format!("cannot start threads: {error}"), "ask for fewer with --threads")
-    };
-    threads().build_global().map_err(no_threads)?;
+    threads().build_global().map_err(Failure::no_threads)?;
     let editor = editor(setup, fitted_to_screen)?;
     let no_window = |error: minifb::Error| {
         let message = format!("there is no display to open a window on ({error})");
@@ -27,18 +23,12 @@ pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
     if !args.job.quiet {
         report::diagnostics(editor.warnings());
     }
-    window.run(editor, threads().build().map_err(no_threads)?).map_err(no_window)
+    window.run(editor, threads().build().map_err(Failure::no_threads)?).map_err(no_window)
 }
 
 pub(super) fn setup(file: PathBuf, args: &JobArgs) -> Result<Setup, Failure> {
-    let settings = settings::from_flags(args)?;
-    Ok(Setup {
-        file,
-        reading: settings::reading_for(args)?,
-        staging: settings::staging(args),
-        script_settings: settings::for_script(settings.clone(), args),
-        settings,
-    })
+    let settings = settings::for_file(&file, settings::from_flags(args)?, args);
+    Ok(Setup { file, reading: settings::reading_for(args)?, staging: settings::staging(args), settings })
 }
 
 /// `fit` turns the picture's size into the window's.
@@ -46,11 +36,6 @@ pub(super) fn editor(setup: Setup, fit: fn((u32, u32)) -> (u32, u32)) -> Result<
     let file = setup.file.clone();
     let document = Document::open(setup).map_err(|error| Failure::Input(error.diagnostics().to_vec()))?;
     let (settings, scene) = (document.settings(), document.scene());
-    let (size, wanted, cameras) = (fit(settings.size_for(scene)), settings.camera + 1, scene.cameras.len());
-    Editor::new(document, size).map_err(|error| match error {
-        RenderError::NoSuchCamera => {
-            Failure::usage(format!("there is no camera {wanted}: '{}' has {cameras}", file.display()))
-        }
-        other => other.into(),
-    })
+    let (size, camera, cameras) = (fit(settings.size_for(scene)), settings.camera, scene.cameras.len());
+    Editor::new(document, size).map_err(|error| job::refusal(error, &file, camera, cameras))
 }

@@ -55,9 +55,18 @@ pub(super) fn read_text(path: &Path) -> io::Result<Vec<u8>> {
 
 /// The text of a file that the user names, which may be anywhere, and may be a pipe.
 pub(super) fn read_input(path: &Path) -> io::Result<Vec<u8>> {
+    read_within_limit(open_text(path, MAX_TEXT_BYTES)?)
+}
+
+/// [`read_input`], for bytes from anywhere.
+pub(crate) fn read_stream(bytes: impl Read) -> io::Result<Vec<u8>> {
+    read_within_limit(decoded(bytes))
+}
+
+/// A pipe has no length to check beforehand.
+fn read_within_limit(reader: impl Read) -> io::Result<Vec<u8>> {
     let mut text = Vec::new();
-    // A pipe has no length to check beforehand.
-    open_text(path, MAX_TEXT_BYTES)?.take(MAX_TEXT_BYTES + 1).read_to_end(&mut text)?;
+    reader.take(MAX_TEXT_BYTES + 1).read_to_end(&mut text)?;
     if text.len() as u64 > MAX_TEXT_BYTES { Err(too_large(MAX_TEXT_BYTES)) } else { Ok(text) }
 }
 

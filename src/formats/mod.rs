@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use self::faces::{MAX_MESH_COUNT, model_of_arrays};
-pub(crate) use self::files::confine_named_files;
+pub(crate) use self::files::{confine_named_files, read_stream};
 use self::model_draft::ModelDraft;
 use self::pictures::Pictures;
 #[cfg(feature = "window")]

@@ -14,7 +14,7 @@ pub(crate) use clustered::{Mesh, Round};
 pub(crate) use geometry::{Attribute, Corners, Geometry, Row};
 pub(crate) use icosphere::{ICOSPHERE_SAGITTA, icosphere, refined_sphere};
 pub(crate) use lathe::{Lathe, Solid};
-pub(crate) use morton::Key;
+pub(crate) use morton::{Key, partition};
 pub(crate) use tree::{Node, Tree};
 
 /// Fewer triangles than this are not worth waking another thread for.

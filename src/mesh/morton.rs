@@ -65,13 +65,13 @@ pub(super) fn cut(keys: &mut [Key], leaf_size: usize, few: usize) -> usize {
     }
 }
 
-/// Lomuto's partition, with no branch to mispredict.
-fn partition(keys: &mut [Key], comes_first: impl Fn(Key) -> bool) -> usize {
+/// Lomuto's partition, with no branch to mispredict. Returns how many come first.
+pub(crate) fn partition<T: Copy>(items: &mut [T], comes_first: impl Fn(T) -> bool) -> usize {
     let mut end = 0;
-    for at in 0..keys.len() {
-        let key = keys[at];
-        keys.swap(at, end);
-        end += usize::from(comes_first(key));
+    for at in 0..items.len() {
+        let item = items[at];
+        items.swap(at, end);
+        end += usize::from(comes_first(item));
     }
     end
 }

@@ -51,13 +51,13 @@ impl Renderer<'_> {
         progress: &(dyn Fn(f32) -> ControlFlow<()> + Sync),
     ) -> ControlFlow<()> {
         let tiling = Tiling::new(image, PATH_TILE);
-        sums.resize_with(tiling.len(), Mutex::default);
+        sums.resize_with(tiling.grid.len(), Mutex::default);
         let draw = |painter: &mut Painter, tile: Tile| {
             let (done, sums) = &mut *locked(&sums[tile.index]);
             let samples = std::mem::replace(done, end)..end;
             dispatch!(self.level, simd => painter.draw_paths(simd, tools, tile, samples, sums));
             self.copy_out(painter, &tiling, tile, 0);
         };
-        tiling.draw(&self.idle_painters, draw, progress)
+        tiling.grid.draw(&self.idle_painters, draw, progress)
     }
 }

@@ -1,6 +1,6 @@
 //! Sharing a picture's tiles among the threads.
 
-use std::ops::{ControlFlow, Deref};
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -86,14 +86,6 @@ impl<'a> Tiling<'a> {
     }
 
     pub fn band(&self, tile: Tile) -> MutexGuard<'_, Band<'a>> {
-        locked_soon(&self.bands[tile.index / self.columns()])
-    }
-}
-
-impl Deref for Tiling<'_> {
-    type Target = Grid;
-
-    fn deref(&self) -> &Grid {
-        &self.grid
+        locked_soon(&self.bands[tile.index / self.grid.columns()])
     }
 }

@@ -6,7 +6,6 @@ use super::occlusion::Occlusion;
 use super::sorting::Sorter;
 use super::{BLOCK, Receivers};
 use crate::mesh::Aabb;
-use crate::raster::Winding;
 use crate::simd::*;
 use crate::trace::shadow_origin;
 use crate::world::{Caster, Lamp, World};
@@ -114,8 +113,8 @@ impl MeshShadows {
         for item in self.casters.drain(..) {
             let instance = &world.instances[world.instance_at(item)];
             if instance.caster == Caster::Triangles {
-                let view = (&projection.times(&instance.render_from_object), Winding::Either);
-                self.occlusion.draw(simd, &instance.mesh, view, cloud);
+                let clip_from_object = projection.times(&instance.render_from_object);
+                self.occlusion.draw(simd, &instance.mesh, &clip_from_object, cloud);
             }
         }
         if tangled {

@@ -71,11 +71,11 @@ impl Occlusion {
 
     /// Darkens the points that a mesh hides.
     #[simd]
-    pub fn draw<S: Simd>(&mut self, simd: S, mesh: &Mesh, view: (&Projection, Winding), cloud: &mut Cloud) {
+    pub fn draw<S: Simd>(&mut self, simd: S, mesh: &Mesh, projection: &Projection, cloud: &mut Cloud) {
         let mut next = Some(0);
         while let Some(index) = next {
             let node = &mesh.tree.nodes[index as usize];
-            let (boxes, children) = children_over(simd, node, view.0, cloud);
+            let (boxes, children) = children_over(simd, node, projection, cloud);
             for lane in each_lane(children & !node.leaves) {
                 if hides_a_block(simd, cloud, &boxes.lane(lane)) {
                     self.nodes.push(node.first[lane]);
@@ -88,13 +88,13 @@ impl Occlusion {
                 if broad >> lane & 1 == 0 {
                     self.clusters.push(cluster);
                 } else {
-                    self.draw_broad(simd, &mesh.geometry, &cluster, view, cloud);
+                    self.draw_broad(simd, &mesh.geometry, &cluster, projection, cloud);
                 }
             }
             next = self.nodes.pop();
             if self.clusters.len() >= CLUSTERS_PER_TURN || next.is_none() {
                 self.find_chunks(simd, cloud);
-                self.draw_clusters(simd, &mesh.geometry, view, cloud);
+                self.draw_clusters(simd, &mesh.geometry, projection, cloud);
             }
         }
     }
@@ -147,13 +147,13 @@ impl Occlusion {
         simd: S,
         geometry: &Geometry,
         cluster: &Cluster,
-        view: (&Projection, Winding),
+        projection: &Projection,
         cloud: &mut Cloud,
     ) {
         if !hides_a_block(simd, cloud, &cluster.area) {
             return;
         }
-        let batch = Batch::new(U::splat(simd, 0), &corners_of(simd, geometry, cluster), view.0, view.1);
+        let batch = Batch::new(U::splat(simd, 0), &corners_of(simd, geometry, cluster), projection, Winding::Either);
         let live = self.setups.set(0, &batch, &cloud.whole.grid(1, 1)) & cloud.whole.under(&batch.footprint);
         let (footprints, lanes) = (Boxes::of(&batch.footprint), lane_numbers(simd) << Pair::CHUNK_SHIFT);
         for slot in each_lane(bits(live) & first_lanes(cluster.count.into())) {
@@ -187,13 +187,7 @@ impl Occlusion {
 
     #[simd]
     #[inline(never)]
-    fn draw_clusters<S: Simd>(
-        &mut self,
-        simd: S,
-        geometry: &Geometry,
-        view: (&Projection, Winding),
-        cloud: &mut Cloud,
-    ) {
+    fn draw_clusters<S: Simd>(&mut self, simd: S, geometry: &Geometry, projection: &Projection, cloud: &mut Cloud) {
         // Fetching all corners first lets the loads of one cluster overlap the waits of another.
         self.corners.resize(self.corners.len().max(3 * self.clusters.len()), Default::default());
         for (cluster, corners) in self.clusters.iter().zip(self.corners.as_chunks_mut::<3>().0) {
@@ -202,7 +196,7 @@ impl Occlusion {
         let (grid, mut slot, mut start) = (cloud.whole.grid(1, 1), 0, 0);
         for index in 0..self.clusters.len() {
             let Cluster { count, end, .. } = self.clusters[index];
-            let batch = Batch::new(U::splat(simd, 0), &self.corners.as_chunks().0[index], view.0, view.1);
+            let batch = Batch::new(U::splat(simd, 0), &self.corners.as_chunks().0[index], projection, Winding::Either);
             let live = self.setups.set(slot, &batch, &grid) & mask(simd, first_lanes(count.into()));
             self.queue_pairs(&batch, (slot, live), start..end as usize, cloud);
             (slot, start) = (slot + LANES, end as usize);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::cloud::{Area, Chunk, Cloud};
+use crate::mesh::partition;
 use crate::simd::*;
 
 /// The grid has about this many points to a cell, and cells this many times as tall as wide, so a chunk is square.
@@ -133,11 +134,6 @@ fn area_of(points: &[[u32; 4]]) -> Area {
 /// Puts first the points in one half of the area, and returns their number.
 fn halve(points: &mut [[u32; 4]], area: &Area) -> usize {
     let axis = usize::from(area.size()[1] > area.size()[0]);
-    let (middle, mut end) = (area.sides[2 * axis].midpoint(area.sides[2 * axis + 1]), 0);
-    for at in 0..points.len() {
-        let below = f32::from_bits(points[at][axis]) < middle;
-        points.swap(at, end);
-        end += usize::from(below);
-    }
-    end
+    let middle = area.sides[2 * axis].midpoint(area.sides[2 * axis + 1]);
+    partition(points, |point| f32::from_bits(point[axis]) < middle)
 }

@@ -72,7 +72,7 @@ impl Document {
 
     /// As the flags give them.
     pub fn settings(&self) -> &Settings {
-        if self.source.is_script() { &self.setup.script_settings } else { &self.setup.settings }
+        &self.setup.settings
     }
 
     pub(super) fn is_model(&self) -> bool {

@@ -8,9 +8,8 @@ use super::outline::outline;
 use super::pacing::Pacer;
 use crate::film::Image;
 use crate::render::settings::SAMPLES;
-use crate::render::{Mode, PathSums, RenderError, Renderer, Settings};
+use crate::render::{PathSums, RenderError, Renderer, Settings};
 use crate::scene::{Camera, Scene};
-use crate::shade::Show;
 use crate::world::MeshStore;
 
 /// Path mode shows its picture after at most this many more samples.
@@ -109,7 +108,7 @@ impl<'a> Easel<'a> {
     ) -> Result<Option<Picture>, RenderError> {
         let Order { settings, size, camera, .. } = &last.order;
         let go_on = |_| if is_outdated() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        if (settings.mode, settings.show) != (Mode::Path, Show::Lit) {
+        if !self.renderer.refines() {
             let (picture, stopped) = self.draw(&last.order, None, &go_on)?;
             return Ok((!stopped).then_some(picture).inspect(|picture| self.kit.pacer.finished_in(picture.time)));
         }

@@ -17,8 +17,6 @@ pub(crate) struct Setup {
     pub reading: Reading,
     pub staging: Staging,
     pub settings: Settings,
-    /// In place of `settings`, if the file is a script.
-    pub script_settings: Settings,
 }
 
 pub(super) struct Loaded {

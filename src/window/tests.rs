@@ -37,8 +37,8 @@ impl Session {
     fn open_with(files: &[(&str, &str)], reading: Reading, settings: Settings) -> Self {
         let folder = TempDir::new().unwrap();
         files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
-        let (file, staging, script_settings) = (folder.path().join(files[0].0), Staging::default(), settings.clone());
-        let document = Document::open(Setup { file: file.clone(), reading, staging, settings, script_settings });
+        let (file, staging) = (folder.path().join(files[0].0), Staging::default());
+        let document = Document::open(Setup { file: file.clone(), reading, staging, settings });
         let mut editor = Editor::new(document.unwrap(), SIZE).unwrap();
         editor.snapshot_folder = folder.path().to_owned();
         Self { editor, folder, file, clock: Instant::now(), writes: 0 }

@@ -87,7 +87,7 @@ impl Input<'_> {
                 continue;
             }
             let renderer = Renderer::reusing(&scene, &settings, &meshes)
-                .map_err(|error| job::refusal(error, path, &scene, &settings))?;
+                .map_err(|error| job::refusal(error, path, settings.camera, scene.cameras.len()))?;
             if renderer.refines() {
                 deferral.get_or_insert_with(|| interrupt.defer());
             }

@@ -8,8 +8,6 @@ use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::ops::Range;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
 pub(crate) use self::values::Values;
 use super::fields::{self, Field};
 use super::{meshes, options};
@@ -29,7 +27,7 @@ type Splice = (Range<usize>, String);
 /// The bytes of a file with `changes` made to the lines of those numbers, in the file's own encoding.
 pub(crate) fn rewrite(file: &[u8], changes: &BTreeMap<usize, Change>, from_base: bool) -> io::Result<Vec<u8>> {
     let mut text = Vec::new();
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file).read_to_end(&mut text)?;
+    files::decoded(file).read_to_end(&mut text)?;
     let (encoding, mark) = Encoding::of(file);
     let mut rewritten = file[..mark].to_vec();
     let (mut in_text, mut in_file) = (0, mark);

@@ -13,14 +13,15 @@ use self::meshes::Meshes;
 use self::statement::Statement;
 use super::{Content, Opened, Options, files};
 use crate::diagnostic::{Diagnostic, MAX_ERRORS};
-use crate::scene::{Camera, Direction, Display, Light, MAX_MAGNITUDE, Material, Object, Point, Rgb, Script, Vector};
+use crate::scene::{
+    Camera, Direction, Display, Light, MAX_LIGHTS, MAX_MAGNITUDE, MAX_OBJECTS, Material, Object, Point, Rgb, Script,
+    Vector, direction_of,
+};
 
 const DEFAULT_SIZE: (u32, u32) = (500, 500);
 /// The colour, Kd, Ks and N of an `object` that has none.
 const DEFAULT_SURFACE: [f64; 6] = [1.0, 1.0, 1.0, 0.8, 0.0, 1.0];
 const MAX_SIDE: f64 = 65_536.0;
-const MAX_LIGHTS: usize = 4096;
-const MAX_OBJECTS: usize = 10_000_000;
 const MAX_DISPLAYS: usize = 100_000;
 /// As for any camera, in degrees.
 const WIDEST_VIEW: f64 = 179.0;
@@ -194,15 +195,15 @@ fn observer(
     half: f64,
 ) -> Result<Camera, Diagnostic> {
     let towards = centre - eye;
-    if !towards.amax().is_normal() {
-        Err(it.error(1..7, "the eye is at the point that it looks at", "move one of the two"))
-    } else if hither < 0.0 || yon <= hither {
+    let Some(forward) = direction_of(towards).filter(|_| towards.amax().is_normal()) else {
+        return Err(it.error(1..7, "the eye is at the point that it looks at", "move one of the two"));
+    };
+    if hither < 0.0 || yon <= hither {
         Err(it.error(8..10, "nothing lies between hither and yon", "give a hither of 0 or more, and a greater yon"))
     } else if !(NARROWEST..=90.0).contains(&half) {
         Err(it.error(10.., "the view angle is out of range", "give half the horizontal angle: above 0, and up to 90"))
     } else {
-        // The square of a tiny length would vanish.
-        let camera = Camera::new(eye, Direction::new_normalize(towards / towards.amax()), WIDEST_VIEW.min(2.0 * half));
+        let camera = Camera::new(eye, forward, WIDEST_VIEW.min(2.0 * half));
         Ok(Camera { depths: Some([hither.abs(), yon]), ..camera })
     }
 }
