@@ -71,7 +71,7 @@ impl<'a> Phong<'a> {
         for (index, light) in self.lights.iter().enumerate() {
             self.add(&mut sums, light, V3::splat(simd, light.intensity), mask(simd, !dark(index)));
         }
-        let (albedo, kd) = rows_at(simd, self.diffuse, &surfaces.material);
+        let (albedo, kd) = rows_of(self.diffuse, surfaces.material.load(simd));
         self.colour(&sums, albedo, kd)
     }
 

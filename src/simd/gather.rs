@@ -9,7 +9,8 @@ use std::hint::black_box;
 
 use fearless_simd::u32x4;
 
-use super::{Bytes, F, LANES, Lanes, Simd, SimdBase, SimdCombine, SimdMask, U, V3, lane_numbers, splat};
+use super::shuffle::{transposed, unzipped};
+use super::{Bytes, F, LANES, Simd, SimdBase, SimdMask, U, V3, lane_numbers, splat};
 
 /// The lanes, in memory: loading them one by one is cheaper than extracting them from a register.
 #[inline(always)]
@@ -27,7 +28,8 @@ fn clamped<S: Simd>(index: U<S>, length: usize) -> U<S> {
 /// An index past the end reads the last value.
 #[inline(always)]
 pub(crate) fn gather<S: Simd>(values: &[u32], index: U<S>) -> U<S> {
-    let (index, mut lanes) = (clamped(index, values.len()), [0; LANES]);
+    let index = clamped(index, values.len());
+    let mut lanes = [0; LANES];
     for (lane, &at) in lanes.iter_mut().zip(spilled(&index)) {
         // SAFETY: `at` was clamped to the slice.
         *lane = unsafe { *values.get_unchecked(at as usize) };
@@ -39,14 +41,26 @@ pub(crate) fn gather<S: Simd>(values: &[u32], index: U<S>) -> U<S> {
 #[inline(always)]
 pub(crate) fn gather_columns<S: Simd>(rows: &[[u32; 4]], index: U<S>) -> [U<S>; 4] {
     // An address can scale its index by 8 but not by 16, so the index counts half rows.
-    let (simd, halves) = (index.simd, clamped(index, rows.len()) << 1);
+    let halves = clamped(index, rows.len()) << 1;
+    let simd = index.simd;
     let mut loaded = [u32x4::splat(simd, 0); LANES];
     for (row, &half) in loaded.iter_mut().zip(spilled(&halves)) {
         // SAFETY: `half` is twice an index that was clamped to the slice, so this is the start of one of its rows.
         *row = u32x4::load_array_ref(simd, unsafe { &*rows.as_ptr().cast::<[u32; 2]>().add(half as usize).cast() });
     }
-    let fours = loaded.as_chunks::<4>().0;
-    transposed([side_by_side(&fours[0]), side_by_side(&fours[1]), side_by_side(&fours[2]), side_by_side(&fours[3])])
+    transposed(&loaded)
+}
+
+/// Each lane's value, and the one after it. An index too near the end reads the last two.
+#[inline(always)]
+pub(crate) fn gather_pairs<S: Simd>(values: &[u32], index: U<S>) -> [U<S>; 2] {
+    let index = clamped(index, values.len().saturating_sub(1));
+    let mut pairs = [0; LANES];
+    for (pair, &at) in pairs.iter_mut().zip(spilled(&index)) {
+        // SAFETY: `at` was clamped to the slice less its last value, so both values lie within it.
+        *pair = unsafe { values.as_ptr().add(at as usize).cast::<u64>().read_unaligned() };
+    }
+    unzipped(index.simd, &pairs)
 }
 
 /// [`gather_columns`] of the sixteen rows from `first`.
@@ -55,22 +69,11 @@ pub(crate) fn columns_from<S: Simd>(simd: S, rows: &[[u32; 4]], first: u32) -> [
     let Some(rows) = rows.get(first as usize..first as usize + LANES) else {
         return gather_columns(rows, lane_numbers(simd) + first);
     };
-    let fours = rows.as_flattened().as_chunks::<LANES>().0;
-    let (a, b) = (U::load_array_ref(simd, &fours[0]), U::load_array_ref(simd, &fours[1]));
-    transposed([a, b, U::load_array_ref(simd, &fours[2]), U::load_array_ref(simd, &fours[3])])
-}
-
-/// From four rows in each vector to one column in each.
-#[inline(always)]
-fn transposed<S: Simd>([a, b, c, d]: [U<S>; 4]) -> [U<S>; 4] {
-    let ((low_xz, low_yw), (high_xz, high_yw)) = (a.deinterleave(b), c.deinterleave(d));
-    let ((x, z), (y, w)) = (low_xz.deinterleave(high_xz), low_yw.deinterleave(high_yw));
-    [x, y, z, w]
-}
-
-#[inline(always)]
-fn side_by_side<S: Simd>([a, b, c, d]: &[u32x4<S>; 4]) -> U<S> {
-    a.combine(*b).combine(c.combine(*d))
+    let mut loaded = [u32x4::splat(simd, 0); LANES];
+    for (loaded, row) in loaded.iter_mut().zip(rows) {
+        *loaded = u32x4::load_array_ref(simd, row);
+    }
+    transposed(&loaded)
 }
 
 /// The first three numbers of each lane's row, and the fourth.
@@ -83,15 +86,9 @@ pub(crate) fn gather_rows<S: Simd>(rows: &[[f32; 4]], index: U<S>) -> (V3<S>, F<
 /// [`gather_rows`], for when all lanes often want the same row.
 #[inline(always)]
 pub(crate) fn rows_of<S: Simd>(rows: &[[f32; 4]], index: U<S>) -> (V3<S>, F<S>) {
-    rows_at(index.simd, rows, &index.into())
-}
-
-/// [`rows_of`], for indices that are in memory.
-#[inline(always)]
-pub(crate) fn rows_at<S: Simd>(simd: S, rows: &[[f32; 4]], index: &Lanes<u32>) -> (V3<S>, F<S>) {
-    let (first, index) = (index.0[0], index.load(simd));
-    match rows.get(first as usize) {
-        Some(&[x, y, z, w]) if index.simd_eq(first).all_true() => (V3::splat(simd, [x, y, z]), splat(simd, w)),
+    let simd = index.simd;
+    match rows.get(index[0] as usize) {
+        Some(&[x, y, z, w]) if index.simd_eq(index[0]).all_true() => (V3::splat(simd, [x, y, z]), splat(simd, w)),
         _ => gather_rows(rows, index),
     }
 }
@@ -119,9 +116,13 @@ mod tests {
                 (gather_columns(&rows, index).map(|column| *column), *gather(rows.as_flattened(), index))
             });
             let run = dispatch!(level, simd => columns_from(simd, &rows, 3).map(|column| *column));
+            let pairs = dispatch!(level, simd => {
+                gather_pairs(rows.as_flattened(), U::load_array(simd, index)).map(|column| *column)
+            });
             for (lane, at) in index.map(|at| at as usize).into_iter().enumerate() {
                 assert_eq!(columns.map(|column| column[lane]), rows[at.min(length - 1)]);
                 assert_eq!(run.map(|column| column[lane]), rows[(3 + lane).min(length - 1)]);
+                assert_eq!(pairs.map(|column| column[lane]), rows.as_flattened()[at.min(4 * length - 2)..][..2]);
                 assert_eq!(values[lane], rows.as_flattened()[at.min(4 * length - 1)]);
             }
         }

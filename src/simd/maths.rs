@@ -5,7 +5,8 @@ use super::{F, I, Simd, SimdBase, SimdFloat, SimdInt, SimdInto, U, from_bits, sp
 /// `a × b + c`, rounded once.
 #[inline(always)]
 pub(crate) fn fma<S: Simd>(a: F<S>, b: impl SimdInto<F<S>, S>, c: impl SimdInto<F<S>, S>) -> F<S> {
-    let (b, c) = (b.simd_into(a.simd), c.simd_into(a.simd));
+    let b = b.simd_into(a.simd);
+    let c = c.simd_into(a.simd);
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if matches!(a.simd.level(), fearless_simd::Level::Sse2(_)) {
         return emulated_fma(a, b, c);

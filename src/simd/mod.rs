@@ -4,79 +4,32 @@
 //! vectors is `#[inline(always)]`: any other function, a closure included, loses the CPU's features.
 //! Only operations that every level rounds alike are used, so no approximate reciprocals, and [`fma`] always fuses.
 
+mod affine;
 mod gather;
+mod groups;
 mod lanes;
 mod level;
 mod maths;
 mod queue;
 mod reduce;
+mod shuffle;
 mod srgb;
 mod vec3;
+mod vectors;
 
+pub(crate) use affine::Affine;
 pub(crate) use fearless_simd::prelude::*;
 pub(crate) use fearless_simd_macros::simd;
-pub(crate) use gather::{columns_from, gather, gather_columns, gather_corners, gather_rows, rows_at, rows_of};
+pub(crate) use gather::{columns_from, gather, gather_columns, gather_corners, gather_pairs, gather_rows, rows_of};
+pub(crate) use groups::Groups;
 pub(crate) use lanes::Lanes;
 pub(crate) use level::{Level, dispatch};
 pub(crate) use maths::{difference_of_products, fma, inverse_sqrt, power, rough_inverse_sqrt, times_sign};
 pub(crate) use queue::Queue;
 pub(crate) use reduce::{greatest_of_each, least_of_each};
 pub(crate) use srgb::decoded;
-pub(crate) use vec3::{Affine, V3};
-
-pub(crate) const LANES: usize = 16;
-
-pub(crate) type F<S> = fearless_simd::f32x16<S>;
-pub(crate) type I<S> = fearless_simd::i32x16<S>;
-pub(crate) type U<S> = fearless_simd::u32x16<S>;
-pub(crate) type Mask<S> = fearless_simd::mask32x16<S>;
-
-#[inline(always)]
-pub(crate) fn splat<S: Simd>(simd: S, value: f32) -> F<S> {
-    F::splat(simd, value)
-}
-
-/// The library's own `from_bits` is not marked for inlining, and a call would pass the vector through memory.
-#[inline(always)]
-pub(crate) fn from_bits<S: Simd>(bits: U<S>) -> F<S> {
-    bits.bitcast()
-}
-
-/// 0, 1, …, 15.
-#[inline(always)]
-pub(crate) fn lane_numbers<S: Simd>(simd: S) -> U<S> {
-    U::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
-}
-
-/// Bit `i` is set if lane `i` is.
-#[inline(always)]
-pub(crate) fn bits<S: Simd>(mask: Mask<S>) -> u16 {
-    mask.to_bitmask() as u16
-}
-
-#[inline(always)]
-pub(crate) fn mask<S: Simd>(simd: S, bits: u16) -> Mask<S> {
-    Mask::from_bitmask(simd, bits.into())
-}
-
-/// The bits of the first `count` lanes, or of all.
-#[inline(always)]
-pub(crate) fn first_lanes(count: usize) -> u16 {
-    ((1u32 << count.min(LANES)) - 1) as u16
-}
-
-/// The lowest set lane.
-#[inline(always)]
-pub(crate) fn first_lane(bits: u16) -> usize {
-    bits.trailing_zeros() as usize % LANES
-}
-
-/// The set lanes, from the lowest.
-#[inline(always)]
-pub(crate) fn each_lane(mut bits: u16) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (bits != 0).then(|| first_lane(bits));
-        bits &= bits.wrapping_sub(1);
-        lane
-    })
-}
+pub(crate) use vec3::V3;
+pub(crate) use vectors::{
+    F, I, LANES, Mask, U, as_float, as_index, bits, each_lane, first_lane, first_lanes, from_bits, lane_numbers, mask,
+    splat,
+};

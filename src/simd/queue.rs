@@ -1,6 +1,7 @@
 //! Collecting the chosen lanes of vectors.
 
-use super::{LANES, Mask, Simd, SimdBase, U, bits};
+use super::shuffle::is_avx2;
+use super::{LANES, Mask, Simd, SimdBase, SimdMask, SimdSplit, U, bits};
 
 /// A list that grows by the chosen lanes of a vector. Each push stores a whole vector, so there is spare room after it.
 #[derive(Default)]
@@ -45,6 +46,11 @@ impl Queue {
     }
 
     #[inline(always)]
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
+    #[inline(always)]
     pub fn clear(&mut self) {
         self.len = 0;
     }
@@ -60,7 +66,17 @@ impl Tail<'_> {
 
     #[inline(always)]
     pub fn push<S: Simd>(&mut self, values: U<S>, chosen: Mask<S>) {
-        self.push_first(values.compress(chosen), bits(chosen).count_ones() as usize);
+        if !is_avx2(values.simd) {
+            return self.push_first(values.compress(chosen), bits(chosen).count_ones() as usize);
+        }
+        // Storing the halves one after the other spares joining them.
+        let (low, high) = values.split();
+        let (low_chosen, high_chosen) = values.simd.split_mask32x16(chosen);
+        let low_count = (low_chosen.to_bitmask() as u8).count_ones() as usize;
+        let room = &mut self.items[self.len..self.len + LANES];
+        low.compress(low_chosen).store_slice(&mut room[..LANES / 2]);
+        high.compress(high_chosen).store_slice(&mut room[low_count..low_count + LANES / 2]);
+        self.len += low_count + (high_chosen.to_bitmask() as u8).count_ones() as usize;
     }
 }
 

@@ -1,18 +1,44 @@
 //! The extremes of sixteen vectors at once, which is a quarter of the work of reducing each.
 
-use super::{F, LANES, Simd, SimdBase};
+use fearless_simd::{f32x4, u32x4};
+
+use super::shuffle::{columns_of_eight, is_avx2};
+use super::{Bytes, F, LANES, Simd, SimdBase, SimdCombine, SimdFloat, SimdSplit};
 
 /// Lane `i` is the least lane of vector `i`.
 #[inline(always)]
 pub(crate) fn least_of_each<S: Simd>(vectors: &[F<S>; LANES]) -> F<S> {
-    halved::<S, 2, 1, true>(&halved::<S, 4, 2, true>(&halved::<S, 8, 4, true>(&halved::<S, 16, 8, true>(vectors))))[0]
+    extreme_of_each::<S, true>(vectors)
 }
 
 /// Lane `i` is the greatest lane of vector `i`.
 #[inline(always)]
 pub(crate) fn greatest_of_each<S: Simd>(vectors: &[F<S>; LANES]) -> F<S> {
-    let fours = halved::<S, 8, 4, false>(&halved::<S, 16, 8, false>(vectors));
-    halved::<S, 2, 1, false>(&halved::<S, 4, 2, false>(&fours))[0]
+    extreme_of_each::<S, false>(vectors)
+}
+
+#[inline(always)]
+fn extreme_of_each<S: Simd, const LEAST: bool>(vectors: &[F<S>; LANES]) -> F<S> {
+    if is_avx2(vectors[0].simd) {
+        let eights = vectors.as_chunks::<8>().0;
+        return extreme_of_eight::<S, LEAST>(&eights[0]).combine(extreme_of_eight::<S, LEAST>(&eights[1]));
+    }
+    let fours = halved::<S, 8, 4, LEAST>(&halved::<S, 16, 8, LEAST>(vectors));
+    halved::<S, 2, 1, LEAST>(&halved::<S, 4, 2, LEAST>(&fours))[0]
+}
+
+/// Folds each vector into one block, and then transposes the blocks.
+#[inline(always)]
+fn extreme_of_eight<S: Simd, const LEAST: bool>(vectors: &[F<S>; 8]) -> fearless_simd::f32x8<S> {
+    let mut blocks = [u32x4::splat(vectors[0].simd, 0); 8];
+    for (block, vector) in blocks.iter_mut().zip(vectors) {
+        let (low, high) = vector.split();
+        let (low, high) = extreme::<S, _, LEAST>(low, high).split();
+        *block = extreme::<S, f32x4<S>, LEAST>(low, high).bitcast();
+    }
+    let [a, b, c, d] = columns_of_eight(&blocks);
+    let first = extreme::<S, _, LEAST>(a.bitcast(), b.bitcast());
+    extreme::<S, _, LEAST>(first, extreme::<S, _, LEAST>(c.bitcast(), d.bitcast()))
 }
 
 /// Keeps the lesser or the greater of each two neighbouring lanes.
@@ -21,9 +47,14 @@ fn halved<S: Simd, const FROM: usize, const TO: usize, const LEAST: bool>(vector
     let mut kept = [vectors[0]; TO];
     for at in 0..TO {
         let (even, odd) = vectors[2 * at].deinterleave(vectors[2 * at + 1]);
-        kept[at] = if LEAST { even.min(odd) } else { even.max(odd) };
+        kept[at] = extreme::<S, _, LEAST>(even, odd);
     }
     kept
+}
+
+#[inline(always)]
+fn extreme<S: Simd, V: SimdFloat<S>, const LEAST: bool>(a: V, b: V) -> V {
+    if LEAST { a.min(b) } else { a.max(b) }
 }
 
 #[cfg(test)]

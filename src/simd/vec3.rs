@@ -2,8 +2,6 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
-use nalgebra::Matrix4;
-
 use super::{F, Lanes, Mask, Select, Simd, SimdBase, SimdFloat, U, fma, from_bits, inverse_sqrt, splat, times_sign};
 
 #[derive(Clone, Copy)]
@@ -23,6 +21,22 @@ impl<S: Simd> V3<S> {
     pub fn splat(simd: S, value: impl Into<[f32; 3]>) -> Self {
         let [x, y, z] = value.into();
         Self::new(splat(simd, x), splat(simd, y), splat(simd, z))
+    }
+
+    #[inline(always)]
+    pub fn zero(simd: S) -> Self {
+        Self::splat(simd, [0.0; 3])
+    }
+
+    #[inline(always)]
+    pub fn one(simd: S) -> Self {
+        Self::splat(simd, [1.0; 3])
+    }
+
+    /// The same value in all three components.
+    #[inline(always)]
+    pub fn grey(value: F<S>) -> Self {
+        Self::new(value, value, value)
     }
 
     #[inline(always)]
@@ -68,6 +82,11 @@ impl<S: Simd> V3<S> {
     #[inline(always)]
     pub fn length_squared(self) -> F<S> {
         self.dot(self)
+    }
+
+    #[inline(always)]
+    pub fn length(self) -> F<S> {
+        self.length_squared().sqrt()
     }
 
     /// Zero stays zero.
@@ -130,6 +149,12 @@ impl<S: Simd> V3<S> {
         Self::new(chosen.select(self.x, other.x), chosen.select(self.y, other.y), chosen.select(self.z, other.z))
     }
 
+    /// The mirror image in a plane with this unit normal.
+    #[inline(always)]
+    pub fn reflected(self, normal: Self) -> Self {
+        normal.mul_add(normal.dot(self) * -2.0, self)
+    }
+
     /// The blend of three corners' values.
     #[inline(always)]
     pub fn blend(corners: &[Self; 3], weights: Self) -> Self {
@@ -182,41 +207,5 @@ impl<S: Simd> Neg for V3<S> {
     #[inline(always)]
     fn neg(self) -> Self {
         Self::new(-self.x, -self.y, -self.z)
-    }
-}
-
-/// The top three rows of an affine matrix.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Affine(pub [[f32; 4]; 3]);
-
-impl Affine {
-    pub fn new(matrix: &Matrix4<f64>) -> Self {
-        Self(std::array::from_fn(|row| std::array::from_fn(|column| matrix[(row, column)] as f32)))
-    }
-
-    #[inline(always)]
-    pub fn translation(&self) -> [f32; 3] {
-        [self.0[0][3], self.0[1][3], self.0[2][3]]
-    }
-
-    #[inline(always)]
-    pub fn point<S: Simd>(&self, p: V3<S>) -> V3<S> {
-        V3::new(p.point_by_row(&self.0[0]), p.point_by_row(&self.0[1]), p.point_by_row(&self.0[2]))
-    }
-
-    #[inline(always)]
-    pub fn direction<S: Simd>(&self, d: V3<S>) -> V3<S> {
-        V3::new(d.direction_by_row(&self.0[0]), d.direction_by_row(&self.0[1]), d.direction_by_row(&self.0[2]))
-    }
-
-    /// Multiplies by the transpose, which takes a normal the opposite way to a point.
-    #[inline(always)]
-    pub fn normal_back<S: Simd>(&self, n: V3<S>) -> V3<S> {
-        let [x, y, z] = &self.0;
-        V3::new(
-            n.direction_by_row(&[x[0], y[0], z[0], 0.0]),
-            n.direction_by_row(&[x[1], y[1], z[1], 0.0]),
-            n.direction_by_row(&[x[2], y[2], z[2], 0.0]),
-        )
     }
 }
