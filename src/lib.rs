@@ -1,6 +1,7 @@
 //! A fast CPU renderer for miniRT scenes, OBJ, STL and PLY meshes, and rasterizer scripts.
 //!
 //! Get a [`Scene`] from [`Scene::open`] or [`Scene::builder`], choose [`Settings`], and let a [`Renderer`] draw it.
+//! A scene can also be changed between frames, and [drawn](Scene::render) through any [`Camera`].
 //!
 //! ```
 //! use tessray::{Renderer, Scene, Settings};
@@ -22,9 +23,9 @@
 // The core has parts that only the command calls. The full build still finds what is really unused.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod api;
 #[cfg(feature = "cli")]
 mod batch;
-mod build;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -34,9 +35,9 @@ mod explain;
 mod film;
 mod formats;
 mod mesh;
-mod open;
 mod output;
 mod path;
+mod prepared;
 mod raster;
 mod render;
 mod sampling;
@@ -54,10 +55,14 @@ mod world;
 #[doc = include_str!("../docs/library.md")]
 struct ManualExamples;
 
-pub use build::{BuildError, Camera, Light, Material, Mesh, Object, Placement, SceneBuilder};
+pub use api::{
+    BuildError, Camera, Light, Material, Mesh, MeshBuilder, Object, Placement, Renderer, Scene, SceneBuilder, Sight,
+    Sights, Texture,
+};
 pub use diagnostic::{Diagnostic, Severity};
-pub use film::Image;
-pub use open::OpenError;
-pub use render::{Mode, RenderError, Renderer, Settings, Shading, Sight, Sights, Specular, Tone};
-pub use scene::Scene;
+pub use film::{Image, Output, Tone};
+pub use formats::OpenError;
+pub use output::ImageFormat;
+pub use render::{Drawing, Hit, Mode, OnProgress, RenderError, Settings, Shading};
 pub use shade::Show;
+pub use world::Specular;

@@ -101,6 +101,11 @@ fn wide_and_narrow_lenses_are_true() {
 }
 
 #[test]
+fn the_rims_of_distant_shapes_are_true() {
+    assert_true(&from_afar(every_shape()));
+}
+
+#[test]
 fn the_insides_of_a_sphere_and_a_cylinder_are_lit() {
     assert_true(&from_the_front(every_shape().with(Sphere { centre: v(0, 2, 0), diameter: 27.0 })));
     let hall = Cylinder { centre: v(0, 2, 0), axis: v(0.1, 0.05, 1), diameter: 22.0, height: 26.0 };

@@ -9,7 +9,7 @@ use std::path::Path;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use crate::formats::Reading;
-use crate::open::Source;
+use crate::formats::Source;
 use crate::render::Settings;
 use crate::scene::Staging;
 

@@ -5,8 +5,8 @@ use std::f64::consts::TAU;
 use nalgebra::Rotation3;
 
 use crate::formats::Content;
-use crate::open::Source;
-use crate::scene::{Camera, Point, Scene, Staging, Vector, frame_facing};
+use crate::formats::Source;
+use crate::scene::{Camera, Description, Staging, Vector};
 
 /// Frames run through an input's scenes, within each through its cameras, and within each through a turn.
 pub(crate) struct Reel {
@@ -56,24 +56,15 @@ impl Reel {
 
 impl Shot {
     /// A scene turns with its lights, which is the same as its camera going round it the other way.
-    pub fn camera(&self, scene: &Scene) -> Camera {
+    pub fn camera(&self, scene: &Description) -> Camera {
         let camera = scene.cameras[self.camera];
         if self.turn == 0.0 {
             return camera;
         }
         let middle = scene.bounds().map_or(camera.position, |bounds| bounds.centre());
         let rotation = Rotation3::from_axis_angle(&Vector::y_axis(), -self.turn);
-        let turned = |point: Point| middle + rotation * (point - middle);
-        let forward = rotation * camera.forward;
-        // A camera that looks straight up or down turns only by rolling.
-        let (turned_right, (right, up)) = (rotation * frame_facing(&camera.forward).0, frame_facing(&forward));
-        let roll = camera.roll - turned_right.dot(&up).atan2(turned_right.dot(&right)).to_degrees();
-        Camera {
-            position: turned(camera.position),
-            forward,
-            roll,
-            parallel_at: camera.parallel_at.map(turned),
-            ..camera
-        }
+        let right = rotation * camera.view_from_world_axes().row(0).transpose();
+        let position = middle + rotation * (camera.position - middle);
+        Camera { position, ..camera.oriented(rotation * camera.forward, &right) }
     }
 }

@@ -10,6 +10,7 @@ use nalgebra::Rotation3;
 use super::args::JobArgs;
 use super::failure::Failure;
 use super::job::Job;
+use super::result;
 use super::values;
 use super::{report, settings};
 use crate::film::Image;
@@ -42,17 +43,18 @@ pub(super) fn run(args: BenchArgs) -> Result<(), Failure> {
     let started = Instant::now();
     job.with_scene(|scene| {
         let loaded = Instant::now();
-        let renderer = job.renderer(scene)?;
+        let first = job.camera(scene)?;
+        scene.prepare();
         let built = Instant::now();
 
         let mut image = ManuallyDrop::new(Image::default());
         let mut frame_times = Vec::new();
         for frame in 0..args.frames.unwrap_or(20) {
-            let mut camera = renderer.camera();
+            let mut camera = first;
             let angle = (DEGREES_PER_FRAME * f64::from(frame)).to_radians();
             camera.forward = Rotation3::from_axis_angle(&Vector::y_axis(), angle) * camera.forward;
             let before = Instant::now();
-            renderer.draw(&camera, &mut image, &|_| std::ops::ControlFlow::Continue(()))?;
+            scene.drawing(&camera.into(), &job.settings)?.draw(&mut image, &|_| std::ops::ControlFlow::Continue(()))?;
             frame_times.push(before.elapsed());
         }
 
@@ -63,7 +65,7 @@ pub(super) fn run(args: BenchArgs) -> Result<(), Failure> {
             "total_ms": milliseconds(started.elapsed()),
             "peak_rss_mb": peak_rss_mb(),
         });
-        report::output(&figures.to_string())
+        result::print(&figures.to_string())
     })
 }
 
@@ -88,7 +90,7 @@ fn fly(args: BenchArgs) -> Result<(), Failure> {
     if !args.job.quiet {
         report::diagnostics(&warnings);
     }
-    report::output(&figures.to_string())
+    result::print(&figures.to_string())
 }
 
 fn milliseconds(time: Duration) -> f64 {

@@ -1,6 +1,6 @@
-//! What a file holds, counted without building any mesh.
+//! What a file holds, counted.
 
-use crate::scene::{Bounds, Model, Scene, Script, Shape};
+use crate::scene::{Bounds, Description, Model, Script, Shape};
 
 #[derive(Clone, Copy)]
 pub(super) struct Census {
@@ -12,14 +12,14 @@ pub(super) struct Census {
 
 impl Census {
     pub fn empty() -> Self {
-        Self::of_scene(&Scene::default())
+        Self::of_scene(&Description::default())
     }
 
-    pub fn of_scene(scene: &Scene) -> Self {
+    pub fn of_scene(scene: &Description) -> Self {
         let shapes = || scene.objects.iter().map(|object| &object.shape);
         let count = |is_kind: fn(&Shape) -> bool| shapes().filter(|shape| is_kind(shape)).count() as u64;
         let triangles = |shape: &Shape| match shape {
-            Shape::Model { model, .. } => model.triangle_count as u64,
+            Shape::Model { model, .. } => model.triangle_count(),
             _ => 0,
         };
         let counts = [
@@ -39,11 +39,11 @@ impl Census {
     /// Of all displays together.
     pub fn of_script(Script { objects, lights, observers, .. }: Script) -> Self {
         let lights = lights.into_values().flatten().collect();
-        Self::of_scene(&Scene { objects, lights, cameras: observers, ..Scene::default() })
+        Self::of_scene(&Description { objects, lights, cameras: observers, ..Description::default() })
     }
 
     pub fn of_model(model: &Model) -> Self {
         let counts = Self::empty().counts.map(|(name, _)| (name, u64::from(name == "meshes")));
-        Self { counts, mesh_triangles: model.triangle_count as u64, bounds: Some(model.bounds) }
+        Self { counts, mesh_triangles: model.triangle_count(), bounds: Some(model.bounds) }
     }
 }

@@ -9,6 +9,7 @@ use serde_json::{Map, Value, json};
 use super::args::ReadingArgs;
 use super::census::Census;
 use super::failure::Failure;
+use super::result;
 use super::values;
 use super::{job, report, settings};
 use crate::diagnostic::{Diagnostic, Severity};
@@ -53,15 +54,15 @@ pub(super) fn run(args: &CheckArgs) -> Result<(), Failure> {
         for verdict in verdicts {
             failed += usize::from(verdict.census.is_none());
             if args.json {
-                report::output(&verdict.json())?;
+                result::print(&verdict.json())?;
             } else {
                 verdict.report();
-                report::output(&verdict.summary())?;
+                result::print(&verdict.summary())?;
             }
         }
     }
     if args.files.len() > 1 && !args.json {
-        report::output(&format!("{} ok, {failed} with errors", args.files.len() - failed))?;
+        result::print(&format!("{} ok, {failed} with errors", args.files.len() - failed))?;
     }
     if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
 }

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use super::failure::Failure;
 use crate::film::Image;
-use crate::output::{Animated, Animation, Format, Record, replace_file};
+use crate::output::{Animated, Animation, ImageFormat, Record, replace_file};
 
 pub(super) const FRAMES_PER_SECOND: f64 = 25.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Destination {
-    Still(Format),
+    Still(ImageFormat),
     Animated { format: Animated, per_second: f64 },
 }
 
@@ -21,7 +21,7 @@ impl Destination {
         if let Some(format) = Animated::of(path) {
             return Ok(Self::Animated { format, per_second });
         }
-        Format::of(path, transparent).map(Self::Still).map_err(|error| {
+        ImageFormat::of(path, transparent).map(Self::Still).map_err(|error| {
             Failure::usage(format!("cannot write '{}': {error}; or .gif or .apng, for an animation", path.display()))
         })
     }
@@ -35,13 +35,13 @@ impl Destination {
     }
 
     pub fn keeps_records(self) -> bool {
-        self == Self::Still(Format::Png)
+        self == Self::Still(ImageFormat::Png)
     }
 
     /// The format, if it can be written while the picture is drawn.
-    pub fn in_strips(self) -> Option<Format> {
+    pub fn in_strips(self) -> Option<ImageFormat> {
         match self {
-            Self::Still(format @ (Format::Png | Format::Ppm)) => Some(format),
+            Self::Still(format @ (ImageFormat::Png | ImageFormat::Ppm)) => Some(format),
             _ => None,
         }
     }

@@ -91,6 +91,7 @@ impl From<RenderError> for Failure {
     fn from(error: RenderError) -> Self {
         match error {
             RenderError::OutOfMemory => Self::problem(error, "ask for a smaller picture with --size"),
+            RenderError::Cancelled => Self::Interrupted(None),
             _ => Self::usage(error),
         }
     }

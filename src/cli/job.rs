@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use super::args::JobArgs;
 use super::failure::Failure;
 use super::{report, settings};
+use crate::api::Scene;
 use crate::formats::Reading;
-use crate::open::Source;
-use crate::render::{RenderError, Renderer, Settings};
-use crate::scene::{Scene, Staging};
+use crate::formats::Source;
+use crate::render::Settings;
+use crate::scene::{Camera, Staging};
 
 /// One for each core, unless `count` is given.
 pub(super) fn start_threads(count: Option<u32>) -> Result<(), Failure> {
@@ -21,14 +22,18 @@ pub(super) fn start_threads(count: Option<u32>) -> Result<(), Failure> {
         .map_err(Failure::no_threads)
 }
 
-/// Why `file`, which has this many `cameras`, cannot be drawn through the one with the index `camera`.
-pub(super) fn refusal(error: RenderError, file: &Path, camera: usize, cameras: usize) -> Failure {
-    match error {
-        RenderError::NoSuchCamera => {
-            Failure::usage(format!("there is no camera {}: '{}' has {cameras}", camera + 1, file.display()))
-        }
-        other => other.into(),
-    }
+/// The camera that the settings choose, once they are known to suit the scene of `file`.
+pub(super) fn camera(file: &Path, scene: &Scene, settings: &Settings) -> Result<Camera, Failure> {
+    settings.check(scene.description())?;
+    let cameras = &scene.description().cameras;
+    cameras.get(settings.camera).copied().ok_or_else(|| {
+        Failure::usage(format!(
+            "there is no camera {}: '{}' has {}",
+            settings.camera + 1,
+            file.display(),
+            cameras.len()
+        ))
+    })
 }
 
 /// One file, and how to draw it.
@@ -38,7 +43,7 @@ pub(super) struct Job {
     file: PathBuf,
     reading: Reading,
     staging: Staging,
-    settings: Settings,
+    pub settings: Settings,
     pub quiet: bool,
 }
 
@@ -57,17 +62,14 @@ impl Job {
         let source = ManuallyDrop::new(
             Source::open(&self.file, &self.reading).map_err(|error| Failure::Input(error.diagnostics().to_vec()))?,
         );
-        work(&source.scene(0, &self.staging, &self.settings))?;
+        work(&ManuallyDrop::new(Scene::of(source.scene(0, &self.staging, self.settings.size_or_default()))))?;
         if !self.quiet {
             report::diagnostics(&source.warnings);
         }
         Ok(())
     }
 
-    pub fn renderer<'a>(&self, scene: &'a Scene) -> Result<ManuallyDrop<Renderer<'a>>, Failure> {
-        let renderer = Renderer::new(scene, &self.settings);
-        renderer
-            .map(ManuallyDrop::new)
-            .map_err(|error| refusal(error, &self.file, self.settings.camera, scene.cameras.len()))
+    pub fn camera(&self, scene: &Scene) -> Result<Camera, Failure> {
+        camera(&self.file, scene, &self.settings)
     }
 }

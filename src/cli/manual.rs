@@ -9,7 +9,7 @@ use clap_mangen::roff::{Roff, bold, roman};
 
 use super::command::{AFTER_HELP, Args, USAGE};
 use super::failure::Failure;
-use super::report;
+use super::result;
 
 pub(super) fn completions(shell: Shell) -> Result<(), Failure> {
     // Into memory first, since clap_complete panics if it cannot write.
@@ -58,5 +58,5 @@ fn page() -> io::Result<Vec<u8>> {
 }
 
 fn print(text: &[u8]) -> Result<(), Failure> {
-    report::output(String::from_utf8_lossy(text).trim_end())
+    result::print(String::from_utf8_lossy(text).trim_end())
 }

@@ -10,7 +10,7 @@ use super::interrupt::Interrupt;
 use super::progress::Progress;
 use super::{job, values};
 use crate::film::Region;
-use crate::output::{Draft, Format, MergeError, Mosaic};
+use crate::output::{Draft, ImageFormat, MergeError, Mosaic};
 use crate::render::RenderError;
 use crate::render::settings::MOST_PIXELS;
 
@@ -54,9 +54,10 @@ pub(super) fn run(args: &MergeArgs, interrupt: &Interrupt) -> Result<(), Failure
         .map_err(failure)
 }
 
-fn stream(mosaic: Mosaic, format: Format, output: &Path, progress: &Progress) -> Result<(), MergeError> {
+fn stream(mosaic: Mosaic, format: ImageFormat, output: &Path, progress: &Progress) -> Result<(), MergeError> {
     let (draft, area) = (Draft::new(output).map_err(MergeError::Write)?, mosaic.area);
-    let writer = format.strip_writer(&draft.file, (area, mosaic.has_alpha), None).map_err(MergeError::Write)?;
+    format.reserve(&draft.file, area);
+    let writer = format.strip_writer(&draft.file, area, mosaic.has_alpha, None).map_err(MergeError::Write)?;
     mosaic.strips(STRIP_ROWS).par_bridge().try_for_each(|strip| {
         let strip = strip?;
         progress.advance_to(strip.corner[1] as f32 / area.size[1] as f32);

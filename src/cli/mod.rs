@@ -16,6 +16,7 @@ mod probe;
 mod progress;
 mod render;
 mod report;
+mod result;
 mod settings;
 mod values;
 #[cfg(feature = "window")]

@@ -9,11 +9,12 @@ use serde_json::{Value, json};
 use super::args::JobArgs;
 use super::failure::Failure;
 use super::job::Job;
+use super::result;
+use super::settings;
 use super::values;
-use super::{report, settings};
 use crate::explain::{Hit, LightTerms, Probe, probe};
 use crate::render::Mode;
-use crate::scene::{Object, Point};
+use crate::scene::{Object, Point, Shape};
 
 #[derive(clap::Args)]
 pub(super) struct ProbeArgs {
@@ -35,9 +36,10 @@ pub(super) fn run(args: ProbeArgs) -> Result<(), Failure> {
         return Err(Failure::usage("probe explains Phong shading, which path mode does not use"));
     }
     settings.samples.get_or_insert(1);
-    let job = Job::start(args.file, &args.job, settings.clone())?;
+    let job = Job::start(args.file, &args.job, settings)?;
     job.with_scene(|scene| {
-        let ((width, height), (x, y)) = (settings.size_for(scene), args.pixel);
+        let (width, height) = job.settings.size_for(scene.description());
+        let (x, y) = args.pixel;
         if x >= width || y >= height {
             return Err(Failure::usage(format!(
                 "pixel {x},{y} is outside the picture, which runs from 0,0 to {},{}",
@@ -45,14 +47,13 @@ pub(super) fn run(args: ProbeArgs) -> Result<(), Failure> {
                 height - 1
             )));
         }
-        let renderer = job.renderer(scene)?;
-        let probe = probe(&renderer, [x, y])?;
+        let probe = probe(scene, &job.camera(scene)?, &job.settings, [x, y])?;
         let text = if args.json {
             as_json(&probe, [x, y], [width, height]).to_string()
         } else {
             as_text(&probe, [x, y], [width, height])
         };
-        report::output(text.trim_end())
+        result::print(text.trim_end())
     })
 }
 
@@ -151,7 +152,12 @@ fn describe_hit(page: &mut Page, hit: &Hit) {
         &format!("It hits {}, whose model matrix is", named(hit.object.shape.name(), hit.object.line)),
         &hit.model,
     );
-    page.heading("Triangle");
+    page.heading(match hit.object.shape {
+        Shape::Plane { .. } => {
+            "Triangle: a plane is met by its equation, and these are for the triangle that lies there"
+        }
+        _ => "Triangle, which the ray meets by Möller–Trumbore",
+    });
     for (name, corner) in ["a", "b", "c"].into_iter().zip(hit.triangle) {
         page.row(name, xyz(corner));
     }

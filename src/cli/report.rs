@@ -1,11 +1,10 @@
 //! Messages on standard error. All text passes through [`escaped`] on its way there.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::failure::Failure;
 use crate::diagnostic::{Diagnostic, Severity};
 
 /// miniRT's rule is that this word stands alone on the first line.
@@ -15,15 +14,6 @@ const MOST_SHOWN: usize = 20;
 
 pub(super) fn line(text: &str) {
     print(&escaped(text));
-}
-
-/// A result, on standard output.
-pub(super) fn output(text: &str) -> Result<(), Failure> {
-    writeln!(io::stdout(), "{text}").or_else(|error| match error.kind() {
-        // Whoever closed the pipe has read enough.
-        io::ErrorKind::BrokenPipe => Ok(()),
-        _ => Err(Failure::problem(format!("cannot write to standard output: {error}"), "send it elsewhere")),
-    })
 }
 
 /// An error that belongs to no input file.

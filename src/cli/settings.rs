@@ -9,10 +9,12 @@ use super::choices::{
 };
 use super::failure::Failure;
 use super::values::{self, Backdrop, CameraChoice};
-use crate::formats::{self, Options, Reading};
-use crate::render::{Mode, Settings, Shading, Specular, Tone};
+use crate::film::Tone;
+use crate::formats::{self, Reading};
+use crate::render::{Mode, Settings, Shading};
 use crate::scene::{Side, Staging, Up, rgb_from_bytes};
 use crate::shade::Show;
+use crate::world::Specular;
 
 /// Also puts `--root` into force.
 pub(super) fn reading(args: &ReadingArgs) -> Result<Reading, Failure> {
@@ -31,7 +33,7 @@ pub(super) fn reading(args: &ReadingArgs) -> Result<Reading, Failure> {
 
 /// Like [`reading`], with the flags that only a drawing command has.
 pub(super) fn reading_for(args: &JobArgs) -> Result<Reading, Failure> {
-    Ok(Reading { meshes: Options { crease: args.picture.crease }, ..reading(&args.reading)? })
+    Ok(Reading { crease: args.picture.crease, ..reading(&args.reading)? })
 }
 
 pub(super) fn staging(JobArgs { model, .. }: &JobArgs) -> Staging {

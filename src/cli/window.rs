@@ -35,7 +35,7 @@ pub(super) fn setup(file: PathBuf, args: &JobArgs) -> Result<Setup, Failure> {
 pub(super) fn editor(setup: Setup, fit: fn((u32, u32)) -> (u32, u32)) -> Result<Editor, Failure> {
     let file = setup.file.clone();
     let document = Document::open(setup).map_err(|error| Failure::Input(error.diagnostics().to_vec()))?;
-    let (settings, scene) = (document.settings(), document.scene());
-    let (size, camera, cameras) = (fit(settings.size_for(scene)), settings.camera, scene.cameras.len());
-    Editor::new(document, size).map_err(|error| job::refusal(error, &file, camera, cameras))
+    job::camera(&file, document.scene(), document.settings())?;
+    let size = fit(document.settings().size_for(document.description()));
+    Ok(Editor::new(document, size)?)
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::outlook::{Outlook, holds, is_opaque};
 use crate::diagnostic::Diagnostic;
 use crate::film::Image;
-use crate::formats::with_its_line;
-use crate::scene::{Bounds, Camera, Finish, Light, Object, Scene, Shape, Vector};
+use crate::formats::{Files, with_its_line};
+use crate::scene::{Bounds, Camera, Description, Finish, Light, Object, Shape, Vector};
 
 /// Notes of one kind after this many are only counted.
 const MOST_OF_A_KIND: usize = 5;
@@ -23,7 +23,7 @@ pub(crate) fn shows_nothing(image: &Image) -> bool {
 }
 
 /// Notes on what these cameras cannot see, in a picture of this size.
-pub(crate) fn notes(file: &Path, scene: &Scene, cameras: &[Camera], size: (u32, u32)) -> Vec<Diagnostic> {
+pub(crate) fn notes(file: &Path, scene: &Description, cameras: &[Camera], size: (u32, u32)) -> Vec<Diagnostic> {
     let most = MOST_PAIRS / scene.objects.len().max(1);
     let outlooks: Vec<Outlook> = cameras.iter().take(most).map(|camera| Outlook::new(scene, camera, size)).collect();
     let layout = Layout { file, scene, outlooks };
@@ -41,7 +41,7 @@ pub(crate) fn notes(file: &Path, scene: &Scene, cameras: &[Camera], size: (u32, 
             "objects do not show",
         ));
     }
-    notes.into_iter().map(with_its_line).collect()
+    notes.into_iter().map(|note| with_its_line(&Files::Disk, note)).collect()
 }
 
 fn capped(mut all: impl Iterator<Item = Diagnostic>, what: &str) -> Vec<Diagnostic> {
@@ -67,7 +67,7 @@ type Cause = (String, String);
 
 struct Layout<'a> {
     file: &'a Path,
-    scene: &'a Scene,
+    scene: &'a Description,
     outlooks: Vec<Outlook<'a>>,
 }
 
@@ -129,7 +129,7 @@ impl Layout<'_> {
 
     /// With no ambient light, and no plane to catch the light.
     fn left_in_the_dark(&self, outlook: &Outlook) -> Option<Cause> {
-        let Scene { ambient, lights, objects, .. } = self.scene;
+        let Description { ambient, lights, objects, .. } = self.scene;
         let is_dark = |object: &Object| {
             let bounds = object.shape.bounds();
             object.material.as_ref().is_none_or(|material| material.finish == Finish::Matte)

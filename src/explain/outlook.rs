@@ -2,7 +2,7 @@
 
 use nalgebra::Vector4;
 
-use crate::scene::{Bounds, Camera, Finish, Object, Point, Scene, Shape, Vector};
+use crate::scene::{Bounds, Camera, Description, Finish, Object, Point, Shape, Vector};
 
 /// One camera's surroundings.
 pub(super) struct Outlook<'a> {
@@ -17,7 +17,7 @@ pub(super) struct Outlook<'a> {
 }
 
 impl<'a> Outlook<'a> {
-    pub fn new(scene: &'a Scene, camera: &'a Camera, (width, height): (u32, u32)) -> Self {
+    pub fn new(scene: &'a Description, camera: &'a Camera, (width, height): (u32, u32)) -> Self {
         const MOST: usize = 64;
         let projection = camera.clip_from_view(f64::from(width) / f64::from(height));
         let clip = projection * camera.view_from_eye_centred();
@@ -36,14 +36,14 @@ impl<'a> Outlook<'a> {
     pub fn faces(&self, shape: &Shape, bounds: &Bounds) -> bool {
         let reach = |side: &Vector| match shape {
             Shape::Sphere { radius, .. } => side.norm() * radius,
-            _ => side.abs().dot(&bounds.reach()),
+            _ => side.abs().dot(&bounds.half_size()),
         };
         self.sides.iter().all(|side| side.dot(&(bounds.centre() - self.camera.position)) + reach(side) > 0.0)
     }
 
     /// Whether `bounds` is less than a pixel across.
     pub fn is_speck(&self, bounds: &Bounds) -> bool {
-        2.0 * bounds.reach().max() < self.pixel * self.camera.forward.dot(&(bounds.centre() - self.camera.position))
+        2.0 * bounds.half_size().max() < self.pixel * self.camera.forward.dot(&(bounds.centre() - self.camera.position))
     }
 
     /// Whether any ray of the picture meets an infinite plane.
@@ -77,7 +77,7 @@ impl<'a> Outlook<'a> {
             let Shape::Plane { point, normal } = &wall.shape else { return false };
             let (eye, beyond) = (normal.dot(&(self.camera.position - point)), normal.dot(&(bounds.centre() - point)));
             let rounding = 1e-9 * (bounds.centre() - point).amax().max((self.camera.position - point).amax());
-            eye.abs() > rounding && -eye.signum() * beyond > normal.abs().dot(&bounds.reach()) + rounding
+            eye.abs() > rounding && -eye.signum() * beyond > normal.abs().dot(&bounds.half_size()) + rounding
         })
     }
 

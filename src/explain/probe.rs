@@ -1,13 +1,18 @@
 //! Every step from the matrices to one pixel's colour, taken by the renderer's own kernels.
 
+use std::ops::ControlFlow;
+
 use nalgebra::Matrix4;
 
-use crate::render::{RenderError, Renderer};
-use crate::scene::{Finish, Light, Object, Point, Rgb, Shape, Vector};
-use crate::shade::{Look, Phong, arriving, toward};
+use crate::api::Scene;
+use crate::film::Image;
+use crate::render::{RenderError, Settings};
+use crate::sampling::SamplePoints;
+use crate::scene::{Camera, Light, Object, Point, Rgb, Shape, Vector};
+use crate::shade::{Bsdf, Phong, Vertex, arriving, toward};
 use crate::simd::*;
-use crate::trace::{Hits, Quarry, Query, Rays, Surface, Tracer, moller_trumbore};
-use crate::world::{Lamp, World};
+use crate::trace::{CameraRays, Hits, RayKind, RayQuery, Tracer, moller_trumbore};
+use crate::world::World;
 
 /// Everything is in the world's coordinates and units.
 pub(crate) struct Probe<'a> {
@@ -50,26 +55,36 @@ pub(crate) struct LightTerms<'a> {
 }
 
 /// Follows the ray through the centre of a pixel, which must lie in the picture.
-pub(crate) fn probe<'a>(renderer: &'a Renderer<'a>, [x, y]: [u32; 2]) -> Result<Probe<'a>, RenderError> {
-    let (image, camera) = (renderer.render()?, renderer.camera());
-    let world = renderer.world(&camera);
-    let rays = world.view.rays([f64::from(x) + 0.5, f64::from(y) + 0.5]);
+pub(crate) fn probe<'a>(
+    scene: &'a Scene,
+    camera: &Camera,
+    settings: &Settings,
+    [x, y]: [u32; 2],
+) -> Result<Probe<'a>, RenderError> {
+    let mut image = Image::default();
+    let mut drawing = scene.drawing(&(*camera).into(), &settings.clone().region(x, y, 1, 1))?;
+    drawing.draw(&mut image, &|_| ControlFlow::Continue(()))?;
+
     // One ray needs no speed, and the portable level gives the same bits as any other.
     let simd = Level::portable();
-    let direction = rays.through(splat(simd, 0.0), splat(simd, 0.0)).unit();
-    let origin = rays.origins(splat(simd, 0.0), splat(simd, 0.0));
-    let in_world = |corner: Vector| match world.view.parallel_pixel {
-        Some(_) => (corner - world.view.forward) / world.view.scale + world.view.forward,
+    let world = drawing.world();
+    let view = &world.view;
+    let camera_rays =
+        CameraRays::through_pinhole(view.rays([x, y].map(|at| f64::from(at) + 0.5)), SamplePoints::ORIGIN);
+    let ray = camera_rays.rays(simd, 0);
+    let in_world = |corner: Vector| match view.parallel_pixel {
+        Some(_) => (corner - view.forward) / view.scale + view.forward,
         None => corner,
     };
+    let (width, height) = settings.size_for(scene.description());
     Ok(Probe {
         view: camera.view_from_eye_centred().prepend_translation(&-camera.position.coords),
-        projection: camera.clip_from_view(f64::from(image.width()) / f64::from(image.height())),
-        corners: world.view.corners.map(|corner| camera.position + in_world(corner)),
-        origin: camera.position + vector(origin) / world.view.scale,
-        direction: vector(direction),
-        hit: follow(simd, &world, &Rays { origin, direction }),
-        colour: image.rgb(x, y),
+        projection: camera.clip_from_view(f64::from(width) / f64::from(height)),
+        corners: view.corners.map(|corner| camera.position + in_world(corner)),
+        origin: view.eye + vector(ray.origin) / view.scale,
+        direction: vector(ray.direction.unit()),
+        hit: follow(simd, world, &camera_rays),
+        colour: image.rgb(0, 0),
     })
 }
 
@@ -77,57 +92,63 @@ fn vector<S: Simd>(lanes: V3<S>) -> Vector {
     Vector::from(lanes.lane(0).map(f64::from))
 }
 
-fn follow<'a, S: Simd>(simd: S, world: &World<'a>, rays: &Rays<S>) -> Option<Hit<'a>> {
-    let mut tracer = Tracer::default();
-    let hits = tracer.nearest(world, &Query::new(*rays, 1), Quarry::Visible);
-    let (object, instance) =
-        (world.object_at(hits.instance.0[0], hits.triangle.0[0])?, &world.instances[hits.instance.0[0] as usize]);
-    let surface = tracer.surface(simd, world, rays, &hits);
-    let look = Look::at(simd, world, &hits, &surface, (rays.direction, world.view.pixel_width(surface.distance)), 1);
+fn object_at<'a>(world: &World<'a>, hits: &Hits) -> Option<&'a Object> {
+    let id = Some(hits.instance.0[0]).filter(|&id| id != Hits::NO_INSTANCE)?;
+    Some(&world.scene.objects[world.object_index(world.instance(id), hits.triangle(0)) as usize])
+}
 
-    let geometry = &instance.mesh.geometry;
-    let corners = gather_corners(&geometry.positions, &gather_columns(&geometry.triangles, hits.triangle.load(simd)));
+fn follow<'a, S: Simd>(simd: S, world: &World<'a>, camera_rays: &CameraRays) -> Option<Hit<'a>> {
+    // Find the surface, and its material.
+    let mut tracer = Tracer::default();
+    let rays = camera_rays.rays(simd, 0);
+    let hits = tracer.nearest(world, &RayQuery::new(rays, 1), RayKind::Camera);
+    let object = object_at(world, &hits)?;
+    let surface = tracer.interaction(simd, world, &rays, &hits);
+    let stored = surface.stored();
+    let vertex = Vertex::seen(camera_rays, 0, &hits, 1, &stored);
+    let phong = Phong::<S>::at(world, &vertex.shading_point(simd));
+
+    // Meet its triangle again, for the weights.
+    let instance = world.instance(hits.instance.0[0]);
+    let corners = instance.mesh.corners(&instance.mesh.indices(hits.triangles(simd)));
     let [_, u, v] = moller_trumbore(&rays.transformed(&instance.object_from_render), &corners).barycentrics().lane(0);
     let in_world = |in_render: V3<S>| world.view.eye + vector(in_render) / world.view.scale;
-    let (phong, material) = (Phong::new(world), &world.assets.materials.described[surface.material[0] as usize]);
-    let albedo = if material.finish == Finish::Matte { look.colour } else { V3::splat(simd, [0.0; 3]) };
-    let site = look.site(world, &hits, &surface, rays.direction);
-    let unlit = phong.begin(site.point, site.normal, site.direction, surface.material);
-    let ambient = phong.colour(&unlit, albedo, look.kd);
 
-    let terms = |light: &'a Light| {
-        let lamp = Lamp::new(world.assets, &world.view, light);
-        let (share, blocker) = light_path(&mut tracer, world, &lamp, &hits, &surface);
-        let mut sums = phong.begin(site.point, site.normal, site.direction, surface.material);
-        phong.add(&mut sums, &lamp, share.times(V3::splat(simd, lamp.intensity)), Mask::splat(simd, true));
-        let specular = phong.colour(&sums, V3::splat(simd, [0.0; 3]), look.kd);
-        let (normal, to_light) = (vector(site.normal), (lamp.position - vector(site.point)).normalize());
+    let terms = |index: usize| {
+        let light = world.light(index);
+        let (share, blocker) = light_path(&mut tracer, world, V3::splat(simd, light.place), &vertex);
+        let incident = light.incident(phong.point());
+        let all = Mask::splat(simd, true);
+        let arrived = share.times(incident.intensity).or(phong.reflecting(world), V3::zero(simd));
+        let specular = phong.without_diffuse().reflected(world, &incident, all).times(arrived);
+        let normal = vector(phong.normal());
+        let to_light = vector(incident.to_light).normalize();
         let mirrored = 2.0 * normal.dot(&to_light) * normal - to_light;
         LightTerms {
-            light,
+            light: &world.scene.lights[index],
             n_dot_l: normal.dot(&to_light) as f32,
-            r_dot_v: -mirrored.dot(&vector(site.direction).normalize()) as f32,
+            r_dot_v: -mirrored.dot(&vector(phong.incoming()).normalize()) as f32,
             blocker,
-            diffuse: (phong.colour(&sums, albedo, look.kd) - specular - ambient).max(V3::splat(simd, [0.0; 3])).lane(0),
+            diffuse: (phong.reflected(world, &incident, all).times(arrived) - specular).max(V3::zero(simd)).lane(0),
             specular: specular.lane(0),
         }
     };
     Some(Hit {
         object,
-        model: object.shape.placement().matrix(),
+        model: object.world_from_unit().matrix(),
         triangle: match object.shape {
-            Shape::Triangle(corners) => corners,
+            Shape::Triangle(corners) if instance.pieces.is_none() => corners,
             _ => corners.map(|corner| in_world(instance.render_from_object.point(corner))),
         },
-        t: f64::from(surface.distance[0]) / world.view.scale,
+        t: f64::from(surface.distance[0]) * vector(rays.direction).norm() / world.view.scale,
         u,
         v,
-        point: in_world(rays.direction.mul_add(surface.distance, rays.origin)),
+        point: in_world(rays.at(surface.distance)),
         face_normal: surface.face.lane(0),
-        normal: site.normal.lane(0),
-        albedo: look.colour.lane(0),
-        ambient: ambient.lane(0),
-        lights: world.assets.scene.lights.iter().map(terms).collect(),
+        normal: phong.normal().lane(0),
+        albedo: phong.albedo().lane(0),
+        ambient: phong.ambient(world).lane(0),
+        lights: (0..world.scene.lights.len()).map(terms).collect(),
     })
 }
 
@@ -135,21 +156,22 @@ fn follow<'a, S: Simd>(simd: S, world: &World<'a>, rays: &Rays<S>) -> Option<Hit
 fn light_path<'a, S: Simd>(
     tracer: &mut Tracer,
     world: &World<'a>,
-    lamp: &Lamp,
-    hits: &Hits,
-    surface: &Surface<S>,
+    light: V3<S>,
+    vertex: &Vertex<S>,
 ) -> (V3<S>, Option<&'a Object>) {
-    let (simd, nothing) = (surface.offset.simd, U::splat(surface.offset.simd, Hits::NO_INSTANCE));
-    let query = toward(V3::splat(simd, lamp.place), hits, surface, 1);
-    let share = arriving(tracer, world, &query, nothing);
+    let simd = light.x.simd;
+    let query = toward(world, light, vertex, 1);
+    let share = arriving::<S, Phong<S>>(tracer, world, &query, U::splat(simd, Hits::NO_INSTANCE));
     if query.lanes == 0 || share.lane(0) == [1.0; 3] {
         return (share, None);
     }
-    // At a shadow's edge the ray may pass the mesh that is seen, and yet meet the finer one that casts the shadow.
-    let found = tracer.nearest(world, &query, Quarry::Nearest);
-    let by_fine_mesh = || {
-        let clears = |index: &u32| arriving(tracer, world, &query, U::splat(simd, *index)).lane(0) != share.lane(0);
-        world.object_at((0..world.instances.len() as u32).find(clears)?, 0)
+    // At a shadow's edge the ray may pass a solid's triangles, and yet meet the true shape that casts the shadow.
+    let found = object_at(world, &tracer.nearest(world, &query, RayKind::Scattered));
+    let by_true_shape = || {
+        let mut solids = world.instances_with_solids().into_iter();
+        let clears =
+            |id: &u32| arriving::<S, Phong<S>>(tracer, world, &query, U::splat(simd, *id)).lane(0) != share.lane(0);
+        world.object_of(world.instance(solids.find(clears)?))
     };
-    (share, world.object_at(found.instance.0[0], found.triangle.0[0]).or_else(by_fine_mesh))
+    (share, found.or_else(by_true_shape))
 }

@@ -1,18 +1,35 @@
-//! The rows of a picture that one row of tiles is written to.
+//! The memory of a picture, and the rows of it that tiles are written to.
 
-use super::{Image, Region};
+use bytemuck::cast_slice_mut;
 
-/// Planes that the picture lacks are empty.
+use super::{Image, Output, Outputs, Region};
+
+/// Some whole rows of a picture. Planes that the picture lacks are empty.
 pub(crate) struct Band<'a> {
-    pub width: usize,
-    pub rgb: &'a mut [u8],
-    pub alpha: &'a mut [u8],
-    pub floats: &'a mut [[f32; 4]],
+    pub area: Region,
+    pub(super) planes: [&'a mut [u8]; Output::ALL.len()],
+    pub(super) alpha: &'a mut [u8],
+}
+
+impl<'a> Band<'a> {
+    /// Takes its first rows off.
+    pub fn split_off(&mut self, rows: u32) -> Self {
+        let Region { corner: [left, top], size: [width, height] } = self.area;
+        let take = |plane: &mut &'a mut [u8]| {
+            let bytes = plane.len() / height as usize * rows as usize;
+            let (first, rest) = std::mem::take(plane).split_at_mut(bytes);
+            *plane = rest;
+            first
+        };
+        self.area = Region { corner: [left, top + rows], size: [width, height - rows] };
+        let area = Region { corner: [left, top], size: [width, rows] };
+        Self { area, planes: self.planes.each_mut().map(take), alpha: take(&mut self.alpha) }
+    }
 }
 
 impl Image {
-    /// Gives the picture this size and these planes, reusing its memory if it can. `None` if there is not enough.
-    pub(crate) fn prepare(&mut self, (width, height): (u32, u32), alpha: bool, floats: bool) -> Option<()> {
+    /// Gives the picture this area and these planes, reusing its memory if it can. `None` if there is not enough.
+    pub(crate) fn prepare(&mut self, area: Region, outputs: Outputs, has_alpha: bool) -> Option<()> {
         fn fit<T: bytemuck::Pod>(plane: &mut Vec<T>, length: usize) -> Option<()> {
             if plane.capacity() < length {
                 *plane = bytemuck::try_zeroed_vec(length).ok()?;
@@ -20,11 +37,20 @@ impl Image {
             plane.resize(length, T::zeroed());
             Some(())
         }
-        let pixels = width as usize * height as usize;
-        (self.width, self.height) = (width, height);
-        fit(&mut self.rgb, 3 * pixels)?;
-        fit(&mut self.alpha, pixels * usize::from(alpha))?;
-        fit(&mut self.floats, pixels * usize::from(floats))
+        let pixels = |output: Output| if outputs.has(output) { area.pixels() as usize } else { 0 };
+        self.corner = area.corner;
+        [self.width, self.height] = area.size;
+        fit(&mut self.rgb, 3 * pixels(Output::Rgb))?;
+        fit(&mut self.alpha, usize::from(has_alpha) * pixels(Output::Rgb))?;
+        fit(&mut self.rgba, pixels(Output::Rgba))?;
+        fit(&mut self.floats, pixels(Output::Linear))?;
+        fit(&mut self.albedo, pixels(Output::Albedo))?;
+        fit(&mut self.depth, pixels(Output::Depth))?;
+        fit(&mut self.normals, pixels(Output::Normals))?;
+        fit(&mut self.positions, pixels(Output::Positions))?;
+        fit(&mut self.ids, pixels(Output::Ids))?;
+        fit(&mut self.faces, pixels(Output::Faces))?;
+        fit(&mut self.barycentrics, pixels(Output::Barycentrics))
     }
 
     /// Whether four more floats for each pixel could be had, with some to spare.
@@ -40,35 +66,23 @@ impl Image {
         Region { corner: self.corner, size: [self.width, self.height] }
     }
 
-    /// Keeps only the pixels that lie in `region`.
-    pub(crate) fn crop(&mut self, region: &Region) {
-        fn keep<T: Copy>(plane: &mut Vec<T>, channels: usize, from: &Region, to: &Region) {
-            let [stride, width] = [from, to].map(|area| area.size[0] as usize * channels);
-            let [left, top] = [0, 1].map(|axis| (to.corner[axis] - from.corner[axis]) as usize);
-            let rows = if plane.is_empty() { 0 } else { to.size[1] as usize };
-            for row in 0..rows {
-                let first = (top + row) * stride + left * channels;
-                plane.copy_within(first..first + width, row * width);
-            }
-            plane.truncate(rows * width);
+    /// All its rows.
+    pub(crate) fn band(&mut self) -> Band<'_> {
+        Band {
+            area: self.area(),
+            alpha: &mut self.alpha,
+            planes: [
+                &mut self.rgb,
+                cast_slice_mut(&mut self.rgba),
+                cast_slice_mut(&mut self.floats),
+                cast_slice_mut(&mut self.albedo),
+                cast_slice_mut(&mut self.depth),
+                cast_slice_mut(&mut self.normals),
+                cast_slice_mut(&mut self.positions),
+                cast_slice_mut(&mut self.ids),
+                cast_slice_mut(&mut self.faces),
+                cast_slice_mut(&mut self.barycentrics),
+            ],
         }
-        let (from, to) = (self.area(), self.area().within(region));
-        if from != to {
-            keep(&mut self.rgb, 3, &from, &to);
-            keep(&mut self.alpha, 1, &from, &to);
-            keep(&mut self.floats, 1, &from, &to);
-            (self.corner, [self.width, self.height]) = (to.corner, to.size);
-        }
-    }
-
-    pub(crate) fn bands(&mut self, rows: u32) -> impl Iterator<Item = Band<'_>> {
-        let (width, pixels) = (self.width as usize, self.width as usize * rows as usize);
-        let (mut alpha, mut floats) = (self.alpha.chunks_mut(pixels), self.floats.chunks_mut(pixels));
-        self.rgb.chunks_mut(3 * pixels).map(move |rgb| Band {
-            width,
-            rgb,
-            alpha: alpha.next().unwrap_or_default(),
-            floats: floats.next().unwrap_or_default(),
-        })
     }
 }

@@ -1,6 +1,6 @@
 //! From the light that a pixel has gathered to what is shown.
 
-use super::Colour;
+use super::Radiance;
 use crate::simd::*;
 
 /// How path mode fits bright light into a picture.
@@ -14,27 +14,66 @@ pub enum Tone {
     Aces,
 }
 
-/// What happens to linear light on its way into a picture.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Development {
+pub(crate) struct Exposure {
     pub gain: f32,
     pub tone: Tone,
 }
 
+/// What happens to light on its way into a picture.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Development {
+    pub exposure: Option<Exposure>,
+    /// The light is linear, and 8-bit pixels take the sRGB curve.
+    pub is_linear: bool,
+    /// The background is left out, so alpha may be below 1.
+    pub is_transparent: bool,
+}
+
 impl Development {
-    /// The colour in linear light, and in sRGB. Curves apply to the colour itself, not to its product with alpha.
+    /// What a file of floats holds. A curve applies to the colour itself, not to its product with alpha.
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, Colour { light, clear }: Colour<S>) -> (Colour<S>, Colour<S>) {
-        let alpha = (-clear + 1.0).max(1e-6);
-        let mut light = light * (splat(clear.simd, self.gain) / alpha);
-        if self.tone == Tone::Aces {
+    pub fn exposed<S: Simd>(&self, radiance: Radiance<S>) -> Radiance<S> {
+        let Some(Exposure { gain, tone }) = self.exposure else { return radiance };
+        let alpha = alpha_of(&radiance);
+        let mut light = radiance.light * (splat(alpha.simd, gain) / alpha);
+        if tone == Tone::Aces {
             light = V3::new(aces(light.x), aces(light.y), aces(light.z));
         }
-        (Colour { light: light * alpha, clear }, Colour { light: light.encoded() * alpha, clear })
+        Radiance { light: light * alpha, ..radiance }
+    }
+
+    /// Exposed light as red, green and blue, not times alpha, and then 255 minus alpha, from the lowest byte up.
+    #[inline(always)]
+    pub fn pixels<S: Simd>(&self, radiance: Radiance<S>) -> U<S> {
+        let mut light = radiance.light;
+        let mut clear = U::splat(radiance.clear.simd, 0);
+        if self.is_transparent {
+            light = light * (splat(clear.simd, 1.0) / alpha_of(&radiance));
+            clear = level(radiance.clear) << 24;
+        }
+        quantised(if self.is_linear { light.encoded() } else { light }) | clear
     }
 }
 
-/// Narkowicz's fit of the ACES curve.
+#[inline(always)]
+fn alpha_of<S: Simd>(radiance: &Radiance<S>) -> F<S> {
+    (-radiance.clear + 1.0).max(1e-6)
+}
+
+/// Rounds colours from 0 to 1 to three bytes.
+#[inline(always)]
+pub(crate) fn quantised<S: Simd>(colour: V3<S>) -> U<S> {
+    (level(colour.x) & 0xFF) | (level(colour.y) << 8) | (level(colour.z) << 16)
+}
+
+/// Adding 2²³ rounds to a whole number, and leaves it in the lowest byte, with a zero byte above it.
+#[inline(always)]
+fn level<S: Simd>(value: F<S>) -> U<S> {
+    fma(value.max(0.0).min(1.0), 255.0, 8_388_608.0).to_bits()
+}
+
+/// Narkowicz's fit of the ACES curve (2016).
 #[inline(always)]
 fn aces<S: Simd>(light: F<S>) -> F<S> {
     let x = (light * 0.6).min(1e6);

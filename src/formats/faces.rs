@@ -3,14 +3,14 @@
 use std::io;
 use std::path::Path;
 
-use super::Options;
+use super::Reading;
+use super::fans::{SAME_FACE, extent, triangulate, usable};
 use super::model_draft::ModelDraft;
-use super::obj::{DEFAULT_CREASE, Positions, SAME_FACE, extent, triangulate, usable};
 use super::stream::Fault;
 use crate::diagnostic::Diagnostic;
-use crate::mesh::normals::{Smoothing, smooth};
+use crate::mesh::normals::{DEFAULT_CREASE, Smoothing, smooth};
 use crate::mesh::{Attribute, Corners, Geometry, Row};
-use crate::scene::{Bounds, Material, Model, Point, Vector};
+use crate::scene::{Material, Point, Up};
 
 /// The most vertices or triangles. A polygon's number then leaves room for its edges and [`SAME_FACE`] in 32 bits.
 pub(crate) const MAX_MESH_COUNT: usize = 1 << 28;
@@ -33,14 +33,6 @@ pub(super) fn check_count(count: usize) -> io::Result<()> {
         return Err(io::Error::other(format!("it has more vertices or triangles than the limit of {MAX_MESH_COUNT}")));
     }
     Ok(())
-}
-
-/// Of finite positions, and indices that are in range. There is a normal for each position, or none at all.
-pub(crate) fn model_of_arrays(positions: &[[f64; 3]], normals: Vec<Row>, triangles: &[[u32; 3]]) -> Model {
-    let mut rounded = Positions::default();
-    rounded.extend(positions);
-    let ((origin, positions), fans) = (rounded.finish(), triangles.iter().map(|&[a, b, c]| [a, b, c, 0]).collect());
-    Faces { origin, positions, fans, normals, ..Faces::default() }.into_model(&Options::default())
 }
 
 impl Faces {
@@ -73,11 +65,17 @@ impl Faces {
         Ok(())
     }
 
-    pub fn into_draft(mut self, path: &Path, options: &Options) -> io::Result<ModelDraft> {
+    pub fn into_draft(mut self, path: &Path, reading: &Reading) -> io::Result<ModelDraft> {
         self.keep_usable(path)?;
         let warnings = std::mem::take(&mut self.warnings);
         self.cut();
-        Ok(ModelDraft { model: self.into_model(options), maps: Vec::new(), libraries: Vec::new(), warnings })
+        let origin = self.origin;
+        let geometry = self.into_geometry(reading);
+        let mut materials = vec![Material::default()];
+        if geometry.colours.is_some() {
+            materials[0].take_vertex_colours();
+        }
+        Ok(ModelDraft { geometry, origin, materials, up: Up::Y, maps: Vec::new(), libraries: Vec::new(), warnings })
     }
 
     /// Makes sound triangles of usable fans. They keep their places, and their slots but for [`SAME_FACE`].
@@ -86,20 +84,14 @@ impl Faces {
     }
 
     /// Of faces that have been cut.
-    pub fn into_model(self, options: &Options) -> Model {
-        let Self { origin, positions, fans: triangles, normals, colours, .. } = self;
-        let [min, max] = (extent(&positions, &triangles).unwrap_or_default())
-            .map(|[x, y, z, _]| origin + Vector::new(x.into(), y.into(), z.into()));
-        let normals = if options.crease.is_none() && normals.iter().any(|&normal| normal != [0.0; 4]) {
+    pub fn into_geometry(self, reading: &Reading) -> Geometry {
+        let Self { positions, fans: triangles, normals, colours, .. } = self;
+        let normals = if reading.crease.is_none() && normals.iter().any(|&normal| normal != [0.0; 4]) {
             Some(Attribute { values: normals, corners: None })
         } else {
-            smooth(&positions, &triangles, Smoothing::Crease(options.crease.unwrap_or(DEFAULT_CREASE)))
+            smooth(&positions, &triangles, Smoothing::Crease(reading.crease.unwrap_or(DEFAULT_CREASE)))
         };
-        let mut material = Material::default();
-        if !colours.is_empty() {
-            material.patterns.get_or_insert_default().vertex_colours = true;
-        }
-        let geometry = Geometry { positions, triangles, normals, coordinates: None, colours };
-        Model::new(geometry, origin, Bounds { min, max }, vec![material])
+        let colours = (!colours.is_empty()).then(|| Attribute::per_vertex(colours));
+        Geometry { positions, triangles, normals, coordinates: None, colours }
     }
 }

@@ -6,10 +6,15 @@ use std::sync::Arc;
 use super::mtl::MapStatement;
 use super::pictures::Pictures;
 use crate::diagnostic::{Diagnostic, MAX_ERRORS};
-use crate::scene::Model;
+use crate::mesh::Geometry;
+use crate::scene::{Material, Model, Point, Up};
 
 pub(super) struct ModelDraft {
-    pub model: Model,
+    pub geometry: Geometry,
+    /// What the positions count from.
+    pub origin: Point,
+    pub materials: Vec<Material>,
+    pub up: Up,
     /// For each material slot.
     pub maps: Vec<Vec<MapStatement>>,
     /// The material libraries that were read.
@@ -26,7 +31,7 @@ impl ModelDraft {
     pub fn finish(mut self, pictures: &mut Pictures) -> (Arc<Model>, Vec<Diagnostic>) {
         pictures.load(self.picture_files());
         let mut problems: Vec<Diagnostic> = Vec::new();
-        for (material, maps) in self.model.materials.iter_mut().zip(&self.maps) {
+        for (material, maps) in self.materials.iter_mut().zip(&self.maps) {
             for problem in MapStatement::apply_all(maps, material, pictures) {
                 if problems.len() < MAX_ERRORS && problems.iter().all(|known| known.message() != problem.message()) {
                     problems.push(problem);
@@ -34,6 +39,6 @@ impl ModelDraft {
             }
         }
         self.warnings.append(&mut problems);
-        (Arc::new(self.model), self.warnings)
+        (Arc::new(Model { up: self.up, ..Model::new(self.geometry, self.origin, self.materials) }), self.warnings)
     }
 }

@@ -2,18 +2,19 @@
 
 use std::collections::{HashMap, HashSet};
 use std::error::Error;
-use std::io::Cursor;
+use std::io::{BufReader, Cursor};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 use image_extras::xpm::XpmDecoder;
 use rayon::prelude::*;
 
-use super::{ends_with, files};
+use super::names::ends_with;
+use super::{Files, text};
 use crate::texture::Texture;
 
-const MAX_SIDE: u32 = 16_384;
+pub(crate) const MAX_PICTURE_SIDE: u32 = 16_384;
 pub(super) const HELP: &str = "use a PNG, JPEG, BMP, PPM, TGA or XPM file of at most 16,384 pixels a side";
 
 #[derive(Clone)]
@@ -23,32 +24,36 @@ pub(super) struct Picture {
     pub is_opaque: bool,
 }
 
-/// Each picture by its canonical path, or why it cannot be used.
-#[derive(Default)]
-pub(super) struct Pictures(HashMap<PathBuf, Result<Picture, String>>);
+pub(super) struct Pictures {
+    source: Files,
+    /// Each picture by its canonical path, or why it cannot be used.
+    known: HashMap<PathBuf, Result<Picture, String>>,
+}
 
 impl Pictures {
+    pub fn new(source: &Files) -> Self {
+        Self { source: source.clone(), known: HashMap::new() }
+    }
+
     /// Decodes `files` in parallel, so that `get` finds them ready.
     pub fn load(&mut self, files: impl Iterator<Item = PathBuf>) {
-        let new: HashSet<_> = files.map(|file| canonical(&file)).filter(|file| !self.0.contains_key(file)).collect();
-        self.0.par_extend(new.into_par_iter().map(|file| (file.clone(), picture(&file))));
+        let Self { source, known } = self;
+        let new: HashSet<_> =
+            files.map(|file| source.canonical(&file)).filter(|file| !known.contains_key(file)).collect();
+        known.par_extend(new.into_par_iter().map(|file| (file.clone(), picture(source, &file))));
     }
 
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        self.0.keys().cloned()
+        self.known.keys().cloned()
     }
 
     pub fn get(&mut self, file: &Path) -> Result<Picture, String> {
-        self.0.entry(canonical(file)).or_insert_with_key(|file| picture(file)).clone()
+        self.known.entry(self.source.canonical(file)).or_insert_with_key(|file| picture(&self.source, file)).clone()
     }
 }
 
-fn canonical(file: &Path) -> PathBuf {
-    file.canonicalize().unwrap_or_else(|_| file.to_owned())
-}
-
-fn picture(file: &Path) -> Result<Picture, String> {
-    let image = read(file).map_err(|cause| cause.to_string())?;
+fn picture(files: &Files, file: &Path) -> Result<Picture, String> {
+    let image = read(files, file).map_err(|cause| cause.to_string())?;
     Ok(Picture {
         looks_like_normals: looks_like_normals(&image),
         is_opaque: image.pixels().all(|pixel| pixel[3] == u8::MAX),
@@ -56,17 +61,19 @@ fn picture(file: &Path) -> Result<Picture, String> {
     })
 }
 
-fn read(file: &Path) -> Result<RgbaImage, Box<dyn Error>> {
+fn read(files: &Files, file: &Path) -> Result<RgbaImage, Box<dyn Error>> {
     if ends_with(file.as_os_str().as_encoded_bytes(), ".xpm") {
-        decode(XpmDecoder::new(Cursor::new(without_const(&files::read_text(file)?)))?)
-    } else {
-        decode(ImageReader::open(files::named(file)?)?.with_guessed_format()?.into_decoder()?)
+        return decode(XpmDecoder::new(Cursor::new(without_const(&text::read_text(files, file)?)))?);
     }
+    let mut reader = ImageReader::new(BufReader::new(files.open(files.named(file)?, u64::MAX)?.0));
+    // The content has the last word, but nothing in it marks a TGA file.
+    ImageFormat::from_path(file).into_iter().for_each(|format| reader.set_format(format));
+    decode(reader.with_guessed_format()?.into_decoder()?)
 }
 
 fn decode(decoder: impl ImageDecoder) -> Result<RgbaImage, Box<dyn Error>> {
     match decoder.dimensions() {
-        (1..=MAX_SIDE, 1..=MAX_SIDE) => Ok(DynamicImage::from_decoder(decoder)?.into_rgba8()),
+        (1..=MAX_PICTURE_SIDE, 1..=MAX_PICTURE_SIDE) => Ok(DynamicImage::from_decoder(decoder)?.into_rgba8()),
         (width, height) => Err(format!("it is {width} by {height} pixels, and the limit is 1 to 16,384 a side").into()),
     }
 }
@@ -107,7 +114,7 @@ mod tests {
         for extension in ["png", "jpg", "bmp", "ppm", "tga"] {
             let file = folder.path().join(format!("a.{extension}"));
             RgbImage::from_pixel(3, 2, Rgb([200, 100, 50])).save(&file).unwrap();
-            let image = read(&file).unwrap();
+            let image = read(&Files::Disk, &file).unwrap();
             assert_eq!(image.dimensions(), (3, 2));
             assert!(image[(2, 1)].0.iter().zip([200, 100, 50, 255]).all(|(a, b)| a.abs_diff(b) < 4), "{extension}");
         }
@@ -120,7 +127,7 @@ mod tests {
         for kind in ["char *", "const char *", "const char * const ", "char const*const "] {
             let body = "\"2 1 2 1\",\n\"r c #FF0000\",\n\"b c blue\",\n\"rb\"";
             fs::write(&file, format!("/* XPM */\nstatic {kind}constant[] = {{\n{body}\n}};\n")).unwrap();
-            assert_eq!(read(&file).unwrap().into_raw(), [255, 0, 0, 255, 0, 0, 255, 255], "{kind}");
+            assert_eq!(read(&Files::Disk, &file).unwrap().into_raw(), [255, 0, 0, 255, 0, 0, 255, 255], "{kind}");
         }
     }
 
@@ -129,7 +136,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("a.ppm");
         fs::write(&file, "P6 16385 1 255\n").unwrap();
-        assert!(read(&file).unwrap_err().to_string().contains("16,384"));
+        assert!(read(&Files::Disk, &file).unwrap_err().to_string().contains("16,384"));
     }
 
     #[test]

@@ -3,17 +3,17 @@
 //! stl_io takes any file that starts with `solid ` for text, as many binary ones do, and reads one spelling of one
 //! solid. So it is handed the facets in batches, each a small file in the form that it expects.
 
-use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read};
 use std::path::Path;
 
 use rayon::prelude::*;
 
 use super::faces::{Faces, check_count};
-use super::files;
-use super::obj::{MAX_FILE_BYTES, Positions};
+use super::files::{Files, MAX_FILE_BYTES};
 use super::stream::{Fault, Lines};
+use super::text::decoded;
 use crate::diagnostic::Diagnostic;
+use crate::mesh::Positions;
 
 const COMMENT_BYTES: usize = 80;
 const HEADER_BYTES: usize = COMMENT_BYTES + 4;
@@ -27,12 +27,9 @@ const FACET_HELP: &str =
 struct Soup(Vec<([u32; 3], u32)>);
 
 /// The facets' own normals are not used: they only repeat the winding, and are often zero.
-pub(super) fn read(path: &Path) -> io::Result<Faces> {
-    let (mut file, mut header) = (File::open(path)?, Vec::new());
-    let length = file.metadata()?.len();
-    if length > MAX_FILE_BYTES {
-        return Err(files::too_large(MAX_FILE_BYTES));
-    }
+pub(super) fn read(files: &Files, path: &Path) -> io::Result<Faces> {
+    let (mut file, length) = files.open(path, MAX_FILE_BYTES)?;
+    let mut header = Vec::new();
     file.by_ref().take(HEADER_BYTES as u64).read_to_end(&mut header)?;
     let count = header.get(COMMENT_BYTES..).and_then(|count| count.try_into().ok()).map(u32::from_le_bytes);
     let fits = |count: u32| length == HEADER_BYTES as u64 + u64::from(count) * FACET_BYTES as u64;
@@ -41,8 +38,11 @@ pub(super) fn read(path: &Path) -> io::Result<Faces> {
     let (soup, doubt) = match count.filter(|&count| fits(count) || is_not_text).map(|count| count as usize) {
         Some(count) => {
             // A pipe has no length.
-            let room =
-                if path.is_file() { (length as usize).saturating_sub(HEADER_BYTES) / FACET_BYTES } else { count };
+            let room = if files.is_regular(path) {
+                (length as usize).saturating_sub(HEADER_BYTES) / FACET_BYTES
+            } else {
+                count
+            };
             if room < count {
                 return Err(Fault::cut_short(count, "facets", room));
             }
@@ -50,7 +50,7 @@ pub(super) fn read(path: &Path) -> io::Result<Faces> {
             (binary(file, count)?, (room > count).then_some(doubt))
         }
         None => {
-            let (soup, has_ended) = ascii(files::decoded(header.as_slice().chain(file)))?;
+            let (soup, has_ended) = ascii(decoded(header.as_slice().chain(file)))?;
             (soup, (!has_ended).then(|| "the file ends with no `endsolid`, so it may be cut short".to_owned()))
         }
     };
@@ -58,7 +58,7 @@ pub(super) fn read(path: &Path) -> io::Result<Faces> {
     Ok(Faces { warnings: warning.into_iter().collect(), ..soup.welded() })
 }
 
-fn binary(mut file: File, count: usize) -> io::Result<Soup> {
+fn binary(mut file: impl Read, count: usize) -> io::Result<Soup> {
     check_count(count)?;
     let mut soup = Soup::default();
     for first in (0..count).step_by(FACETS_PER_BATCH) {

@@ -34,12 +34,19 @@ impl Aabb {
 
     /// Half the size along each axis, with room for the rounding of the centre and of what is done with it.
     #[inline(always)]
-    pub fn reach(&self) -> Row {
+    pub fn half_size(&self) -> Row {
         const PADDING: f32 = 4.0 * f32::EPSILON;
         std::array::from_fn(|axis| {
             let (min, max) = (self.min[axis], self.max[axis]);
             0.5 * (max - min) + PADDING * (min.abs() + max.abs())
         })
+    }
+
+    /// Half the area of its surface.
+    #[inline(always)]
+    pub fn half_area(&self) -> f64 {
+        let [x, y, z] = [0, 1, 2].map(|axis| f64::from(self.max[axis] - self.min[axis]));
+        x * y + y * z + z * x
     }
 
     #[inline(always)]

@@ -2,11 +2,26 @@
 //!
 //! Every row is 16 bytes, so that a kernel fetches it with one load.
 
+use nalgebra::Vector3;
+
+/// Fewer triangles or vertices than this are not worth waking another thread for.
+pub(crate) const PARALLEL_GRAIN: usize = 16_384;
+
 /// x, y, z and an unused fourth number.
 pub(crate) type Row = [f32; 4];
 
 /// Three corner indices, counter-clockwise from the front, and a material slot.
 pub(crate) type Corners = [u32; 4];
+
+#[inline(always)]
+pub(crate) fn vector_of([x, y, z, _]: Row) -> Vector3<f64> {
+    Vector3::new(x.into(), y.into(), z.into())
+}
+
+#[inline(always)]
+pub(crate) fn row_of(vector: Vector3<f64>) -> Row {
+    [vector.x as f32, vector.y as f32, vector.z as f32, 0.0]
+}
 
 /// Every index is in range, and every value that a triangle uses is finite.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,8 +32,8 @@ pub(crate) struct Geometry {
     pub normals: Option<Attribute>,
     /// u and v, with (0, 0) at the bottom left of a texture.
     pub coordinates: Option<Attribute>,
-    /// Red, green and blue for each position, or nothing.
-    pub colours: Vec<Row>,
+    /// Red, green, blue and opacity.
+    pub colours: Option<Attribute>,
 }
 
 /// A value at each corner of each triangle.
@@ -27,4 +42,32 @@ pub(crate) struct Attribute {
     pub values: Vec<Row>,
     /// One entry for each triangle, or `None` if the values are indexed like the positions.
     pub corners: Option<Vec<Corners>>,
+}
+
+impl Attribute {
+    /// One value for each position.
+    pub fn per_vertex(values: Vec<Row>) -> Self {
+        Self { values, corners: None }
+    }
+
+    /// One value for each triangle.
+    pub fn per_face(values: Vec<Row>) -> Self {
+        Self { corners: Some((0..values.len() as u32).map(|face| [face, face, face, 0]).collect()), values }
+    }
+}
+
+impl Geometry {
+    pub fn attributes_mut(&mut self) -> impl Iterator<Item = &mut Attribute> {
+        [&mut self.normals, &mut self.coordinates, &mut self.colours].into_iter().flatten()
+    }
+
+    pub fn corners_of(&self, triangle: usize) -> [Vector3<f64>; 3] {
+        [0, 1, 2].map(|corner| vector_of(self.positions[self.triangles[triangle][corner] as usize]))
+    }
+
+    /// An attribute's values at the corners of one triangle.
+    pub fn values_at(&self, attribute: &Attribute, triangle: usize) -> [Row; 3] {
+        let indices = attribute.corners.as_ref().unwrap_or(&self.triangles)[triangle];
+        [0, 1, 2].map(|corner| attribute.values[indices[corner] as usize])
+    }
 }

@@ -2,7 +2,7 @@
 
 use nalgebra::Vector3;
 
-use super::{Attribute, Geometry, Row};
+use super::{Attribute, Geometry, row_of, split_edges};
 
 type Vector = Vector3<f64>;
 
@@ -28,20 +28,17 @@ fn icosahedron() -> impl Iterator<Item = [Vector; 3]> {
     faces.map(|[a, b, c]| if a.cross(&b).dot(&c) > 0.0 { [a, b, c] } else { [a, c, b] })
 }
 
-fn row(vector: Vector) -> Row {
-    [vector.x as f32, vector.y as f32, vector.z as f32, 0.0]
-}
-
 /// The unit sphere with each edge of the icosahedron cut into `frequency` parts.
 pub(crate) fn icosphere(frequency: u32) -> Geometry {
-    let (mut positions, mut triangles) = (Vec::new(), Vec::new());
+    let mut positions = Vec::new();
+    let mut triangles = Vec::new();
     for [a, b, c] in icosahedron() {
         let first = positions.len() as u32;
         let at = |down: u32, across: u32| first + down * (down + 1) / 2 + across;
         for (down, across) in (0..=frequency).flat_map(|down| (0..=down).map(move |across| (down, across))) {
             // On an edge one weight is zero, so both of its faces get the same bits.
             let point = a * f64::from(frequency - down) + b * f64::from(down - across) + c * f64::from(across);
-            positions.push(row(point.normalize()));
+            positions.push(row_of(point.normalize()));
             if down < frequency {
                 triangles.push([at(down, across), at(down + 1, across), at(down + 1, across + 1), 0]);
                 if across < down {
@@ -50,39 +47,19 @@ pub(crate) fn icosphere(frequency: u32) -> Geometry {
             }
         }
     }
-    Geometry {
-        normals: Some(Attribute { values: positions.clone(), corners: None }),
-        positions,
-        triangles,
-        ..Geometry::default()
-    }
+    Geometry { normals: Some(Attribute::per_vertex(positions.clone())), positions, triangles, ..Geometry::default() }
 }
 
 /// The unit sphere with its edges halved for as long as `splits` says so, and moved by −`origin` before rounding.
-///
-/// `splits` sees only an edge's two ends, so the triangles on both sides of it agree, and no crack opens.
 pub(crate) fn refined_sphere(origin: Vector, splits: impl Fn(&Vector, &Vector) -> bool) -> Geometry {
-    let (mut geometry, mut normals) = (Geometry::default(), Vec::new());
-    let mut patches: Vec<[Vector; 3]> = icosahedron().collect();
-    while let Some(corners) = patches.pop() {
-        let middles = [0, 1, 2].map(|edge| {
-            let (from, to) = (&corners[edge], &corners[(edge + 1) % 3]);
-            splits(from, to).then(|| (from + to).normalize())
-        });
-        // Start from a split edge that follows a whole one, so that three templates cover all cases.
-        let turn = (0..3).find(|&edge| middles[edge].is_some() && middles[(edge + 2) % 3].is_none()).unwrap_or(0);
-        let [a, b, c] = [0, 1, 2].map(|index| corners[(turn + index) % 3]);
-        match [0, 1, 2].map(|index| middles[(turn + index) % 3]) {
-            [Some(ab), Some(bc), Some(ca)] => patches.extend([[a, ab, ca], [ab, b, bc], [ca, bc, c], [ab, bc, ca]]),
-            [Some(ab), Some(bc), None] => patches.extend([[ab, b, bc], [a, ab, bc], [a, bc, c]]),
-            [Some(ab), None, _] => patches.extend([[a, ab, c], [ab, b, c]]),
-            [None, ..] => {
-                let first = geometry.positions.len() as u32;
-                geometry.positions.extend(corners.map(|corner| row(corner - origin)));
-                normals.extend(corners.map(row));
-                geometry.triangles.push([first, first + 1, first + 2, 0]);
-            }
-        }
+    let mut geometry = Geometry::default();
+    let mut normals = Vec::new();
+    let middle = |from: &Vector, to: &Vector| splits(from, to).then(|| (from + to).normalize());
+    for corners in split_edges(icosahedron().collect(), middle) {
+        let first = geometry.positions.len() as u32;
+        geometry.positions.extend(corners.map(|corner| row_of(corner - origin)));
+        normals.extend(corners.map(row_of));
+        geometry.triangles.push([first, first + 1, first + 2, 0]);
     }
-    Geometry { normals: Some(Attribute { values: normals, corners: None }), ..geometry }
+    Geometry { normals: Some(Attribute::per_vertex(normals)), ..geometry }
 }

@@ -112,7 +112,9 @@ impl Lathe {
     pub fn geometry_at(&self, angles: &[f64]) -> Geometry {
         let row = |[x, y, z]: [f64; 3]| -> Row { [x as f32, y as f32, z as f32, 0.0] };
         let turns: Vec<(f64, f64)> = angles.iter().map(|angle| angle.sin_cos()).collect();
-        let (mut positions, mut normals, mut triangles) = (Vec::new(), Vec::new(), Vec::new());
+        let mut positions = Vec::new();
+        let mut normals = Vec::new();
+        let mut triangles = Vec::new();
         for ring in (0..=self.bands()).map(|index| self.ring(index)) {
             positions.extend(turns.iter().map(|&turn| row(turned(ring.position, turn))));
             normals.extend(turns.iter().map(|&turn| row(turned(ring.normal, turn))));
@@ -124,12 +126,7 @@ impl Lathe {
                 [a, b, c, 0]
             }));
         }
-        Geometry {
-            positions,
-            triangles,
-            normals: Some(Attribute { values: normals, corners: None }),
-            ..Geometry::default()
-        }
+        Geometry { positions, triangles, normals: Some(Attribute::per_vertex(normals)), ..Geometry::default() }
     }
 }
 

@@ -1,21 +1,23 @@
-//! Triangle meshes: how they are stored, made, and clustered under a tree.
+//! Triangle meshes: how they are stored, made, and clustered under a bounding volume hierarchy.
 
 mod aabb;
-mod clustered;
+mod bvh;
+mod bvh_build;
 mod geometry;
 mod icosphere;
 mod lathe;
 mod morton;
 pub(crate) mod normals;
-mod tree;
+mod positions;
+mod subdivide;
+mod triangle_mesh;
 
 pub(crate) use aabb::Aabb;
-pub(crate) use clustered::{Mesh, Round};
-pub(crate) use geometry::{Attribute, Corners, Geometry, Row};
+pub(crate) use bvh::{Bvh, BvhNode};
+pub(crate) use geometry::{Attribute, Corners, Geometry, PARALLEL_GRAIN, Row, row_of, vector_of};
 pub(crate) use icosphere::{ICOSPHERE_SAGITTA, icosphere, refined_sphere};
 pub(crate) use lathe::{Lathe, Solid};
-pub(crate) use morton::{Key, partition};
-pub(crate) use tree::{Node, Tree};
-
-/// Fewer triangles than this are not worth waking another thread for.
-const PARALLEL_GRAIN: usize = 16_384;
+pub(crate) use morton::partition;
+pub(crate) use positions::{Positions, UNUSABLE};
+pub(crate) use subdivide::split_edges;
+pub(crate) use triangle_mesh::{Round, TriangleMesh};

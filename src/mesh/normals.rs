@@ -6,8 +6,10 @@ use std::f32::consts::PI;
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use super::{Attribute, Corners, Row};
+use super::{Attribute, Corners, Row, vector_of};
 
+/// In degrees, for a mesh that says nothing of its smoothing.
+pub(crate) const DEFAULT_CREASE: f64 = 40.0;
 /// Vertices in one parallel task.
 const BATCH: usize = 4096;
 /// Two faces that meet at exactly the crease angle are smoothed, however their normals were rounded.
@@ -37,7 +39,8 @@ pub(crate) fn smooth(positions: &[Row], triangles: &[Corners], smoothing: Smooth
     // A vertex's first normal takes the vertex's own index, so a mesh without creases needs no other indices.
     let mut values = vec![[0.0; 4]; positions.len()];
     let of_batch = |(batch, values): (usize, &mut [Row])| {
-        let (mut star, mut extras) = (Star::default(), Extras::default());
+        let mut star = Star::default();
+        let mut extras = Extras::default();
         for (vertex, value) in (batch * BATCH..).zip(values) {
             star.wedges.clear();
             star.wedges.extend(incidence.at(vertex).iter().map(|&corner| Wedge::new(positions, triangles, corner)));
@@ -112,13 +115,11 @@ struct Wedge {
 
 impl Wedge {
     fn new(positions: &[Row], triangles: &[Corners], corner: u32) -> Self {
-        let (triangle, at) = (triangles[corner as usize / 4], corner as usize % 4);
+        let triangle = triangles[corner as usize / 4];
+        let at = corner as usize % 4;
         let neighbours = [triangle[[1, 2, 0, 0][at]], triangle[[2, 0, 1, 0][at]]];
         // In `f64`, the fourth power of any `f32` length neither overflows nor vanishes.
-        let point = |index: u32| {
-            let [x, y, z, _] = positions[index as usize];
-            Vector3::<f64>::new(x.into(), y.into(), z.into())
-        };
+        let point = |index: u32| vector_of(positions[index as usize]);
         let (u, v) = (point(neighbours[0]) - point(triangle[at]), point(neighbours[1]) - point(triangle[at]));
         let cross = u.cross(&v);
         let (sine, cosine) = (cross.norm(), u.dot(&v));

@@ -1,7 +1,7 @@
 //! The encodings of a picture.
 
 use std::fs::File;
-use std::io::{self, BufWriter};
+use std::io::{self, Seek, Write};
 use std::path::Path;
 
 use image::codecs::bmp::BmpEncoder;
@@ -20,20 +20,31 @@ const JPEG_QUALITY: u8 = 92;
 /// The rows that one thread compresses at a time.
 const STRIP_ROWS: u32 = 64;
 
+/// The encodings of a picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
+#[non_exhaustive]
+pub enum ImageFormat {
+    /// PNG, with alpha if the picture has it.
     Png,
+    /// Binary PPM.
     Ppm,
+    /// BMP, with alpha if the picture has it.
     Bmp,
+    /// JPEG.
     Jpeg,
+    /// OpenEXR, in 32-bit floats, with alpha if the picture has it.
     Exr,
+    /// Radiance's HDR.
     Hdr,
 }
 
-impl Format {
+fn refusal<T>(message: &str) -> io::Result<T> {
+    Err(io::Error::new(io::ErrorKind::InvalidInput, message))
+}
+
+impl ImageFormat {
     /// The format that the extension names, in any letter case, if it can hold the picture.
-    pub fn of(path: &Path, transparent: bool) -> io::Result<Self> {
-        let refusal = |message| Err(io::Error::new(io::ErrorKind::InvalidInput, message));
+    pub(crate) fn of(path: &Path, transparent: bool) -> io::Result<Self> {
         let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("png") => Self::Png,
             Some("ppm") => Self::Ppm,
@@ -43,34 +54,57 @@ impl Format {
             Some("hdr") => Self::Hdr,
             _ => return refusal("a picture's name must end in .png, .ppm, .bmp, .jpg, .exr or .hdr"),
         };
-        if transparent && !matches!(format, Self::Png | Self::Bmp | Self::Exr) {
-            return refusal("a transparent background needs .png, .bmp or .exr");
-        }
-        Ok(format)
+        format.holding(transparent)
     }
 
-    pub fn holds_floats(self) -> bool {
+    fn holding(self, transparent: bool) -> io::Result<Self> {
+        if transparent && !matches!(self, Self::Png | Self::Bmp | Self::Exr) {
+            return refusal("a transparent background needs .png, .bmp or .exr");
+        }
+        Ok(self)
+    }
+
+    pub(crate) fn holds_floats(self) -> bool {
         matches!(self, Self::Exr | Self::Hdr)
     }
 
     /// For PNG and PPM. Only PNG keeps the `text`.
-    pub fn strip_writer<'a>(
+    pub(crate) fn strip_writer<W: Write + Seek>(
         self,
-        file: &'a File,
-        (area, alpha): (Region, bool),
+        out: W,
+        area: Region,
+        has_alpha: bool,
         text: Option<(&str, String)>,
-    ) -> io::Result<StripWriter<'a>> {
+    ) -> io::Result<StripWriter<W>> {
         match self {
-            Self::Png => StripWriter::png(file, area, alpha, text),
-            Self::Ppm => StripWriter::ppm(file, area),
+            Self::Png => StripWriter::png(out, area, has_alpha, text),
+            Self::Ppm => StripWriter::ppm(out, area),
             _ => Err(io::ErrorKind::Unsupported.into()),
         }
     }
 
-    pub fn encode(self, image: &Image, text: Option<(&str, String)>, mut out: &mut BufWriter<&File>) -> io::Result<()> {
-        match self {
+    /// Sets aside a file's space where its size is known, which makes the writes cheaper. They report any lack of it.
+    #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+    pub(crate) fn reserve(self, file: &File, area: Region) {
+        #[cfg(target_os = "linux")]
+        if self == Self::Ppm {
+            let bytes = super::strips::ppm_header(area).len() as u64 + 3 * area.pixels();
+            _ = rustix::fs::fallocate(file, rustix::fs::FallocateFlags::empty(), 0, bytes);
+        }
+    }
+
+    pub(crate) fn encode(
+        self,
+        image: &Image,
+        text: Option<(&str, String)>,
+        mut out: impl Write + Seek + Send,
+    ) -> io::Result<()> {
+        if image.rgb.is_empty() && image.rgba.is_empty() && (image.floats.is_empty() || !self.holds_floats()) {
+            return refusal("the picture was drawn with no output that this format holds");
+        }
+        match self.holding(pixels::has_alpha(image))? {
             Self::Png | Self::Ppm => {
-                let writer = self.strip_writer(out.get_ref(), (image.area(), !image.alpha.is_empty()), text)?;
+                let writer = self.strip_writer(out, image.area(), pixels::has_alpha(image), text)?;
                 let strips = (0..image.height).step_by(STRIP_ROWS as usize).par_bridge();
                 strips.try_for_each(|top| writer.write(image, top..image.height.min(top + STRIP_ROWS)))?;
                 writer.finish()
@@ -83,7 +117,7 @@ impl Format {
     }
 
     fn write(self, encoder: impl ImageEncoder, image: &Image) -> io::Result<()> {
-        let opaque = image.alpha.is_empty();
+        let opaque = !pixels::has_alpha(image);
         let written = if self.holds_floats() {
             let layout = if opaque { ExtendedColorType::Rgb32F } else { ExtendedColorType::Rgba32F };
             encoder.write_image(bytemuck::cast_slice(&pixels::floats(image)), image.width, image.height, layout)

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::record::{KEYWORD, Record};
-use crate::film::{Image, Region};
+use crate::film::{Image, Outputs, Region};
 
 pub(crate) enum MergeError {
     /// A file that is no usable region file, and why.
@@ -120,8 +120,9 @@ impl<'a> Mosaic<'a> {
     }
 
     fn strip(&mut self, rows: Range<u32>) -> Result<Image, MergeError> {
-        let mut strip = Image { corner: [0, rows.start], ..Image::default() };
-        strip.prepare((self.area.size[0], rows.len() as u32), self.has_alpha, false).ok_or(MergeError::OutOfMemory)?;
+        let mut strip = Image::default();
+        let area = Region { corner: [0, rows.start], size: [self.area.size[0], rows.len() as u32] };
+        strip.prepare(area, Outputs::RGB, self.has_alpha).ok_or(MergeError::OutOfMemory)?;
         let starting = std::iter::from_fn(|| self.waiting.pop_if(|part| part.region.corner[1] < rows.end));
         let opened = starting.map(|listed| {
             let (part, reader) = Part::open(listed.path)?;

@@ -5,6 +5,14 @@ use std::ops::Range;
 
 use crate::film::Image;
 
+pub(super) fn has_alpha(image: &Image) -> bool {
+    !image.alpha.is_empty() || (image.rgb.is_empty() && !image.rgba.is_empty())
+}
+
+pub(super) fn channels(image: &Image) -> usize {
+    3 + usize::from(has_alpha(image))
+}
+
 /// Red, green and blue, and alpha if the picture has it.
 pub(super) fn bytes(image: &Image) -> Cow<'_, [u8]> {
     bytes_of_rows(image, 0..image.height)
@@ -12,6 +20,9 @@ pub(super) fn bytes(image: &Image) -> Cow<'_, [u8]> {
 
 pub(super) fn bytes_of_rows(image: &Image, rows: Range<u32>) -> Cow<'_, [u8]> {
     let [first, end] = [rows.start, rows.end].map(|row| row as usize * image.width as usize);
+    if image.rgb.is_empty() {
+        return Cow::Borrowed(image.rgba[first..end].as_flattened());
+    }
     let rgb = &image.rgb[3 * first..3 * end];
     if image.alpha.is_empty() {
         return Cow::Borrowed(rgb);
@@ -23,16 +34,17 @@ pub(super) fn bytes_of_rows(image: &Image, rows: Range<u32>) -> Cow<'_, [u8]> {
 
 /// Linear red, green and blue, and alpha if the picture has it, by which the colours are then multiplied.
 pub(super) fn floats(image: &Image) -> Vec<f32> {
-    let channels = if image.alpha.is_empty() { 3 } else { 4 };
+    let channels = channels(image);
     if !image.floats.is_empty() {
         let mut floats = Vec::with_capacity(channels * image.floats.len());
         floats.extend(image.floats.iter().flat_map(|pixel| &pixel[..channels]));
         return floats;
     }
     let light: [f32; 256] = std::array::from_fn(|level| linear(level as f32 / 255.0));
-    let pixels = image.rgb.as_chunks::<3>().0.iter().enumerate().flat_map(|(index, rgb)| {
-        let alpha = image.alpha.get(index).map_or(1.0, |&level| f32::from(level) / 255.0);
-        let [red, green, blue] = rgb.map(|level| light[usize::from(level)] * alpha);
+    let bytes = bytes(image);
+    let pixels = bytes.chunks(channels).flat_map(|pixel| {
+        let alpha = pixel.get(3).map_or(1.0, |&level| f32::from(level) / 255.0);
+        let [red, green, blue] = [0, 1, 2].map(|channel| light[usize::from(pixel[channel])] * alpha);
         [red, green, blue, alpha].into_iter().take(channels)
     });
     pixels.collect()

@@ -1,7 +1,6 @@
 //! PNG and PPM files, written a strip of rows at a time, from any thread and in any order.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -12,41 +11,33 @@ use super::pixels;
 use crate::film::{Image, Region};
 
 /// Every row of `area` must be written once.
-pub(crate) struct StripWriter<'a> {
+pub(crate) struct StripWriter<W: Write> {
     area: Region,
-    target: Target<'a>,
+    target: Target<W>,
 }
 
-enum Target<'a> {
-    Ppm { file: Mutex<&'a File>, header_bytes: u64 },
-    Png(Mutex<PngQueue<'a>>),
+enum Target<W: Write> {
+    Ppm { file: Mutex<W>, header_bytes: u64 },
+    Png(Mutex<PngQueue<W>>),
 }
 
-struct PngQueue<'a> {
-    writer: png::Writer<BufWriter<&'a File>>,
+struct PngQueue<W: Write> {
+    writer: png::Writer<BufWriter<W>>,
     joiner: Joiner,
     next_row: u32,
     /// Strips that came before their turn: by their first row, each with the row after its last.
     early: BTreeMap<u32, (u32, Piece)>,
 }
 
-impl<'a> StripWriter<'a> {
-    pub fn ppm(mut file: &'a File, area: Region) -> io::Result<Self> {
-        let header = format!("P6\n{} {}\n255\n", area.size[0], area.size[1]);
-        // Setting the space aside at once makes the writes cheaper. They report any lack of it.
-        #[cfg(target_os = "linux")]
-        let _ = rustix::fs::fallocate(
-            file,
-            rustix::fs::FallocateFlags::empty(),
-            0,
-            header.len() as u64 + 3 * area.pixels(),
-        );
+impl<W: Write + Seek> StripWriter<W> {
+    pub fn ppm(mut file: W, area: Region) -> io::Result<Self> {
+        let header = ppm_header(area);
         file.write_all(header.as_bytes())?;
         Ok(Self { area, target: Target::Ppm { file: Mutex::new(file), header_bytes: header.len() as u64 } })
     }
 
     /// `text` is the keyword and the content of a text chunk.
-    pub fn png(file: &'a File, area: Region, alpha: bool, text: Option<(&str, String)>) -> io::Result<Self> {
+    pub fn png(file: W, area: Region, alpha: bool, text: Option<(&str, String)>) -> io::Result<Self> {
         let mut encoder = png::Encoder::new(BufWriter::new(file), area.size[0], area.size[1]);
         encoder.set_color(if alpha { png::ColorType::Rgba } else { png::ColorType::Rgb });
         if let Some((keyword, content)) = text {
@@ -91,13 +82,17 @@ impl<'a> StripWriter<'a> {
     }
 }
 
+pub(super) fn ppm_header(area: Region) -> String {
+    format!("P6\n{} {}\n255\n", area.size[0], area.size[1])
+}
+
 /// After another thread's panic the file is never finished, so its state does not matter.
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn compressed(image: &Image, rows: Range<u32>) -> io::Result<Piece> {
-    let channels = if image.alpha.is_empty() { 3 } else { 4 };
+    let channels = pixels::channels(image);
     let (mut encoder, mut line) = (PieceEncoder::new()?, vec![0; 1 + channels * image.width as usize]);
     // The row above the first may not be drawn yet.
     let mut above = None;

@@ -1,138 +1,138 @@
-//! The light that comes straight to a matte surface from the lights and the emitters.
+//! Next event estimation: the light that comes straight to a surface from the lights and the emitters.
 
 use std::f32::consts::FRAC_1_PI;
 
-use super::emitters::Picked;
-use super::{Integrator, Paths, Vertex, fork};
+use super::Emitters;
+use super::emitters::EmitterSample;
+use super::state::{PathState, fork};
+use crate::prepared::{Field, feature};
 use crate::sampling::{Sampler, in_disc};
-use crate::shade::{Look, arriving, toward};
+use crate::shade::{Beam, Bsdf, ShadingPoint, Vertex, arriving, toward};
 use crate::simd::*;
-use crate::trace::{Hits, Surface, Tracer};
-use crate::world::{Falloff, Lamp, kind};
+use crate::trace::{Hits, Interaction, Tracer};
+use crate::world::{Incident, Light, World};
 
 /// With more lights than this, each vertex takes only every so many, from a start of its own.
 const LIGHTS_PER_VERTEX: usize = 4;
 
-/// The power heuristic: the weight of a sample of density `own`, which another technique finds with density `other`.
+/// The weight of a sample of density `own`, which another technique finds with density `other`.
 #[inline(always)]
-fn weight_of<S: Simd>(own: F<S>, other: F<S>) -> F<S> {
+fn power_heuristic<S: Simd>(own: F<S>, other: F<S>) -> F<S> {
     let ratio = (other / own).min(1e18);
     splat(own.simd, 1.0) / fma(ratio, ratio, 1.0)
 }
 
-impl Integrator<'_> {
-    /// What a white matte surface would send on in `lanes`. Where the path `may_bounce`, its next ray takes a share.
+/// Some lanes of a vertex that are to be lit.
+pub(super) struct DirectLight<'a, 'w, S: Simd, B> {
+    pub world: &'a World<'w>,
+    pub vertex: &'a Vertex<'a, S>,
+    pub bsdf: &'a B,
+    pub lanes: u16,
+    pub sampler: Sampler<S>,
+}
+
+impl<S: Simd, B: Bsdf<S>> DirectLight<'_, '_, S, B> {
+    /// What the surface sends back. Where the path `may_bounce`, its next ray takes a share of the emitters' light.
     #[inline(always)]
-    pub(super) fn direct_light<S: Simd>(
-        &self,
-        tracer: &mut Tracer,
-        sampler: Sampler<S>,
-        vertex: &Vertex<S>,
-        lanes: u16,
-        may_bounce: Mask<S>,
-    ) -> V3<S> {
-        let simd = sampler.key.simd;
-        let mut sum = V3::splat(simd, [0.0; 3]);
-        let stride = self.world.lights.len().div_ceil(LIGHTS_PER_VERTEX).max(1);
-        for (group, lights) in (0..).zip(self.world.lights.chunks(stride)) {
-            sum = sum + self.of_lights(simd, tracer, lights, sampler.fork(fork::LIGHTS + group), (vertex, lanes));
+    pub fn gather(&self, simd: S, tracer: &mut Tracer, emitters: &Emitters, may_bounce: Mask<S>) -> V3<S> {
+        let mut sum = V3::zero(simd);
+        let group_size = self.world.lights.len().div_ceil(LIGHTS_PER_VERTEX).max(1);
+        for (group, lights) in (0..).zip(self.world.lights.chunks(group_size)) {
+            sum = sum + self.of_lights(simd, tracer, lights, self.sampler.fork(fork::LIGHTS + group));
         }
-        if self.emitters.power() > 0.0 {
-            let picked = self.emitters.pick(vertex.surface.point, sampler.fork(fork::EMITTER).pair());
-            let cosine = vertex.look.normal.dot((picked.point - vertex.surface.point).unit());
-            let useful = mask(simd, lanes) & picked.density.simd_gt(0.0) & cosine.simd_gt(0.0);
-            let query = toward(picked.point, &vertex.hits, &vertex.surface, bits(useful));
-            let (share, by_chance) = (arriving(tracer, self.world, &query, picked.aim), cosine * FRAC_1_PI);
-            let weight =
-                may_bounce.select(weight_of(picked.density, by_chance), splat(simd, 1.0)) * by_chance / picked.density;
-            sum =
-                self.light_at(&picked, &vertex.surface, query.lanes).times(share).mul_add(weight, sum).or(useful, sum);
+        if emitters.power() > 0.0 {
+            sum = sum + self.of_emitters(simd, tracer, emitters, may_bounce);
         }
         sum
     }
 
-    /// I × N·L of one of `lights` for each lane, times their number.
+    /// From one of `lights` for each lane, times their number.
     #[simd]
     #[inline(never)]
-    fn of_lights<S: Simd>(
-        &self,
-        simd: S,
-        tracer: &mut Tracer,
-        lights: &[Lamp],
-        sampler: Sampler<S>,
-        (vertex, lanes): (&Vertex<S>, u16),
-    ) -> V3<S> {
-        let mut chosen = U::splat(simd, 0);
+    fn of_lights(&self, simd: S, tracer: &mut Tracer, lights: &[Light], sampler: Sampler<S>) -> V3<S> {
+        // Pick the lights.
+        let point = self.bsdf.point();
+        let mut incident = lights[0].incident(point);
+        let mut radius = splat(simd, lights[0].radius);
         if lights.len() > 1 {
-            chosen = (sampler.fork(0).pair()[0] * lights.len() as f32)
-                .to_int::<I<S>>()
-                .cast_unsigned()
-                .min(lights.len() as u32 - 1);
-        }
-        let (mut centre, mut intensity) = (V3::splat(simd, lights[0].place), V3::splat(simd, [0.0; 3]));
-        let (mut radius, mut left) = (splat(simd, 0.0), lanes);
-        while left != 0 {
-            let (light, same) = (&lights[chosen[first_lane(left)] as usize], chosen.simd_eq(chosen[first_lane(left)]));
-            let (place, mut own) = (V3::splat(simd, light.place), V3::splat(simd, light.intensity));
-            if self.world.assets.style.falloff != Falloff::Off {
-                own = own * light.fading((place - vertex.surface.point).length_squared());
+            let chosen = as_index(sampler.fork(0).pair()[0] * lights.len() as f32).min(lights.len() as u32 - 1).into();
+            let mut groups = Groups::new(&chosen, self.lanes);
+            while let Some((index, lanes)) = groups.next(simd) {
+                incident = lights[index as usize].incident(point).or(mask(simd, lanes), &incident);
+                radius = mask(simd, lanes).select(splat(simd, lights[index as usize].radius), radius);
             }
-            (centre, intensity, radius) =
-                (place.or(same, centre), own.or(same, intensity), same.select(splat(simd, light.radius), radius));
-            left &= !bits(same);
         }
-        let (mut query, direction) =
-            (toward(centre, &vertex.hits, &vertex.surface, lanes), (centre - vertex.surface.point).unit());
+
+        // Trace a ray to a point of each.
+        let mut query = toward(self.world, point + incident.to_light, self.vertex, self.lanes);
         if radius.simd_gt(0.0).any_true() {
-            query.rays.direction = in_disc(direction, sampler.pair()).mul_add(radius, query.rays.direction);
+            query.rays.direction =
+                in_disc(incident.to_light.unit(), sampler.pair()).mul_add(radius, query.rays.direction);
         }
-        let share = arriving(tracer, self.world, &query, U::splat(simd, Hits::NO_INSTANCE));
-        intensity.times(share) * (vertex.look.normal.dot(direction).max(0.0) * lights.len() as f32)
+        let share = arriving::<S, B>(tracer, self.world, &query, U::splat(simd, Hits::NO_INSTANCE));
+        let reflected = self.bsdf.reflected(self.world, &incident, mask(simd, self.lanes));
+        reflected.times(incident.intensity).times(share) * splat(simd, lights.len() as f32)
     }
 
-    /// What the picked spots give off toward the points of `from`.
+    /// From one spot on an emitter for each lane.
     #[inline(always)]
-    fn light_at<S: Simd>(&self, picked: &Picked<S>, from: &Surface<S>, lanes: u16) -> V3<S> {
-        let (simd, materials) = (picked.aim.simd, &self.world.assets.materials);
-        let varies = kind::PATTERNED | kind::SHEER;
-        if materials.any & varies == 0
-            || bits((gather(&materials.kinds, picked.material) & varies).simd_ne(0)) & lanes == 0
-        {
-            return picked.light;
-        }
-        let spot = Surface { point: picked.point, normal: picked.normal, material: picked.material, ..*from };
-        let look = Look::at(
-            simd,
-            self.world,
-            &picked.hits,
-            &spot,
-            ((picked.point - from.point).unit(), splat(simd, 0.0)),
-            lanes,
-        );
-        look.emitted * look.opacity
+    fn of_emitters(&self, simd: S, tracer: &mut Tracer, emitters: &Emitters, may_bounce: Mask<S>) -> V3<S> {
+        let spot = emitters.sample(self.bsdf.point(), self.sampler.fork(fork::EMITTER).pair());
+        let direction = (spot.point - self.bsdf.point()).unit();
+        let is_useful =
+            mask(simd, self.lanes) & spot.density.simd_gt(0.0) & self.bsdf.normal().dot(direction).simd_gt(0.0);
+        let query = toward(self.world, spot.point, self.vertex, bits(is_useful));
+        let share = arriving::<S, B>(tracer, self.world, &query, spot.aim);
+
+        let intensity = self.emitted_at(simd, &spot, direction, query.lanes);
+        let incident = Incident { to_light: direction, distance_squared: splat(simd, 1.0), intensity };
+        let weight = power_heuristic(spot.density, self.bsdf.density(self.world, direction));
+        let weight = may_bounce.select(weight, splat(simd, 1.0)) * FRAC_1_PI / spot.density;
+        let light = self.bsdf.reflected(self.world, &incident, is_useful).times(intensity).times(share) * weight;
+        light.or(is_useful, V3::zero(simd))
     }
 
-    /// The weight of the light that paths have run into, which their last matte vertex may also have picked.
+    /// What spots give off against a direction.
     #[inline(always)]
-    pub(super) fn emission_weight<S: Simd>(
-        &self,
-        paths: &Paths<S>,
-        Vertex { hits, surface, look }: &Vertex<S>,
-    ) -> F<S> {
-        let (direction, simd) = (paths.flight.rays.direction, paths.density.simd);
-        let distance = paths.flight.travelled - paths.last_matte + surface.distance;
-        let (from, slant) =
-            (direction.mul_add(-distance, surface.point), distance * distance / surface.face.dot(direction).abs());
-        let (shared, mut picked) = (look.is(kind::GLOWING) & paths.density.simd_gt(0.0), splat(simd, 0.0));
-        for lane in each_lane(bits(shared)) {
-            picked[lane] = self.emitters.density(
-                self.world,
-                hits.instance.0[lane],
-                surface.material[lane],
-                from.lane(lane),
-                slant[lane],
-            );
+    fn emitted_at(&self, simd: S, spot: &EmitterSample<S>, direction: V3<S>, lanes: u16) -> V3<S> {
+        let features = self.world.materials.gather(spot.material, Field::Colour).1.to_bits();
+        if bits((features & (feature::PATTERNED | feature::SHEER)).simd_ne(0)) & lanes == 0 {
+            return spot.light;
         }
-        shared.select(weight_of(paths.density, picked), splat(simd, 1.0))
+        let EmitterSample { point, normal, material, .. } = *spot;
+        let point =
+            ShadingPoint { hits: &spot.hits, lanes, point, normal, incoming: direction, material, beam: Beam::Thin };
+        emitted::<S, B>(simd, self.world, &point)
     }
+}
+
+#[simd]
+#[inline(never)]
+fn emitted<S: Simd, B: Bsdf<S>>(simd: S, world: &World, point: &ShadingPoint<S>) -> V3<S> {
+    let bsdf = B::at(world, point);
+    bsdf.emitted(world) * bsdf.opacity(world)
+}
+
+/// The weight of the light that paths have run into where it `glows`, which their last vertex may also have picked.
+#[inline(always)]
+pub(super) fn emission_weight<S: Simd>(
+    world: &World,
+    emitters: &Emitters,
+    path: &PathState<S>,
+    hits: &Hits,
+    surface: &Interaction<S>,
+    glows: Mask<S>,
+) -> F<S> {
+    let simd = path.density.simd;
+    let direction = path.ray.rays.direction;
+    let distance = path.ray.path_length - path.last_diffuse + surface.distance;
+    let from = direction.mul_add(-distance, surface.point);
+    let slant = distance * distance / surface.face.dot(direction).abs();
+    let is_shared = glows & path.density.simd_gt(0.0);
+    let mut picked = splat(simd, 0.0);
+    for lane in each_lane(bits(is_shared)) {
+        picked[lane] =
+            emitters.density(world, hits.instance.0[lane], surface.material[lane], from.lane(lane), slant[lane]);
+    }
+    is_shared.select(power_heuristic(path.density, picked), splat(simd, 1.0))
 }

@@ -3,32 +3,69 @@
 use super::projection::Clip;
 use super::{Footprint, Projection};
 use crate::simd::*;
+use crate::trace::Hits;
+use crate::world::Instance;
 
-/// Which triangles are drawn, by the sign of the determinant of their corners in clip space.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Winding {
-    Either,
-    Positive,
-    Negative,
+/// An instance as the camera or a light sees it.
+pub(crate) struct MeshView<'a, 'w> {
+    pub instance: &'a Instance<'w>,
+    pub clip_from_object: Projection,
+    /// The eye or the light, in render space.
+    viewpoint: [f32; 3],
+    fronts_only: bool,
+    /// The sign of the determinant of a triangle's corners in clip space, if its front is seen.
+    front_sign: f32,
 }
 
-impl Winding {
+impl<'a, 'w> MeshView<'a, 'w> {
+    /// `is_mirrored` says that the picture is flipped.
     #[inline(always)]
-    pub(super) fn admits<S: Simd>(self, determinant: F<S>) -> Mask<S> {
-        match self {
-            Self::Either => determinant.abs().simd_gt(0.0),
-            Self::Positive => determinant.simd_gt(0.0),
-            Self::Negative => determinant.simd_lt(0.0),
+    pub fn from_eye(instance: &'a Instance<'w>, clip_from_render: &Projection, is_mirrored: bool) -> Self {
+        Self {
+            fronts_only: instance.fronts_only,
+            front_sign: if instance.mirrored == is_mirrored { -1.0 } else { 1.0 },
+            ..Self::from_light(instance, clip_from_render, [0.0; 3])
         }
+    }
+
+    #[inline(always)]
+    pub fn from_light(instance: &'a Instance<'w>, clip_from_render: &Projection, viewpoint: [f32; 3]) -> Self {
+        let clip_from_object = clip_from_render.times(&instance.render_from_object);
+        Self { instance, clip_from_object, viewpoint, fronts_only: false, front_sign: 1.0 }
+    }
+
+    /// The triangles that are drawn, by the determinant of their corners.
+    #[inline(always)]
+    pub(super) fn admits<S: Simd>(&self, determinant: F<S>) -> Mask<S> {
+        if self.fronts_only { determinant * self.front_sign } else { determinant.abs() }.simd_gt(0.0)
+    }
+
+    /// [`Hits::BACK`] where the back is seen.
+    #[inline(always)]
+    pub(super) fn back_bits<S: Simd>(&self, determinant: F<S>) -> U<S> {
+        (determinant.to_bits() ^ self.front_sign.to_bits()) & Hits::BACK
+    }
+
+    /// The triangles in whose plane the viewpoint lies. Only rounding would say what those cover.
+    #[simd]
+    #[inline(never)]
+    fn is_edge_on<S: Simd>(&self, simd: S, [a, b, c]: &[[Lanes<f32>; 3]; 3]) -> u16 {
+        const ROUNDING: f32 = 1e-6;
+        let to_render = &self.instance.render_from_object;
+        let (a, b, c) = (V3::load(simd, a), V3::load(simd, b), V3::load(simd, c));
+        let viewpoint = V3::splat(simd, self.viewpoint);
+        let normal = to_render.direction(b - a).cross(to_render.direction(c - a));
+        let height = normal.dot(to_render.point(a) - viewpoint).abs();
+        let magnitude = a.abs().max(b.abs()).max(c.abs()).largest();
+        let rounding = fma(magnitude, self.instance.rounding[0], self.instance.rounding[1]);
+        bits(height.simd_le(normal.abs().largest() * fma(viewpoint.abs().largest(), ROUNDING, rounding)))
     }
 }
 
 /// Sixteen triangles in clip space.
 pub(crate) struct Batch<S: Simd> {
-    pub(super) triangles: U<S>,
     pub(super) corners: [Clip<S>; 3],
-    pub(super) winding: Winding,
-    /// Those that turn the wrong way are not ahead.
+    /// Those that turn the wrong way, or are seen edge on, are not ahead.
     pub footprint: Footprint<S>,
     /// The depth of some point near each, or 0.
     pub(super) reference: F<S>,
@@ -36,32 +73,40 @@ pub(crate) struct Batch<S: Simd> {
 
 impl<S: Simd> Batch<S> {
     #[inline(always)]
-    pub fn new(triangles: U<S>, [a, b, c]: &[[Lanes<f32>; 3]; 3], projection: &Projection, winding: Winding) -> Self {
-        let simd = triangles.simd;
-        let (a, b) = (projection.point(V3::load(simd, a)), projection.point(V3::load(simd, b)));
-        let c = projection.point(V3::load(simd, c));
+    pub fn new(simd: S, corners: &[[Lanes<f32>; 3]; 3], view: &MeshView) -> Self {
+        // A triangle is close to the viewpoint if one corner is this many times as far ahead as another.
+        const CLOSE: f32 = 16.0;
+
+        // Project the corners, and bound them.
+        let a = view.clip_from_object.point(V3::load(simd, &corners[0]));
+        let b = view.clip_from_object.point(V3::load(simd, &corners[1]));
+        let c = view.clip_from_object.point(V3::load(simd, &corners[2]));
         let (p, q, r) = (a.divided(), b.divided(), c.divided());
         let (low, high) = (p.min(q).min(r), p.max(q).max(r));
-        let whole = a.w.min(b.w).min(c.w).simd_gt(0.0);
+        let least_w = a.w.min(b.w).min(c.w);
+        let ahead = least_w.simd_gt(0.0);
         let mut footprint =
-            Footprint { left: low.x, right: high.x, top: low.y, bottom: high.y, nearest: high.depth, ahead: whole };
+            Footprint { left: low.x, right: high.x, top: low.y, bottom: high.y, nearest: high.depth, ahead };
         let mut reference = low.depth;
-        if winding != Winding::Either {
-            footprint.ahead &= winding.admits(fma(q.x - p.x, r.y - p.y, (q.y - p.y) * (p.x - r.x)));
+        if view.fronts_only {
+            footprint.ahead &= view.admits(fma(q.x - p.x, r.y - p.y, (q.y - p.y) * (p.x - r.x)));
         }
-        if !whole.all_true() {
+
+        let is_distant = (least_w * CLOSE).simd_gt(a.w.max(b.w).max(c.w));
+        if !is_distant.all_true() {
             // A triangle that crosses the viewer's plane has no corners to bound it by.
             let loose = Footprint::of_range(a.min(b).min(c), a.max(b).max(c));
+            let is_edge_on = !is_distant & mask(simd, view.is_edge_on(simd, corners));
             footprint = Footprint {
-                left: whole.select(footprint.left, loose.left),
-                right: whole.select(footprint.right, loose.right),
-                top: whole.select(footprint.top, loose.top),
-                bottom: whole.select(footprint.bottom, loose.bottom),
-                nearest: whole.select(footprint.nearest, loose.nearest),
-                ahead: footprint.ahead | (loose.ahead & !whole),
+                left: ahead.select(footprint.left, loose.left),
+                right: ahead.select(footprint.right, loose.right),
+                top: ahead.select(footprint.top, loose.top),
+                bottom: ahead.select(footprint.bottom, loose.bottom),
+                nearest: ahead.select(footprint.nearest, loose.nearest),
+                ahead: (footprint.ahead | (loose.ahead & !ahead)) & !is_edge_on,
             };
-            reference = whole.select(reference, splat(simd, 0.0));
+            reference = ahead.select(reference, splat(simd, 0.0));
         }
-        Self { triangles, corners: [a, b, c], winding, footprint, reference }
+        Self { corners: [a, b, c], footprint, reference }
     }
 }

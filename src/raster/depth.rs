@@ -1,73 +1,115 @@
 //! The depth test, which keeps the nearest triangle at each sample.
 
-use super::{Pair, Points, Setups};
+use super::{Pair, Samples, Setups};
+use crate::sampling::SamplePoints;
 use crate::simd::*;
-use crate::trace::Hits;
-use crate::world::COINCIDENT;
+use crate::trace::{Hits, winners_of_ties};
+use crate::world::{COINCIDENT, View, World};
 
-/// One entry for each chunk of samples.
+/// One entry for each chunk of samples. Depth grows toward the viewer.
 #[derive(Default)]
 pub(super) struct DepthBuffer {
     pub hits: Vec<Hits>,
-    /// What a later triangle has to exceed: a little more than 1 / distance.
     depths: Vec<Lanes<f32>>,
     /// The depths of the camera's far and near planes.
-    limits: [f32; 2],
+    pub limits: [f32; 2],
+    /// A depth times one plus this is just nearer than all that coincides with it. Its sign is that of the depths.
+    pub margin: f32,
     /// It holds what the last picture left, which the first to draw must overwrite.
-    stale: bool,
+    is_stale: bool,
 }
 
 impl DepthBuffer {
-    pub fn begin(&mut self, chunks: usize, limits: [f32; 2]) {
+    pub fn begin(&mut self, chunks: usize, view: &View) {
         self.hits.resize(chunks, Hits::NONE);
         self.depths.resize(chunks, Lanes::default());
-        (self.limits, self.stale) = (limits, true);
+        self.limits = view.raster_depths();
+        self.margin = if view.is_parallel() { -COINCIDENT } else { COINCIDENT };
+        self.is_stale = true;
     }
 
-    /// Tests every chunk against the triangle of a plane. Planes come before all else.
+    /// Tests every chunk against the triangle of a plane. Planes come before all else, and in order, so they win no tie.
     #[inline(always)]
-    pub fn draw_plane<S: Simd>(&mut self, simd: S, points: Points, (setups, slot): (&Setups, usize), instance: u32) {
-        let (plane, stale) = (setups.at(simd, slot), std::mem::take(&mut self.stale));
-        let (farthest, nothing) = (splat(simd, self.limits[0]), U::splat(simd, Hits::NO_INSTANCE));
-        let (all_hits, depths) = (&mut self.hits[..], &mut self.depths[..]);
-        for chunk in 0..all_hits.len().min(depths.len()) {
-            let ((x, y), hits, stored) = (points.of(simd, chunk), &mut all_hits[chunk], &mut depths[chunk]);
-            let (old, owner) = if stale { (farthest, nothing) } else { (stored.load(simd), hits.instance.load(simd)) };
+    pub fn draw_plane<S: Simd>(&mut self, simd: S, points: SamplePoints, setups: &Setups, slot: usize, instance: u32) {
+        let plane = setups.at(simd, slot);
+        let is_stale = std::mem::take(&mut self.is_stale);
+        let [farthest, nearest] = self.limits;
+        let just_nearer = 1.0 + self.margin;
+        let primitive = U::splat(simd, setups.primitive(slot));
+        for (chunk, (hits, stored)) in self.hits.iter_mut().zip(&mut self.depths).enumerate() {
+            let (old, old_instance, old_primitive) = match is_stale {
+                true => (splat(simd, farthest), U::splat(simd, Hits::NO_INSTANCE), primitive),
+                false => (stored.load(simd), hits.instance.load(simd), hits.primitive.load(simd)),
+            };
+            let (x, y) = points.of(simd, chunk);
             let (covered, depth) = plane.cover(x, y);
-            // Set back, so that what lies on a plane shows.
-            let depth = depth * (1.0 - 2.0 * COINCIDENT);
-            let nearer = covered & depth.simd_gt(old);
-            *stored = nearer.select(depth * (1.0 + COINCIDENT), old).into();
-            *hits = Hits { instance: nearer.select(U::splat(simd, instance), owner).into(), ..Hits::NONE };
+            let wins = covered & depth.simd_gt(old * just_nearer) & depth.simd_le(nearest);
+            *stored = wins.select(depth, old).into();
+            hits.instance = wins.select(U::splat(simd, instance), old_instance).into();
+            hits.primitive = wins.select(primitive, old_primitive).into();
         }
     }
 
     /// Empties the buffer, unless a plane has been drawn over it.
     #[inline(always)]
     pub fn end_planes(&mut self) {
-        if std::mem::take(&mut self.stale) {
+        if std::mem::take(&mut self.is_stale) {
             self.hits.fill(Hits::NONE);
             self.depths.fill(Lanes([self.limits[0]; LANES]));
         }
     }
 
+    /// Tests each of `pairs`, whose triangles belong to one instance.
     #[simd]
     #[inline(never)]
-    pub fn test<S: Simd>(&mut self, simd: S, points: Points, setups: &Setups, pairs: &[u32], instance: u32) {
-        let (instance, nearest) = (U::splat(simd, instance), splat(simd, self.limits[1]));
+    pub fn test<S: Simd>(
+        &mut self,
+        simd: S,
+        world: &World,
+        points: SamplePoints,
+        setups: &Setups,
+        pairs: &[u32],
+        instance: u32,
+    ) {
+        let nearest = splat(simd, self.limits[1]);
+        let (just_nearer, just_farther) = (1.0 + self.margin, 1.0 - self.margin);
         let all_hits = &mut self.hits[..];
         let depths = &mut self.depths[..all_hits.len()];
         for &pair in pairs {
+            // Evaluate the triangle's planes at the samples.
             let (slot, chunk) = (Pair(pair).slot(), Pair(pair).chunk());
             let (x, y) = points.of(simd, chunk);
             let (covered, depth) = setups.at(simd, slot).cover(x, y);
-            let covered = covered & depth.simd_le(nearest);
-            let (hits, old) = (&mut all_hits[chunk], depths[chunk].load(simd));
-            let nearer = covered & depth.simd_gt(old);
+            let primitive = U::splat(simd, setups.primitive(slot));
+
+            // Compare its depth with what is there.
+            let hits = &mut all_hits[chunk];
+            let old = depths[chunk].load(simd);
+            let contends = covered & depth.simd_le(nearest) & depth.simd_gt(old * just_farther);
+            let mut wins = contends & depth.simd_gt(old * just_nearer);
+            if (contends ^ wins).any_true() {
+                wins |= mask(simd, winners_of_ties(simd, world, instance, primitive, hits, bits(contends ^ wins)));
+            }
+
             // A whole store, unlike a masked one, can be forwarded to the next pair, which often has the same chunk.
-            depths[chunk] = covered.select(depth * (1.0 + COINCIDENT), splat(simd, 0.0)).max(old).into();
-            hits.instance = nearer.select(instance, hits.instance.load(simd)).into();
-            hits.triangle = nearer.select(U::splat(simd, setups.triangle(slot)), hits.triangle.load(simd)).into();
+            depths[chunk] = wins.select(depth, old).into();
+            hits.instance = wins.select(U::splat(simd, instance), hits.instance.load(simd)).into();
+            hits.primitive = wins.select(primitive, hits.primitive.load(simd)).into();
         }
+    }
+
+    /// Whether all the samples in a block of cells already have something well before `depth`.
+    #[inline(always)]
+    pub fn hides<S: Simd>(&self, simd: S, samples: &Samples, [left, right, top, bottom]: [u32; 4], depth: f32) -> bool {
+        // Far more than the rounding of a box's depth, so that what is passed over could not have won.
+        let depth = depth * (1.0 + 64.0 * self.margin);
+        for row in top..bottom + 1 {
+            for stored in &self.depths[samples.chunks_in(row, left, right)] {
+                if !stored.load(simd).simd_gt(depth).all_true() {
+                    return false;
+                }
+            }
+        }
+        true
     }
 }

@@ -60,11 +60,18 @@ impl Projection {
 
     /// Bounds boxes by boxes in clip space, which is tight near the origin of the samples' plane.
     #[inline(always)]
-    pub fn boxes<S: Simd>(&self, centre: V3<S>, reach: V3<S>) -> Footprint<S> {
+    pub fn boxes<S: Simd>(&self, centre: V3<S>, half_size: V3<S>) -> Footprint<S> {
+        let (low, high) = self.range(centre, half_size);
+        Footprint::of_range(low, high)
+    }
+
+    /// The least and the greatest of each coordinate in clip space, over boxes.
+    #[inline(always)]
+    pub fn range<S: Simd>(&self, centre: V3<S>, half_size: V3<S>) -> (Clip<S>, Clip<S>) {
         let middle = self.point(centre);
-        let (x, y) = (spread(reach, &self.0[0]), spread(reach, &self.0[1]));
-        let (depth, w) = (spread(reach, &self.0[2]), spread(reach, &self.0[3]));
-        Footprint::of_range(
+        let (x, y) = (spread(half_size, &self.0[0]), spread(half_size, &self.0[1]));
+        let (depth, w) = (spread(half_size, &self.0[2]), spread(half_size, &self.0[3]));
+        (
             Clip { x: middle.x - x, y: middle.y - y, depth: middle.depth - depth, w: middle.w - w },
             Clip { x: middle.x + x, y: middle.y + y, depth: middle.depth + depth, w: middle.w + w },
         )
@@ -72,8 +79,8 @@ impl Projection {
 }
 
 #[inline(always)]
-fn spread<S: Simd>(reach: V3<S>, row: &[f32; 4]) -> F<S> {
-    reach.direction_by_row(&[row[0].abs(), row[1].abs(), row[2].abs(), 0.0])
+fn spread<S: Simd>(half_size: V3<S>, row: &[f32; 4]) -> F<S> {
+    half_size.direction_by_row(&[row[0].abs(), row[1].abs(), row[2].abs(), 0.0])
 }
 
 impl<S: Simd> Footprint<S> {

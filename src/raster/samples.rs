@@ -1,6 +1,9 @@
 //! The points that triangles are tested against, in chunks of sixteen, and the grid that finds them.
 
+use std::ops::Range;
+
 use super::Footprint;
+use crate::sampling::SamplePoints;
 use crate::simd::*;
 
 /// A chunk of the pixel lattice is a square of this many pixels a side.
@@ -33,7 +36,7 @@ impl Grid {
     #[inline(always)]
     pub fn cell<S: Simd>(&self, axis: usize, at: F<S>) -> U<S> {
         let last = if axis == 0 { self.columns } else { self.rows } as f32 - 1.0;
-        ((at - self.min[axis]) * self.cells_per_unit[axis]).max(0.0).min(last).to_int::<I<S>>().cast_unsigned()
+        as_index(((at - self.min[axis]) * self.cells_per_unit[axis]).max(0.0).min(last))
     }
 }
 
@@ -44,6 +47,14 @@ pub(crate) struct Cells<S: Simd> {
     pub right: U<S>,
     pub top: U<S>,
     pub bottom: U<S>,
+}
+
+impl<S: Simd> Cells<S> {
+    /// Left, right, top and bottom.
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> [u32; 4] {
+        [self.left[lane], self.right[lane], self.top[lane], self.bottom[lane]]
+    }
 }
 
 /// Either a lattice of pixel centres, with one chunk in each cell, or scattered points sorted by cell, row by row.
@@ -62,32 +73,13 @@ pub(crate) struct Samples {
     y_shift: u32,
 }
 
-/// The coordinates of [`Samples`], in a form that a loop keeps in registers.
-#[derive(Clone, Copy)]
-pub(crate) struct Points<'a> {
-    x: &'a [Lanes<f32>],
-    y: &'a [Lanes<f32>],
-    x_mask: usize,
-    y_shift: u32,
-}
-
-impl Points<'_> {
-    pub fn at(&self, chunk: usize, lane: usize) -> [f32; 2] {
-        [self.x[chunk & self.x_mask].0[lane], self.y[chunk >> self.y_shift].0[lane]]
-    }
-
-    #[inline(always)]
-    pub fn of<S: Simd>(&self, simd: S, chunk: usize) -> (F<S>, F<S>) {
-        (self.x[chunk & self.x_mask].load(simd), self.y[chunk >> self.y_shift].load(simd))
-    }
-}
-
 impl Samples {
     /// The centres of a block of pixels. Rows of chunks are a power of two apart.
     pub fn set_lattice(&mut self, width: u32, height: u32) {
         self.grid = Grid::of_pixels(width, height);
         let stride = self.grid.columns.next_power_of_two();
-        (self.x_mask, self.y_shift) = (stride as usize - 1, stride.ilog2());
+        self.x_mask = stride as usize - 1;
+        self.y_shift = stride.ilog2();
         let centres = |cell: u32, within: fn(u32) -> u32| {
             Lanes(std::array::from_fn(|lane| (cell * PACKET_SIDE + within(lane as u32)) as f32))
         };
@@ -98,7 +90,9 @@ impl Samples {
 
     /// Makes room for `count` points, and zeroes `starts`. The caller fills in both. A lattice needs its own `Samples`.
     pub fn set_scattered(&mut self, grid: Grid, count: usize) {
-        (self.grid, self.x_mask, self.y_shift) = (grid, usize::MAX, 0);
+        self.grid = grid;
+        self.x_mask = usize::MAX;
+        self.y_shift = 0;
         let chunks = count.div_ceil(LANES).max(self.x.len());
         self.x.resize(chunks, Lanes::default());
         self.y.resize(chunks, Lanes::default());
@@ -142,8 +136,8 @@ impl Samples {
     }
 
     #[inline(always)]
-    pub fn points(&self) -> Points<'_> {
-        Points { x: &self.x, y: &self.y, x_mask: self.x_mask, y_shift: self.y_shift }
+    pub fn points(&self) -> SamplePoints<'_> {
+        SamplePoints { x: &self.x, y: &self.y, x_mask: self.x_mask, y_shift: self.y_shift }
     }
 
     /// The cells under each footprint, and the lanes whose footprint may hold a sample.
@@ -170,13 +164,25 @@ impl Samples {
         if self.is_lattice() {
             return Mask::splat(cells.top.simd, true);
         }
-        let (table, stride) = (&self.totals[..], self.grid.columns + 1);
+        // A summed-area table (Crow 1984) counts the points in any block by its four corners.
+        let table = &self.totals[..];
+        let stride = self.grid.columns + 1;
         let (above, below) = (cells.top * stride, (cells.bottom + 1) * stride);
         let falling = gather(table, above + cells.left) + gather(table, below + cells.right + 1);
         falling.simd_ne(gather(table, above + cells.right + 1) + gather(table, below + cells.left))
     }
 
-    /// The first chunk and the one after the last, of the cells from `left` to `right` in a row of the grid.
+    /// The chunks of the cells from `left` to `right` in a row of the grid.
+    #[inline(always)]
+    pub fn chunks_in(&self, row: u32, left: u32, right: u32) -> Range<usize> {
+        if self.is_lattice() {
+            return self.chunk_at(left, row)..self.chunk_at(right + 1, row);
+        }
+        let [start, end] = [left, right + 1].map(|column| self.starts[(row * self.grid.columns + column) as usize]);
+        if start < end { start as usize / LANES..(end as usize).div_ceil(LANES) } else { 0..0 }
+    }
+
+    /// [`Self::chunks_in`] for each lane: the first chunk and the one after the last.
     #[inline(always)]
     pub fn runs<S: Simd>(&self, row: U<S>, left: U<S>, right: U<S>) -> (U<S>, U<S>) {
         if self.is_lattice() {

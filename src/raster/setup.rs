@@ -1,12 +1,13 @@
 //! Triangles as four planes over the samples: three edges, and depth.
 //!
 //! With corners (x, y, w) in clip space, an edge's plane is the cross product of its ends, and its value at a sample
-//! is Möller–Trumbore's triple product for that sample's ray. This holds behind the viewer too, hence no clipping.
+//! is Möller–Trumbore's triple product for that sample's ray. This holds behind the viewer too, hence no clipping
+//! (Olano and Greer 1997).
 
 use nalgebra::{Matrix4, Vector3};
 
 use super::projection::Clip;
-use super::{Batch, Grid};
+use super::{Batch, Grid, MeshView};
 use crate::simd::*;
 
 /// Edge planes are right to 1.5 ulp and take two roundings to evaluate. Widening by more than that leaves no cracks.
@@ -50,7 +51,7 @@ pub(crate) struct Setups {
     edges: [[Column<f32>; 3]; 3],
     depth: [Column<f32>; 3],
     nearest: Column<f32>,
-    triangle: Column<u32>,
+    primitive: Column<u32>,
 }
 
 #[inline(always)]
@@ -78,11 +79,21 @@ fn slack(grid: &Grid) -> [f32; 2] {
 impl Setups {
     /// Fills sixteen slots from `first`. Returns the lanes that can cover a sample of the grid.
     #[inline(always)]
-    pub fn set<S: Simd>(&mut self, first: usize, batch: &Batch<S>, grid: &Grid) -> Mask<S> {
-        let ([a, b, c], simd) = (&batch.corners, batch.reference.simd);
+    pub fn set<S: Simd>(
+        &mut self,
+        first: usize,
+        batch: &Batch<S>,
+        triangles: U<S>,
+        view: &MeshView,
+        grid: &Grid,
+    ) -> Mask<S> {
+        let simd = triangles.simd;
+
+        // The edges' planes are the rows of the adjugate of the corners' matrix.
+        let [a, b, c] = &batch.corners;
         let edges = [edge_plane(b, c), edge_plane(c, a), edge_plane(a, b)];
         let determinant = fma(a.w, edges[0].z, fma(b.w, edges[1].z, c.w * edges[2].z));
-        let mut live = batch.footprint.ahead & batch.winding.admits(determinant);
+        let mut live = batch.footprint.ahead & view.admits(determinant);
 
         // Only the corners' differences from a nearby depth are interpolated, so a tiny triangle's rounding stays tiny.
         let level = -batch.reference;
@@ -91,6 +102,7 @@ impl Setups {
         depth.z += batch.reference;
         store(depth, &mut self.depth, first);
 
+        // Turn each edge to be positive inside, and widen it by its rounding.
         let [slack_x, slack_y] = slack(grid);
         for (edge, columns) in edges.iter().zip(&mut self.edges) {
             let mut edge = edge.times_sign(determinant);
@@ -100,7 +112,7 @@ impl Setups {
             store(edge, columns, first);
         }
         batch.footprint.nearest.store_slice(&mut self.nearest.0[first..first + LANES]);
-        batch.triangles.store_slice(&mut self.triangle.0[first..first + LANES]);
+        (triangles | view.back_bits(determinant)).store_slice(&mut self.primitive.0[first..first + LANES]);
         live
     }
 
@@ -109,12 +121,14 @@ impl Setups {
         &mut self,
         slot: usize,
         corners: &[Vector3<f64>; 3],
+        primitive: u32,
         clip: &Matrix4<f64>,
         grid: &Grid,
     ) -> [f32; 3] {
         let corners = corners.map(|corner| clip * corner.push(1.0));
         let [a, b, c] = corners.map(|corner| Vector3::new(corner.x, corner.y, corner.w));
-        let (edges, [slack_x, slack_y]) = ([b.cross(&c), c.cross(&a), a.cross(&b)], slack(grid));
+        let edges = [b.cross(&c), c.cross(&a), a.cross(&b)];
+        let [slack_x, slack_y] = slack(grid);
         let determinant = a.dot(&edges[0]);
         let depth: Vector3<f64> = edges.iter().zip(&corners).map(|(edge, corner)| edge * corner.z / determinant).sum();
         let mut write = |plane: usize, values: [f32; 3]| {
@@ -126,7 +140,8 @@ impl Setups {
             write(index, [a, b, c + a.abs() * slack_x + b.abs() * slack_y]);
         }
         write(3, depth.cast().into());
-        (self.nearest.0[slot], self.triangle.0[slot]) = (f32::INFINITY, 0);
+        self.nearest.0[slot] = f32::INFINITY;
+        self.primitive.0[slot] = primitive;
         depth.cast().into()
     }
 
@@ -162,8 +177,8 @@ impl Setups {
     }
 
     #[inline(always)]
-    pub fn triangle(&self, slot: usize) -> u32 {
-        self.triangle.0[slot]
+    pub fn primitive(&self, slot: usize) -> u32 {
+        self.primitive.0[slot]
     }
 
     /// Where a triangle starts and ends within each of sixteen strips that run from `top` to `bottom`.

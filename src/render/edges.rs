@@ -1,8 +1,9 @@
 //! Anti-aliasing that spends samples only on the pixels at edges.
 
 use super::frame::Frame;
+use super::layer::Layer;
 use super::pipeline::{Pass, Pipeline};
-use crate::film::TileFilm;
+use crate::film::{Output, RadianceBuffer, TileFilm, quantised};
 use crate::raster::{Grid, PACKET_SIDE, Samples};
 use crate::simd::*;
 
@@ -15,65 +16,128 @@ const PIXELS_PER_CHUNK: usize = LANES / SAMPLES;
 /// Unlike a difference from one neighbour, that passes over smooth slopes.
 const CONTRAST: u8 = 4;
 
+/// One layer of a tile that has a sample at the centre of each pixel.
+pub(super) struct Draft<'a, 'w> {
+    pub frame: &'a Frame<'w>,
+    pub layer: Layer,
+    pub origin: [f64; 2],
+    pub size: [u32; 2],
+}
+
 #[derive(Default)]
 pub(super) struct Edges {
-    /// For each packet of the tile, its pixels that are at an edge.
+    /// For each packet of the tile: its pixels that are at an edge, and those that are so only in floats.
     marks: Vec<u16>,
-    /// Those pixels, packet by packet, as x and y.
+    bright_marks: Vec<u16>,
+    /// The tile in levels that start at white.
+    brightness: Vec<u32>,
+    /// Marked pixels, packet by packet, as x and y.
     pixels: Vec<[u16; 2]>,
     samples: Samples,
     order: Vec<u32>,
+    /// The samples of sixteen pixels: as they are shown, and in floats.
+    exposed: [RadianceBuffer; 2],
 }
 
 impl Edges {
     /// Draws again, with more samples, the edges among the pixels that have all four neighbours in `film`.
     #[simd]
-    pub fn refine<S: Simd>(
-        &mut self,
-        simd: S,
-        pipeline: &mut Pipeline,
-        frame: &Frame,
-        (origin, size): ([f64; 2], [u32; 2]),
-        film: &mut TileFilm,
-    ) {
-        let grid = Grid::of_pixels(size[0], size[1]);
-        self.find(simd, film, size, &grid);
-        // A turn holds no more samples than the tile has pixels, so the buffers need not grow.
-        let pixels_per_turn = (size[0] * size[1]) as usize / SAMPLES + 1;
-        for pixels in self.pixels.chunks(pixels_per_turn) {
-            place_samples(&mut self.samples, grid, pixels);
-            self.order.clear();
-            self.order.extend(0..self.samples.chunks() as u32);
-            pipeline.run(
-                simd,
-                frame,
-                Pass { origin, samples: &self.samples, order: &self.order, sample: (0, SAMPLES as u32), rounded: true },
-            );
-            for (&[x, y], samples) in pixels.iter().zip(Lanes::flatten(&mut pipeline.pixels).as_chunks::<SAMPLES>().0) {
-                film.pixels[usize::from(y) * film.stride + usize::from(x)] = mean(samples);
-            }
+    #[inline(never)]
+    pub fn refine<S: Simd>(&mut self, simd: S, pipeline: &mut Pipeline, draft: &Draft, film: &mut TileFilm) {
+        let grid = Grid::of_pixels(draft.size[0], draft.size[1]);
+        mark(simd, film.plane(draft.layer.output), film.stride, draft.size, &mut self.marks);
+        if draft.layer.has_floats {
+            // Floats show edges between things that are all white in 8 bits.
+            self.measure_brightness(simd, film);
+            mark(simd, &self.brightness, film.stride, draft.size, &mut self.bright_marks);
+            self.bright_marks.iter_mut().zip(&self.marks).for_each(|(bright, marks)| *bright &= !marks);
+            list(&self.bright_marks, &grid, &mut self.pixels);
+            self.resample(simd, pipeline, draft, false, film);
+        }
+        list(&self.marks, &grid, &mut self.pixels);
+        self.resample(simd, pipeline, draft, true, film);
+    }
+
+    /// Gives each doubling of the light above 1 thirty-two levels.
+    #[inline(always)]
+    fn measure_brightness<S: Simd>(&mut self, simd: S, film: &TileFilm) {
+        const PER_BIT: f32 = 32.0 / 255.0 / (1 << 23) as f32;
+        let pixels = film.plane(Output::Linear).as_chunks::<4>().0;
+        self.brightness.resize(pixels.len(), 0);
+        for (first, levels) in (0..).step_by(LANES).zip(self.brightness.as_chunks_mut::<LANES>().0) {
+            let light = V3::from_bits(&columns_from(simd, pixels, first)).max(V3::one(simd));
+            let [red, green, blue] = light.to_bits();
+            let above_white =
+                V3::new(as_float(red), as_float(green), as_float(blue)) - V3::grey(splat(simd, 1f32.to_bits() as f32));
+            *levels = *quantised(above_white * splat(simd, PER_BIT));
         }
     }
 
-    #[inline(always)]
-    fn find<S: Simd>(&mut self, simd: S, film: &TileFilm, [width, height]: [u32; 2], grid: &Grid) {
-        const SIDE: usize = PACKET_SIDE as usize;
-        let columns = grid.columns as usize;
-        self.marks.clear();
-        self.marks.resize(columns * grid.rows as usize, 0);
-        for y in 1..height as usize - 1 {
-            for first in (1..width as usize - 1).step_by(LANES) {
-                let at_edge = at_edge(simd, film, y * film.stride + first) & first_lanes(width as usize - 1 - first);
-                for x in each_lane(at_edge).map(|lane| first + lane) {
-                    self.marks[y / SIDE * columns + x / SIDE] |= 1 << (y % SIDE * SIDE + x % SIDE);
+    /// Replaces the listed pixels in the layer's floats, and if `in_bytes` in its own output.
+    #[simd]
+    #[inline(never)]
+    fn resample<S: Simd>(
+        &mut self,
+        simd: S,
+        pipeline: &mut Pipeline,
+        draft: &Draft,
+        in_bytes: bool,
+        film: &mut TileFilm,
+    ) {
+        let Draft { frame, layer, origin, size } = *draft;
+        self.exposed.iter_mut().for_each(|buffer| buffer.make_room(SAMPLES));
+        // A turn holds no more samples than the tile has pixels, so the buffers need not grow.
+        let pixels_per_turn = (size[0] * size[1]) as usize / SAMPLES + 1;
+        for pixels in self.pixels.chunks(pixels_per_turn) {
+            // Find the radiance of their samples.
+            place_samples(&mut self.samples, Grid::of_pixels(size[0], size[1]), pixels);
+            self.order.clear();
+            self.order.extend(0..self.samples.chunks() as u32);
+            let (samples, order) = (&self.samples, &self.order[..]);
+            let pass =
+                Pass { origin, samples, order, sample: 0, samples_per_pixel: SAMPLES as u32, sources: &[layer.source] };
+            pipeline.run(simd, frame, &pass, None);
+
+            // Average them for sixteen pixels at a time.
+            let rays = frame.rays(origin, samples);
+            for (first_chunk, pixels) in (0..).step_by(SAMPLES).zip(pixels.chunks(LANES)) {
+                for (at, chunk) in (first_chunk..).take(pixels.len().div_ceil(PIXELS_PER_CHUNK)).enumerate() {
+                    let exposed =
+                        layer.exposed(&frame.world, &rays, chunk, pipeline.radiance(layer.source).get(simd, chunk));
+                    self.exposed[0].set(at, exposed.clamped());
+                    self.exposed[1].set(at, exposed);
+                }
+                if in_bytes {
+                    film.write_pixels(
+                        layer.output,
+                        pixels,
+                        [layer.development.pixels(self.exposed[0].means_of_eight(simd, 0))],
+                    );
+                }
+                if layer.has_floats {
+                    film.write_pixels(
+                        Output::Linear,
+                        pixels,
+                        TileFilm::floats(self.exposed[1].means_of_eight(simd, 0)),
+                    );
                 }
             }
         }
-        self.pixels.clear();
-        for (row, marks) in self.marks.chunks_exact(columns).enumerate() {
-            for (column, &marks) in marks.iter().enumerate() {
-                let pixel = |lane: usize| [(column * SIDE + lane % SIDE) as u16, (row * SIDE + lane / SIDE) as u16];
-                self.pixels.extend(each_lane(marks).map(pixel));
+    }
+}
+
+/// Sets the bits of each packet's pixels that are at an edge.
+#[inline(always)]
+fn mark<S: Simd>(simd: S, pixels: &[u32], stride: usize, [width, height]: [u32; 2], marks: &mut Vec<u16>) {
+    const SIDE: usize = PACKET_SIDE as usize;
+    let columns = width.div_ceil(PACKET_SIDE) as usize;
+    marks.clear();
+    marks.resize(columns * height.div_ceil(PACKET_SIDE) as usize, 0);
+    for y in 1..height as usize - 1 {
+        for first in (1..width as usize - 1).step_by(LANES) {
+            let at_edge = at_edge(simd, pixels, stride, y * stride + first) & first_lanes(width as usize - 1 - first);
+            for x in each_lane(at_edge).map(|lane| first + lane) {
+                marks[y / SIDE * columns + x / SIDE] |= 1 << (y % SIDE * SIDE + x % SIDE);
             }
         }
     }
@@ -81,16 +145,28 @@ impl Edges {
 
 /// Which of the sixteen pixels from `at` are at an edge.
 #[inline(always)]
-fn at_edge<S: Simd>(simd: S, film: &TileFilm, at: usize) -> u16 {
-    let middle = U::from_slice(simd, &film.pixels[at..at + LANES]).to_bytes();
+fn at_edge<S: Simd>(simd: S, pixels: &[u32], stride: usize, at: usize) -> u16 {
+    let middle = U::from_slice(simd, &pixels[at..at + LANES]).to_bytes();
     let mut excess = U::splat(simd, 0);
-    for step in [1, film.stride] {
-        let before = U::from_slice(simd, &film.pixels[at - step..][..LANES]).to_bytes();
-        let after = U::from_slice(simd, &film.pixels[at + step..][..LANES]).to_bytes();
+    for step in [1, stride] {
+        let before = U::from_slice(simd, &pixels[at - step..][..LANES]).to_bytes();
+        let after = U::from_slice(simd, &pixels[at + step..][..LANES]).to_bytes();
         let mean = (before & after) + ((before ^ after) >> 1);
         excess |= U::from_bytes((mean.max(middle) - mean.min(middle)).saturating_sub(CONTRAST));
     }
     bits(excess.simd_ne(0))
+}
+
+/// Lists the marked pixels in the order of the grid's cells.
+fn list(marks: &[u16], grid: &Grid, pixels: &mut Vec<[u16; 2]>) {
+    const SIDE: usize = PACKET_SIDE as usize;
+    pixels.clear();
+    for (row, marks) in marks.chunks_exact(grid.columns as usize).enumerate() {
+        for (column, &marks) in marks.iter().enumerate() {
+            let pixel = |lane: usize| [(column * SIDE + lane % SIDE) as u16, (row * SIDE + lane / SIDE) as u16];
+            pixels.extend(each_lane(marks).map(pixel));
+        }
+    }
 }
 
 /// `pixels` are in the order of the grid's cells.
@@ -110,15 +186,4 @@ fn place_samples(samples: &mut Samples, grid: Grid, pixels: &[[u16; 2]]) {
         samples.starts[cell as usize + 1] += SAMPLES as u32;
     }
     samples.sum_counts();
-}
-
-/// The rounded mean of each byte. Every other byte has room above it for its sum.
-#[inline(always)]
-fn mean(pixels: &[u32; SAMPLES]) -> u32 {
-    const ALTERNATE: u32 = 0x00FF_00FF;
-    let of_bytes = |shift: u32| {
-        let sum: u32 = pixels.iter().map(|pixel| pixel >> shift & ALTERNATE).sum();
-        (((sum + 0x0001_0001 * (SAMPLES as u32 / 2)) / SAMPLES as u32) & ALTERNATE) << shift
-    };
-    of_bytes(0) | of_bytes(8)
 }

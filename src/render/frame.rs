@@ -1,20 +1,19 @@
 //! What all threads share while they draw one picture.
 
-use super::camera::{CameraRays, Lens};
-use super::tile::Tile;
+use super::layer::Layer;
 use super::{Mode, Settings};
-use crate::film::TileFilm;
+use crate::film::{Output, Outputs};
+use crate::prepared::Prepared;
 use crate::raster::Samples;
-use crate::scene::Camera;
-use crate::shade::{Phong, Show, Viewer};
+use crate::scene::{Camera, Description};
+use crate::shade::{Show, Viewer};
 use crate::simd::{Level, dispatch};
+use crate::trace::{CameraRays, Lens};
 use crate::world::World;
 
-/// The samples that each pixel gets unless the settings say otherwise: in path mode, with a lens,
-/// and for a picture in floats, which has no rounded pixels to find edges in.
+/// The samples that each pixel gets unless the settings say otherwise: in path mode, and with a lens.
 const PATH_SAMPLES: u32 = 256;
 const LENS_SAMPLES: u32 = 16;
-const FLOAT_SAMPLES: u32 = 16;
 
 /// A ray through a dense mesh takes about as long as rasterizing this many triangles.
 const DENSE: u64 = 100;
@@ -26,83 +25,86 @@ pub(super) enum Sampling {
     /// The centre of each pixel, and more at edges.
     Adaptive,
     Fixed(u32),
-    Paths(u32),
-}
-
-impl Sampling {
-    /// The pixels that are drawn round a tile and then dropped: finding edges needs each pixel's neighbours.
-    pub fn margin(self) -> u32 {
-        u32::from(self == Self::Adaptive)
-    }
 }
 
 pub(super) struct Frame<'a> {
-    pub world: &'a World<'a>,
-    pub settings: &'a Settings,
-    pub phong: Phong<'a>,
-    pub viewer: Option<Viewer<'a>>,
-    pub lens: Option<Lens>,
+    pub world: World<'a>,
+    pub settings: Settings,
+    pub level: Level,
+    pub size: (u32, u32),
+    /// The samples of each pixel of the picture, if it is path-traced.
+    pub paths: Option<u32>,
+    /// The outputs that the tile pipeline gives, which are all the others, and how it samples their colours.
+    pub tile_outputs: Outputs,
     pub sampling: Sampling,
+    /// What the picture shows, unless it is lit.
+    pub viewer: Option<Viewer>,
+    pub lens: Option<Lens>,
     /// There are so many triangles to a pixel that rays find theirs sooner than the rasterizer passes over the rest.
     pub is_dense: bool,
-    plain_light: bool,
 }
 
 impl<'a> Frame<'a> {
-    pub fn new(level: Level, world: &'a World<'a>, settings: &'a Settings, camera: &Camera) -> Self {
-        let lit = settings.show == Show::Lit;
-        let lens = (lit && settings.mode != Mode::Raster && camera.aperture > 0.0)
-            .then(|| dispatch!(level, simd => Lens::new(simd, world, camera.aperture, camera.focus)));
+    pub fn new(
+        scene: &'a Description,
+        prepared: &'a Prepared,
+        camera: &Camera,
+        settings: &Settings,
+        level: Level,
+    ) -> Self {
+        let size = settings.size_for(scene);
+        let world = World::new(scene, prepared, camera, size, settings.style_for(scene));
+        let is_lit = settings.show == Show::Lit;
+        let has_lens = is_lit && settings.mode != Mode::Raster && camera.aperture > 0.0;
+        let has_paths = is_lit && settings.mode == Mode::Path && !settings.outputs.among(Outputs::PICTURES).is_empty();
+        let tile_outputs = if has_paths { settings.outputs.without(Outputs::PICTURES) } else { settings.outputs };
+        // The outputs have no say in this: it shapes the tiles, and so the rounding of every output.
         let sampling = match (settings.show, settings.samples) {
             (Show::Depth | Show::Ids, _) => Sampling::Fixed(1),
-            (Show::Lit, count) if settings.mode == Mode::Path => Sampling::Paths(count.unwrap_or(PATH_SAMPLES)),
             (_, Some(count)) => Sampling::Fixed(count),
-            _ if lens.is_some() => Sampling::Fixed(LENS_SAMPLES),
-            _ if settings.floats => Sampling::Fixed(FLOAT_SAMPLES),
+            _ if has_lens => Sampling::Fixed(LENS_SAMPLES),
             _ => Sampling::Adaptive,
         };
-        let viewer = (!lit).then(|| Viewer::new(world, settings.show, settings.floats));
-        let phong = Phong::new(world);
-        let plain_light = phong.is_standard() && !world.has_translucent_casters && !world.has_soft_lights();
-        let (width, height) = settings.size_for(world.assets.scene);
-        let is_dense = world.triangles() > FEW_TRIANGLES.max(DENSE * u64::from(width) * u64::from(height));
-        Self { world, settings, phong, viewer, lens, sampling, is_dense, plain_light }
-    }
-
-    /// Lights are points, shadows are dark, and Phong's model is the standard one.
-    pub fn has_plain_light(&self) -> bool {
-        self.plain_light
-    }
-
-    /// No surface needs more than plain Phong shading.
-    pub fn is_plain(&self) -> bool {
-        self.plain_light && self.world.assets.materials.any == 0
-    }
-
-    /// Nothing is rasterized, for the camera or the lights. A lens's rays share no origin.
-    pub fn traces_everything(&self) -> bool {
-        self.lens.is_some() || (self.is_dense && self.viewer.is_none())
-    }
-
-    /// Makes black, or transparent, the pixels of a finished tile that the camera's viewport leaves out.
-    pub fn blank_outside_viewport(&self, tile: Tile, film: &mut TileFilm) {
-        let (view, margin) = (&self.world.view, self.sampling.margin());
-        if view.viewport.is_some() {
-            for [x, y] in tile.pixels().filter(|[x, y]| !view.shows(tile.corner[0] + x, tile.corner[1] + y)) {
-                film.blank(x + margin, y + margin, self.settings.transparent);
-            }
+        Self {
+            settings: settings.clone(),
+            level,
+            size,
+            paths: has_paths.then(|| settings.samples.unwrap_or(PATH_SAMPLES)),
+            tile_outputs,
+            sampling,
+            viewer: (!is_lit).then(|| Viewer::new(&world, settings.show, settings.outputs.has(Output::Linear))),
+            lens: has_lens.then(|| dispatch!(level, simd => Lens::new(simd, &world, camera.aperture, camera.focus))),
+            is_dense: world.sees_more_triangles_than(FEW_TRIANGLES.max(DENSE * u64::from(size.0) * u64::from(size.1))),
+            world,
         }
     }
 
-    /// The rays through samples whose coordinates count from the point `origin` of the picture.
+    /// The pixels that are drawn round a tile and then dropped: finding edges needs each pixel's neighbours.
+    pub fn margin(&self) -> u32 {
+        u32::from(self.sampling == Sampling::Adaptive)
+    }
+
+    /// The layers that make these outputs.
+    pub fn layers(&self, outputs: Outputs) -> impl Iterator<Item = Layer> {
+        Layer::all(&self.settings, self.world.style.linear, outputs)
+    }
+
+    /// The rays through a pinhole and samples whose coordinates count from the point `origin` of the picture.
     pub fn rays<'s>(&self, origin: [f64; 2], samples: &'s Samples) -> CameraRays<'s> {
-        let corner = origin.map(|at| at.floor() as f32);
-        CameraRays {
-            corners: self.world.view.rays(origin),
-            points: samples.points(),
-            corner,
-            lens: self.lens,
-            seed: self.settings.seed,
-        }
+        let rays = CameraRays::through_pinhole(self.world.view.rays(origin), samples.points());
+        CameraRays { corner: origin.map(|at| at.floor() as f32), seed: self.settings.seed, ..rays }
+    }
+
+    /// Small tiles stay in cache, and share a small picture among the threads. But each tile rasterizes the meshes
+    /// between it and a light, so dense ones want few tiles. The number of threads has no say, since the pixels must not
+    /// depend on it.
+    pub fn tile_size(&self) -> [u32; 2] {
+        const SIZES: [[u32; 2]; 5] = [[128, 128], [128, 64], [64, 64], [64, 32], [32, 32]];
+        const ENOUGH_TILES: u32 = 24;
+        const MANY_CASTERS: u64 = 500_000;
+        let (width, height) = self.size;
+        let mut sizes = SIZES.into_iter().skip(usize::from(self.world.caster_triangles() < MANY_CASTERS));
+        let size = sizes.find(|size| width.div_ceil(size[0]) * height.div_ceil(size[1]) >= ENOUGH_TILES);
+        size.unwrap_or(SIZES[4]).map(|side| side - 2 * self.margin())
     }
 }

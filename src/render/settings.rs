@@ -1,12 +1,15 @@
 //! What to draw, and how.
 
-use std::fmt;
 use std::ops::RangeInclusive;
 
-use crate::film::{Region, Tone};
-use crate::scene::{Rgb, Scene, rgb_from_bytes};
+use super::RenderError;
+use crate::film::{Output, Outputs, Region, Tone};
+use crate::scene::{Background, Description, Rgb, rgb_from_bytes};
 use crate::shade::Show;
-use crate::world::{Falloff, Specular};
+use crate::world::{Detail, Falloff, Specular, Style};
+
+/// With flat shading the facets are meant to show, and to stay put when the camera moves.
+const FLAT_SEGMENTS: u32 = 32;
 
 pub(crate) const SIDES: RangeInclusive<u32> = 1..=65_536;
 pub(crate) const MOST_PIXELS: u64 = 1 << 28;
@@ -41,12 +44,12 @@ pub enum Shading {
     Flat,
 }
 
-/// The choices that make a picture of a [`Scene`].
+/// The choices that make a picture of a [`Scene`](crate::Scene).
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Settings {
     pub(crate) size: Option<(u32, u32)>,
-    /// The only pixels to draw. They lie inside the picture.
+    /// The only pixels to draw.
     pub(crate) region: Option<Region>,
     pub(crate) camera: usize,
     pub(crate) mode: Mode,
@@ -65,8 +68,7 @@ pub struct Settings {
     pub(crate) exposure: f32,
     pub(crate) tone: Tone,
     pub(crate) clamp: Option<f32>,
-    /// Keep the picture as floats too, for EXR and HDR files.
-    pub(crate) floats: bool,
+    pub(crate) outputs: Outputs,
 }
 
 impl Default for Settings {
@@ -91,18 +93,20 @@ impl Default for Settings {
             exposure: 0.0,
             tone: Tone::default(),
             clamp: None,
-            floats: false,
+            outputs: Outputs::RGB,
         }
     }
 }
 
 impl Settings {
+    pub(crate) const DEFAULT_SIZE: (u32, u32) = (1280, 720);
+
     /// The picture's size. The default is the scene's own, else 1280 by 720.
     pub fn size(self, width: u32, height: u32) -> Self {
         Self { size: Some((width, height)), ..self }
     }
 
-    /// Which of the scene's cameras to use, counted from 0.
+    /// Which of the scene's cameras a [`Renderer`](crate::Renderer) uses, counted from 0.
     pub fn camera(self, index: usize) -> Self {
         Self { camera: index, ..self }
     }
@@ -190,21 +194,60 @@ impl Settings {
 
     /// Whether the picture is also kept unrounded, for [`Image::floats`](crate::Image::floats) and EXR or HDR files.
     pub fn floats(self, floats: bool) -> Self {
-        Self { floats, ..self }
+        Self { outputs: self.outputs.with(Output::Linear, floats), ..self }
     }
 
-    pub(crate) fn size_for(&self, scene: &Scene) -> (u32, u32) {
-        self.size.or(scene.size).unwrap_or((1280, 720))
+    /// What one drawing is to give. By default that is [`Output::Rgb`] alone.
+    pub fn outputs(self, outputs: &[Output]) -> Self {
+        Self { outputs: Outputs::of(outputs), ..self }
     }
 
-    pub(crate) fn region_for(&self, scene: &Scene) -> Region {
+    /// Draws only these pixels of the picture, counted from its top left. They are just those of the whole.
+    pub fn region(self, x: u32, y: u32, width: u32, height: u32) -> Self {
+        Self { region: Some(Region { corner: [x, y], size: [width, height] }), ..self }
+    }
+
+    pub(crate) fn style_for(&self, scene: &Description) -> Style {
+        let smooth = self.shading == Shading::Smooth;
+        let linear = self.mode == Mode::Path;
+        Style {
+            detail: match self.segments.or((!smooth).then_some(FLAT_SEGMENTS)) {
+                Some(segments) => Detail::Segments(segments),
+                // Anti-aliasing reveals corners that whole pixels hide.
+                None => Detail::Pixels(if self.samples == Some(1) { 0.25 } else { 0.1 }),
+            },
+            cuts_vast_triangles: self.show != Show::Wireframe,
+            smooth,
+            linear,
+            secondary_rays: self.mode != Mode::Raster,
+            shadows: self.shadows && self.mode != Mode::Raster,
+            cull_backfaces: self.cull_backfaces || scene.cull_backfaces,
+            specular: if linear { Specular::None } else { self.specular },
+            falloff: self.falloff,
+            background: self.background.map_or(scene.background, Background::plain),
+        }
+    }
+
+    pub(crate) fn size_for(&self, scene: &Description) -> (u32, u32) {
+        self.size.or(scene.size).unwrap_or(Self::DEFAULT_SIZE)
+    }
+
+    /// For a file that gives none.
+    pub(crate) fn size_or_default(&self) -> (u32, u32) {
+        self.size.unwrap_or(Self::DEFAULT_SIZE)
+    }
+
+    pub(crate) fn region_for(&self, scene: &Description) -> Region {
         self.region.unwrap_or(Region::whole(self.size_for(scene)))
     }
 
-    pub(crate) fn check(&self, scene: &Scene) -> Result<(), RenderError> {
+    pub(crate) fn check(&self, scene: &Description) -> Result<(), RenderError> {
         let (width, height) = self.size_for(scene);
-        if !SIDES.contains(&width) || !SIDES.contains(&height) || self.region_for(scene).pixels() > MOST_PIXELS {
+        let region = self.region_for(scene);
+        if !SIDES.contains(&width) || !SIDES.contains(&height) || region.pixels() > MOST_PIXELS {
             Err(RenderError::Size)
+        } else if region.pixels() == 0 || region.within(&Region::whole((width, height))) != region {
+            Err(RenderError::Region)
         } else if self.samples.is_some_and(|count| !SAMPLES.contains(&count)) {
             Err(RenderError::Samples)
         } else if self.segments.is_some_and(|count| !SEGMENTS.contains(&count)) {
@@ -217,8 +260,6 @@ impl Settings {
             Err(RenderError::Clamp)
         } else if matches!(self.falloff, Falloff::At(distance) if !is_positive(distance)) {
             Err(RenderError::Falloff)
-        } else if self.camera >= scene.cameras.len() {
-            Err(RenderError::NoSuchCamera)
         } else {
             Ok(())
         }
@@ -228,51 +269,3 @@ impl Settings {
 pub(crate) fn is_positive(value: f64) -> bool {
     value > 0.0 && value.is_finite()
 }
-
-/// Why a picture cannot be drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum RenderError {
-    /// A side is 0 or above 65,536, or there are more than 2^28 pixels.
-    Size,
-    /// The number of samples is 0 or above 65,536.
-    Samples,
-    /// The number of segments is below 3 or above 2,048.
-    Segments,
-    /// The number of bounces is above 65,536.
-    Bounces,
-    /// The exposure is not from −64 to 64 stops.
-    Exposure,
-    /// The clamp is not a finite number above 0.
-    Clamp,
-    /// The distance of the falloff is not a finite number above 0.
-    Falloff,
-    /// The scene has no camera of that number.
-    NoSuchCamera,
-    /// `TESSRAY_SIMD` names no vector level.
-    SimdLevel,
-    /// There is no memory for the picture.
-    OutOfMemory,
-    /// The caller broke off the drawing.
-    Cancelled,
-}
-
-impl fmt::Display for RenderError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Size => "a picture has 1 to 65,536 pixels a side, and at most 2^28 in all",
-            Self::Samples => "a pixel takes 1 to 65,536 samples",
-            Self::Segments => "a curved shape takes 3 to 2,048 segments",
-            Self::Bounces => "a ray takes at most 65,536 bounces",
-            Self::Exposure => "the exposure is from -64 to 64 stops",
-            Self::Clamp => "the clamp is a finite number above 0",
-            Self::Falloff => "the distance of the falloff is a finite number above 0",
-            Self::NoSuchCamera => "the scene has no camera of that number",
-            Self::SimdLevel => "TESSRAY_SIMD must be avx512, avx2, neon or portable",
-            Self::OutOfMemory => "there is not enough memory for a picture of this size",
-            Self::Cancelled => "the drawing was cancelled",
-        })
-    }
-}
-
-impl std::error::Error for RenderError {}

@@ -1,34 +1,21 @@
-//! Drawing one tile, from first sample to finished pixels.
+//! Drawing one tile, from first sample to developed pixels.
 
 use std::ops::Range;
 
-use super::edges::Edges;
+use super::edges::{Draft, Edges};
 use super::frame::{Frame, Sampling};
-use super::pipeline::{Pass, Pipeline, Seen};
-use crate::film::{Colour, Colours, Development, TileFilm, quantised};
-use crate::path::{Integrator, PathTracer};
+use super::layer::{Layer, Source};
+use super::pipeline::{Pass, Pipeline};
+use crate::film::{Output, Outputs, Radiance, RadianceBuffer, Region, TileFilm};
+use crate::path::{Emitters, PathJob, PathTracer};
 use crate::raster::{PACKET_SIDE, Samples};
-use crate::shade::Flight;
+use crate::shade::{Phong, RayState};
 use crate::simd::*;
-
-/// A rectangle of the picture, in pixels.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Tile {
-    pub index: usize,
-    pub corner: [u32; 2],
-    pub size: [u32; 2],
-}
-
-impl Tile {
-    /// Its pixels, counted from its own top left.
-    pub fn pixels(self) -> impl Iterator<Item = [u32; 2]> {
-        (0..self.size[1]).flat_map(move |y| (0..self.size[0]).map(move |x| [x, y]))
-    }
-}
+use crate::trace::CameraRays;
 
 /// One thread's memory, which is reused from tile to tile and from frame to frame.
 #[derive(Default)]
-pub(super) struct Painter {
+pub(super) struct TileRenderer {
     pipeline: Pipeline,
     edges: Edges,
     paths: PathTracer,
@@ -37,35 +24,103 @@ pub(super) struct Painter {
     lattice: Samples,
     size: [u32; 2],
     order: Vec<u32>,
-    sums: Colours,
+    /// For each layer, the sums of its samples: as they are shown, and in floats.
+    sums: [[RadianceBuffer; 2]; 3],
 }
 
-impl Painter {
-    /// Draws a tile with Phong shading.
+impl TileRenderer {
+    /// To be called before it is used with another frame.
+    pub fn forget(&mut self) {
+        self.pipeline.forget();
+        self.paths.tracer.forget();
+    }
+
+    /// Draws the frame's outputs that are not path-traced.
     #[simd]
-    pub fn draw<S: Simd>(&mut self, simd: S, frame: &Frame, tile: Tile) {
-        let margin = frame.sampling.margin();
+    pub fn draw<S: Simd>(&mut self, simd: S, frame: &Frame, tile: &Region) {
+        let margin = frame.margin();
         let origin = tile.corner.map(|start| f64::from(start) - f64::from(margin) + 0.5);
-        self.lay_out(tile.size.map(|side| side + 2 * margin));
-        if let Sampling::Fixed(count @ 2..) = frame.sampling {
-            self.accumulate(simd, frame, origin, count);
-            develop(simd, frame, (&self.sums, count), None, &self.lattice, &mut self.film);
-        } else {
-            let (samples, rounded) = (&self.lattice, !frame.settings.floats);
-            self.pipeline.run(simd, frame, Pass { origin, samples, order: &self.order, sample: (0, 1), rounded });
-            if rounded {
-                for row in 0..samples.grid.rows {
-                    let packets = samples.chunk_at(0, row)..samples.chunk_at(samples.grid.columns, row);
-                    self.film.write_packets(simd, row * PACKET_SIDE, &self.pipeline.pixels[packets]);
-                }
-            } else {
-                develop(simd, frame, (&self.pipeline.colours, 1), None, samples, &mut self.film);
+        self.lay_out(frame, frame.tile_outputs, tile.size.map(|side| side + 2 * margin));
+        let mut sources: Vec<Source> = frame.layers(frame.tile_outputs).map(|layer| layer.source).collect();
+        sources.dedup();
+
+        // One pass through the pixels' centres gives the geometry, and the colours unless they take other samples.
+        let count = if let Sampling::Fixed(count) = frame.sampling { count } else { 1 };
+        let is_centred = count == 1 && frame.lens.is_none();
+        let has_geometry = !frame.tile_outputs.among(Outputs::GEOMETRY).is_empty();
+        if is_centred || has_geometry {
+            let sources = if is_centred { &sources[..] } else { &[] };
+            let pass =
+                Pass { origin, samples: &self.lattice, order: &self.order, sample: 0, samples_per_pixel: 1, sources };
+            self.pipeline.run(simd, frame, &pass, has_geometry.then_some(&mut self.film));
+        }
+        if is_centred {
+            let rays = frame.rays(origin, &self.lattice);
+            for layer in frame.layers(frame.tile_outputs) {
+                develop(
+                    simd,
+                    frame,
+                    &layer,
+                    &rays,
+                    self.pipeline.radiance(layer.source),
+                    1,
+                    &self.lattice,
+                    &mut self.film,
+                );
+            }
+        } else if !sources.is_empty() {
+            self.supersample(simd, frame, origin, &sources, count);
+        }
+
+        if frame.sampling == Sampling::Adaptive {
+            for layer in frame.layers(frame.tile_outputs) {
+                self.edges.refine(
+                    simd,
+                    &mut self.pipeline,
+                    &Draft { frame, layer, origin, size: self.size },
+                    &mut self.film,
+                );
             }
         }
-        if frame.sampling == Sampling::Adaptive {
-            self.edges.refine(simd, &mut self.pipeline, frame, (origin, self.size), &mut self.film);
+        self.blank_outside_viewport(frame, frame.tile_outputs, tile, margin);
+    }
+
+    /// Averages `count` pictures of the tile, each shifted within the pixel.
+    #[simd]
+    #[inline(never)]
+    fn supersample<S: Simd>(&mut self, simd: S, frame: &Frame, centres: [f64; 2], sources: &[Source], count: u32) {
+        for (layer, [shown, floats]) in frame.layers(frame.tile_outputs).zip(&mut self.sums) {
+            shown.set_black(self.lattice.chunks());
+            floats.set_black(if layer.has_floats { self.lattice.chunks() } else { 0 });
         }
-        frame.blank_outside_viewport(tile, &mut self.film);
+        for sample in 0..count {
+            let [x, y] = sample_offset(sample, count);
+            let origin = [centres[0] + x, centres[1] + y];
+            let pass =
+                Pass { origin, samples: &self.lattice, order: &self.order, sample, samples_per_pixel: count, sources };
+            self.pipeline.run(simd, frame, &pass, None);
+            let rays = frame.rays(origin, &self.lattice);
+            for (layer, [shown, floats]) in frame.layers(frame.tile_outputs).zip(&mut self.sums) {
+                for packet in self.order.iter().map(|&packet| packet as usize) {
+                    let radiance = self.pipeline.radiance(layer.source).get(simd, packet);
+                    let exposed = layer.exposed(&frame.world, &rays, packet, radiance);
+                    shown.add(packet, exposed.clamped());
+                    if layer.has_floats {
+                        floats.add(packet, exposed);
+                    }
+                }
+            }
+        }
+        for (layer, [shown, floats]) in frame.layers(frame.tile_outputs).zip(&self.sums) {
+            for (packet, corner) in packets(&self.lattice) {
+                let mean = shown.get(simd, packet).scaled(1.0 / count as f32);
+                self.film.write_packet(layer.output, corner, [layer.development.pixels(mean)]);
+                if layer.has_floats {
+                    let mean = floats.get(simd, packet).scaled(1.0 / count as f32);
+                    self.film.write_packet(Output::Linear, corner, TileFilm::floats(mean));
+                }
+            }
+        }
     }
 
     /// Adds some more paths through each pixel to a tile's `sums`, and draws the tile as it then is.
@@ -73,48 +128,42 @@ impl Painter {
     pub fn draw_paths<S: Simd>(
         &mut self,
         simd: S,
-        (frame, integrator): (&Frame, &Integrator),
-        tile: Tile,
+        frame: &Frame,
+        emitters: &Emitters,
+        tile: &Region,
         samples: Range<u32>,
-        sums: &mut Colours,
+        sums: &mut RadianceBuffer,
     ) {
-        self.lay_out(tile.size);
-        self.paths.tracer.forget();
+        let outputs = frame.settings.outputs.among(Outputs::PICTURES);
+        self.lay_out(frame, outputs, tile.size);
         sums.make_room(self.lattice.chunks());
-        let (rays, wander) = (
-            frame.rays(tile.corner.map(|start| f64::from(start) + 0.5), &self.lattice),
-            frame.sampling != Sampling::Paths(1),
-        );
+        let job = PathJob {
+            world: &frame.world,
+            emitters,
+            max_bounces: frame.settings.bounces.unwrap_or(u32::MAX),
+            clamp: frame.settings.clamp.unwrap_or(f32::MAX),
+        };
+        let centres = frame.rays(tile.corner.map(|start| f64::from(start) + 0.5), &self.lattice);
         for packet in self.order.iter().map(|&packet| packet as usize) {
             for sample in samples.clone() {
-                let (rays, sampler) = rays.sampled(simd, packet, sample, wander);
-                self.paths.start(integrator, Flight::from_camera(rays, packet, sampler), sums);
+                let rays = CameraRays { lens: frame.lens, sample, is_jittered: frame.paths != Some(1), ..centres };
+                self.paths.start::<S, Phong<S>>(simd, &job, RayState::from_camera(simd, &rays, packet), sums);
             }
         }
-        self.paths.follow(simd, integrator, 1, sums);
-        let development = Development { gain: frame.settings.exposure.exp2(), tone: frame.settings.tone };
-        develop(simd, frame, (sums, samples.end), Some(development), &self.lattice, &mut self.film);
-        frame.blank_outside_viewport(tile, &mut self.film);
+        self.paths.follow::<S, Phong<S>>(simd, &job, 1, sums);
+        for layer in frame.layers(outputs) {
+            develop(simd, frame, &layer, &centres, sums, samples.end, &self.lattice, &mut self.film);
+        }
+        self.blank_outside_viewport(frame, outputs, tile, 0);
     }
 
-    /// What each pixel of the last tile sees, if that was a view in floats with one sample.
-    pub fn seen(&self) -> impl Iterator<Item = ([u32; 2], Seen)> {
-        let lanes =
-            self.order.iter().enumerate().flat_map(|(slot, &at)| (0..LANES).map(move |lane| (slot, at as usize, lane)));
-        lanes.filter_map(|(slot, packet, lane)| {
-            let [x, y] = self.lattice.points().at(packet, lane).map(|centre| centre as u32);
-            Some(([x, y], self.pipeline.seen_at((slot, packet), lane)?))
-                .filter(|_| x < self.size[0] && y < self.size[1])
-        })
-    }
-
-    /// Lists the packets in blocks of four by four, and the blocks likewise.
-    fn lay_out(&mut self, size: [u32; 2]) {
+    /// Makes room for a tile of this size, and lists its packets in blocks of four by four, and the blocks likewise.
+    fn lay_out(&mut self, frame: &Frame, outputs: Outputs, size: [u32; 2]) {
+        self.film.make_room(size, frame.layers(outputs).fold(outputs, |all, layer| all.with(layer.output, true)));
         if std::mem::replace(&mut self.size, size) == size {
             return;
         }
         self.lattice.set_lattice(size[0], size[1]);
-        self.film.make_room(size[0], size[1]);
         let (columns, rows) = (self.lattice.grid.columns, self.lattice.grid.rows);
         let squares = |[left, top]: [u32; 2], step: u32, count: [u32; 2]| {
             (0..count[1]).flat_map(move |y| (0..count[0]).map(move |x| [left + x * step, top + y * step]))
@@ -127,25 +176,14 @@ impl Painter {
         self.order.extend(packets.map(|[column, row]| self.lattice.chunk_at(column, row) as u32));
     }
 
-    /// Sums `count` pictures of the tile, each shifted within the pixel.
-    #[inline(always)]
-    fn accumulate<S: Simd>(&mut self, simd: S, frame: &Frame, origin: [f64; 2], count: u32) {
-        self.sums.set_black(self.lattice.chunks());
-        for sample in 0..count {
-            let [x, y] = sample_offset(sample, count);
-            let pass = Pass {
-                origin: [origin[0] + x, origin[1] + y],
-                samples: &self.lattice,
-                order: &self.order,
-                sample: (sample, count),
-                rounded: false,
-            };
-            self.pipeline.run(simd, frame, pass);
-            for packet in self.order.iter().map(|&packet| packet as usize) {
-                let (sum, colour) = (self.sums.get(simd, packet), self.pipeline.colours.get(simd, packet));
-                // Clamped first, or the edge of what is brighter than white would stay jagged.
-                let light = sum.light + colour.light.min(V3::splat(simd, [1.0; 3]));
-                self.sums.set(packet, &Colour { light, clear: sum.clear + colour.clear });
+    /// Makes the pixels that the camera's viewport leaves out show nothing.
+    fn blank_outside_viewport(&mut self, frame: &Frame, outputs: Outputs, tile: &Region, margin: u32) {
+        let view = &frame.world.view;
+        let pixels = tile.span(1).flat_map(|y| tile.span(0).map(move |x| [x, y]));
+        if view.viewport.is_some() {
+            for [x, y] in pixels.filter(|&[x, y]| !view.shows(x, y)) {
+                let in_film = [x - tile.corner[0] + margin, y - tile.corner[1] + margin];
+                self.film.blank(in_film, outputs, frame.settings.transparent);
             }
         }
     }
@@ -157,29 +195,41 @@ fn sample_offset(sample: u32, count: u32) -> [f64; 2] {
     [(f64::from(sample) + 0.5) / f64::from(count) - 0.5, scattered - 0.5]
 }
 
-/// Writes the means of sums of `count` colours to the film. Those that are linear light have a `development`.
+/// The index of each packet of a lattice, and its top left pixel.
 #[inline(always)]
+fn packets(lattice: &Samples) -> impl Iterator<Item = (usize, [u32; 2])> {
+    let cells = (0..lattice.grid.rows).flat_map(|row| (0..lattice.grid.columns).map(move |column| [column, row]));
+    cells.map(|cell| (lattice.chunk_at(cell[0], cell[1]), cell.map(|at| at * PACKET_SIDE)))
+}
+
+/// Writes a layer to the film, from the sums of `count` samples for each pixel.
+#[simd]
+#[inline(never)]
+#[expect(clippy::too_many_arguments, reason = "they are unrelated")]
 fn develop<S: Simd>(
     simd: S,
     frame: &Frame,
-    (sums, count): (&Colours, u32),
-    development: Option<Development>,
+    layer: &Layer,
+    rays: &CameraRays,
+    sums: &RadianceBuffer,
+    count: u32,
     lattice: &Samples,
     film: &mut TileFilm,
 ) {
-    let weight = splat(simd, 1.0 / count as f32);
     for row in 0..lattice.grid.rows {
         for column in 0..lattice.grid.columns {
-            let (sum, x, y) = (sums.get(simd, lattice.chunk_at(column, row)), column * PACKET_SIDE, row * PACKET_SIDE);
-            let mean = Colour { light: sum.light * weight, clear: sum.clear * weight };
-            let (exact, shown) = match &development {
-                Some(development) => development.apply(mean),
-                None if frame.viewer.is_some() => (mean, mean),
-                None => (Colour { light: mean.light.min(V3::splat(simd, [1.0; 3])), ..mean }, mean),
-            };
-            film.write_packet(x, y, quantised(&shown));
-            if frame.settings.floats {
-                film.write_floats(x, y, &exact);
+            let packet = lattice.chunk_at(column, row);
+            let corner = [column * PACKET_SIDE, row * PACKET_SIDE];
+            let sum: Radiance<S> = sums.get(simd, packet);
+            let exposed = layer.exposed(
+                &frame.world,
+                rays,
+                packet,
+                if count == 1 { sum } else { sum.scaled(1.0 / count as f32) },
+            );
+            film.write_packet(layer.output, corner, [layer.development.pixels(exposed)]);
+            if layer.has_floats {
+                film.write_packet(Output::Linear, corner, TileFilm::floats(exposed));
             }
         }
     }

@@ -1,7 +1,9 @@
 //! Numbers for random choices, and the directions and points that are made from them.
 
+mod points;
 mod sobol;
 mod warp;
 
+pub(crate) use points::SamplePoints;
 pub(crate) use sobol::Sampler;
 pub(crate) use warp::{cosine_weighted, in_cone, in_disc, in_triangle, on_sphere};

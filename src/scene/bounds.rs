@@ -1,6 +1,7 @@
 //! Axis-aligned boxes in the world.
 
 use super::{Point, Vector};
+use crate::mesh::{Aabb, vector_of};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Bounds {
@@ -9,13 +10,31 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
-    /// The box that extends `reach` to either side of `centre`.
-    pub fn around(centre: Point, reach: Vector) -> Self {
-        Self { min: centre - reach, max: centre + reach }
+    /// It holds nothing, and leaves a union unchanged.
+    pub const EMPTY: Self = Self {
+        min: Point::new(f64::INFINITY, f64::INFINITY, f64::INFINITY),
+        max: Point::new(f64::NEG_INFINITY, f64::NEG_INFINITY, f64::NEG_INFINITY),
+    };
+
+    pub fn around(centre: Point, half_size: Vector) -> Self {
+        Self { min: centre - half_size, max: centre + half_size }
+    }
+
+    pub fn of_point(point: Point) -> Self {
+        Self { min: point, max: point }
     }
 
     pub fn of_points(points: impl IntoIterator<Item = Point>) -> Option<Self> {
-        points.into_iter().map(|point| Self { min: point, max: point }).reduce(Self::union)
+        points.into_iter().map(Self::of_point).reduce(Self::union)
+    }
+
+    pub fn of_aabb(aabb: &Aabb) -> Self {
+        Self { min: vector_of(aabb.min).into(), max: vector_of(aabb.max).into() }
+    }
+
+    /// 0 inside.
+    pub fn distance_to(&self, point: &Point) -> f64 {
+        (self.min - point).sup(&(point - self.max)).sup(&Vector::zeros()).norm()
     }
 
     pub fn union(self, other: Self) -> Self {
@@ -26,7 +45,7 @@ impl Bounds {
         nalgebra::center(&self.min, &self.max)
     }
 
-    pub fn reach(&self) -> Vector {
+    pub fn half_size(&self) -> Vector {
         (self.max - self.min) / 2.0
     }
 }

@@ -1,95 +1,144 @@
-//! The camera, and its view and projection matrices.
+//! The camera: a pose and a projection, and their matrices.
 
 use nalgebra::{Matrix3, Matrix4, Rotation3};
 
-use super::{Direction, Point, Vector};
+use super::{Direction, Point, Vector, frame_facing};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Camera {
     pub position: Point,
     pub forward: Direction,
-    /// The field of view in degrees, above 0 and at most 179.
-    pub fov: f64,
-    /// It spans the picture's height, not its width.
-    pub fov_is_vertical: bool,
+    /// The degrees by which the picture is turned counter-clockwise from having the world's y up.
+    pub roll: f64,
+    pub projection: Projection,
+    /// The least and the greatest depth at which it sees anything. Only parallel rays can start behind the eye.
+    pub depths: [f64; 2],
     /// The picture is flipped left to right, as a left-handed world would show it.
     pub mirrored: bool,
-    /// Its line in the scene's file, or 0.
-    pub line: usize,
+    /// The part of the picture that the view fills: left, right, bottom and top, where the whole spans −1 to 1.
+    pub viewport: Option<[f64; 4]>,
     /// The diameter of the lens, or 0 for a pinhole.
     pub aperture: f64,
     /// The distance of the sharp plane, or `None` for that of what is at the centre of the picture.
     pub focus: Option<f64>,
-    /// The degrees by which the picture is turned counter-clockwise.
-    pub roll: f64,
-    /// The least and the greatest depth at which it sees anything, if there are any.
-    pub depths: Option<[f64; 2]>,
-    /// The part of the picture that the view fills: left, right, bottom and top, where the whole spans −1 to 1.
-    pub viewport: Option<[f64; 4]>,
-    /// The projection is orthographic, and shows what the field of view spans at the depth of this point.
-    pub parallel_at: Option<Point>,
+    /// Its line in the scene's file, or 0.
+    pub line: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Projection {
+    /// The field of view is in degrees, above 0 and below 180. Pixels are square.
+    Perspective { fov: f64, across: Axis },
+    /// The focal lengths, and the principal point from the top left, as shares of the picture's width and height.
+    Intrinsics { focal: [f64; 2], centre: [f64; 2] },
+    /// The length that the picture spans, and its width over its height if pixels are not square.
+    Orthographic { span: f64, across: Axis, aspect: Option<f64> },
+}
+
+/// A side of the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Axis {
+    Width,
+    Height,
+}
+
+impl Projection {
+    /// In degrees, if it is given so.
+    pub fn fov(&self) -> Option<f64> {
+        if let Self::Perspective { fov, .. } = self { Some(*fov) } else { None }
+    }
+
+    pub fn is_orthographic(&self) -> bool {
+        matches!(self, Self::Orthographic { .. })
+    }
+
+    /// The factors that take x and y to the square from −1 to 1, and where the view's axis lies in that.
+    fn zoom_and_centre(&self, aspect: f64) -> ([f64; 2], [f64; 2]) {
+        let both = |zoom: f64, across: Axis, aspect: f64| match across {
+            Axis::Width => ([zoom, zoom * aspect], [0.0; 2]),
+            Axis::Height => ([zoom / aspect, zoom], [0.0; 2]),
+        };
+        match *self {
+            Self::Perspective { fov, across } => both(1.0 / (fov.to_radians() / 2.0).tan(), across, aspect),
+            Self::Orthographic { span, across, aspect: own } => both(2.0 / span, across, own.unwrap_or(aspect)),
+            Self::Intrinsics { focal, centre: [x, y] } => (focal.map(|it| 2.0 * it), [2.0 * x - 1.0, 1.0 - 2.0 * y]),
+        }
+    }
 }
 
 impl Camera {
+    pub const ALL_DEPTHS: [f64; 2] = [0.0, f64::INFINITY];
+
+    /// With a horizontal field of view.
     pub fn new(position: Point, forward: Direction, fov: f64) -> Self {
         Self {
             position,
             forward,
-            fov,
-            fov_is_vertical: false,
+            roll: 0.0,
+            projection: Projection::Perspective { fov, across: Axis::Width },
+            depths: Self::ALL_DEPTHS,
             mirrored: false,
-            line: 0,
+            viewport: None,
             aperture: 0.0,
             focus: None,
-            roll: 0.0,
-            depths: None,
-            viewport: None,
-            parallel_at: None,
+            line: 0,
         }
     }
 
-    /// The view matrix of a world whose origin is the eye. The camera looks along −z of view space.
-    pub fn view_from_eye_centred(&self) -> Matrix4<f64> {
+    /// Looks along `forward`, with the picture's right as near to `right` as can be.
+    pub fn oriented(self, forward: Direction, right: &Vector) -> Self {
+        let (level_right, level_up) = frame_facing(&forward);
+        Self { forward, roll: -right.dot(&level_up).atan2(right.dot(&level_right)).to_degrees(), ..self }
+    }
+
+    /// Its rows are the picture's right and up, and the way back: the camera looks along −z of view space.
+    pub fn view_from_world_axes(&self) -> Matrix3<f64> {
         let (right, up) = frame_facing(&self.forward);
         let level = Matrix3::from_rows(&[right.transpose(), up.transpose(), -self.forward.transpose()]);
-        (Rotation3::from_axis_angle(&Vector::z_axis(), self.roll.to_radians()) * level).to_homogeneous()
+        Rotation3::from_axis_angle(&Vector::z_axis(), self.roll.to_radians()) * level
+    }
+
+    /// The view matrix of a world whose origin is the eye.
+    pub fn view_from_eye_centred(&self) -> Matrix4<f64> {
+        self.view_from_world_axes().to_homogeneous()
+    }
+
+    /// For each pixel of a picture, the length of its ray from one depth to the next.
+    pub fn ray_lengths(&self, (width, height): (u32, u32)) -> impl Fn([u32; 2]) -> f64 + use<> {
+        let clip = self.clip_from_view(f64::from(width) / f64::from(height));
+        let is_parallel = self.projection.is_orthographic();
+        move |[x, y]| {
+            let across = ((2.0 * f64::from(x) + 1.0) / f64::from(width) - 1.0 + clip.m13) / clip.m11;
+            let up = (1.0 - (2.0 * f64::from(y) + 1.0) / f64::from(height) + clip.m23) / clip.m22;
+            if is_parallel { 1.0 } else { Vector::new(across, up, 1.0).norm() }
+        }
     }
 
     /// After the division by w, z is 1 / depth in perspective, and minus the depth otherwise.
     #[rustfmt::skip]
     pub fn clip_from_view(&self, aspect: f64) -> Matrix4<f64> {
+        // Fit the projection into the viewport.
         let [left, right, bottom, top] = self.viewport.unwrap_or([-1.0, 1.0, -1.0, 1.0]);
-        let (across, up) = ((right - left) / 2.0, (top - bottom) / 2.0);
-        let (x, y, aspect) = (left + across, bottom + up, aspect * across / up);
-        let zoom = 1.0 / (self.fov.to_radians() / 2.0).tan();
-        let (wide, tall) = if self.fov_is_vertical { (zoom / aspect, zoom) } else { (zoom, zoom * aspect) };
-        let (wide, tall) = (if self.mirrored { -wide } else { wide } * across, tall * up);
-        match self.parallel_depth() {
-            None => Matrix4::new(
-                wide, 0.0,  0.0 - x, 0.0,
-                0.0,  tall, 0.0 - y, 0.0,
-                0.0,  0.0,  0.0,     1.0,
-                0.0,  0.0,  -1.0,    0.0,
-            ),
-            Some(depth) => Matrix4::new(
-                wide / depth, 0.0,          0.0, x,
-                0.0,          tall / depth, 0.0, y,
-                0.0,          0.0,          1.0, 0.0,
-                0.0,          0.0,          0.0, 1.0,
-            ),
+        let across = (right - left) / 2.0;
+        let up = (top - bottom) / 2.0;
+        let (zoom, centre) = self.projection.zoom_and_centre(aspect * across / up);
+        let flip = if self.mirrored { -1.0 } else { 1.0 };
+        let (wide, tall) = (flip * zoom[0] * across, zoom[1] * up);
+        let (x, y) = (left + across * (1.0 + flip * centre[0]), bottom + up * (1.0 + centre[1]));
+
+        if self.projection.is_orthographic() {
+            return Matrix4::new(
+                wide, 0.0,  0.0, x,
+                0.0,  tall, 0.0, y,
+                0.0,  0.0,  1.0, 0.0,
+                0.0,  0.0,  0.0, 1.0,
+            );
         }
+        Matrix4::new(
+            wide, 0.0,  0.0 - x, 0.0,
+            0.0,  tall, 0.0 - y, 0.0,
+            0.0,  0.0,  0.0,     1.0,
+            0.0,  0.0,  -1.0,    0.0,
+        )
     }
-
-    /// A camera that has reached or passed its point falls back on perspective.
-    pub fn parallel_depth(&self) -> Option<f64> {
-        Some((self.parallel_at? - self.position).dot(&self.forward)).filter(|depth| depth.is_normal() && *depth > 0.0)
-    }
-}
-
-/// Right and up for something that faces `forward`. Facing straight down, up is −z; straight up, +z.
-pub(crate) fn frame_facing(forward: &Direction) -> (Vector, Vector) {
-    const VERTICAL: f64 = 1e-6;
-    let hint = if forward.x.hypot(forward.z) < VERTICAL { Vector::z() * forward.y.signum() } else { Vector::y() };
-    let right = forward.cross(&hint).normalize();
-    (right, right.cross(forward))
 }

@@ -24,7 +24,7 @@ pub(super) struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     pub fn new(model: &'a Model, stage_from_centred: Matrix3<f64>, axis: Option<Vector>) -> Self {
-        let geometry = &model.mesh().geometry;
+        let geometry = &model.parts[0].mesh.geometry;
         let mut used = vec![false; geometry.positions.len()];
         for &corner in geometry.triangles.iter().flat_map(|triangle| &triangle[..3]) {
             used[corner as usize] = true;
@@ -83,8 +83,8 @@ impl<'a> Subject<'a> {
                 ([-1.0, 1.0].map(|sign| level(Vector::new(sign, 0.0, -spread))), axis.cross(&Vector::x()));
             (axis, [left, right, along, -along])
         });
-        let shift = self.model.origin - self.model.bounds.centre();
-        let [left, right, bottom, top] = (&self.model.mesh().geometry.positions, &self.used)
+        let shift = self.model.parts[0].model_from_mesh.translation - self.model.bounds.centre().coords;
+        let [left, right, bottom, top] = (&self.model.parts[0].mesh.geometry.positions, &self.used)
             .into_par_iter()
             .with_min_len(VERTICES_PER_TASK)
             .filter(|(_, used)| **used)

@@ -62,8 +62,9 @@ pub(crate) struct Patterns {
     pub opacity: Option<Map>,
     /// How many times as often all of them repeat.
     pub tile: f32,
-    /// The mesh's vertex colours replace the colour.
+    /// The mesh's vertex colours multiply the colour, and with `vertex_opacity` their alpha the opacity.
     pub vertex_colours: bool,
+    pub vertex_opacity: bool,
 }
 
 /// A picture on a surface, read at `coordinates × scale + offset`.
@@ -95,6 +96,21 @@ impl Material {
             patterns: None,
         }
     }
+
+    /// Lets a mesh's vertex colours stand in place of its own colour.
+    pub fn take_vertex_colours(&mut self) {
+        self.colour = [1.0; 3];
+        self.patterns.get_or_insert_default().vertex_colours = true;
+    }
+
+    /// Light passes straight through some or all of it.
+    pub fn is_sheer(&self) -> bool {
+        self.opacity < 1.0 || self.patterns.as_ref().is_some_and(|it| it.opacity.is_some() || it.vertex_opacity)
+    }
+
+    pub fn is_see_through(&self) -> bool {
+        self.finish == Finish::Glass || self.is_sheer()
+    }
 }
 
 impl Default for Material {
@@ -114,6 +130,7 @@ impl Default for Patterns {
             opacity: None,
             tile: 1.0,
             vertex_colours: false,
+            vertex_opacity: false,
         }
     }
 }

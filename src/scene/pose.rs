@@ -2,7 +2,7 @@
 
 use nalgebra::Rotation3;
 
-use super::{Bounds, Camera, Light, Point, Scene, Shape, Trs, Vector};
+use super::{Bounds, Camera, Description, Light, Object, Point, Projection, Shape, Trs, Vector};
 
 /// How far one step changes a size, a light's ratio and a field of view.
 const GROWTH: f64 = 1.1;
@@ -37,7 +37,7 @@ pub(crate) enum Edit {
     Heighten(i32),
 }
 
-impl Scene {
+impl Description {
     /// The objects, then the lights, then the cameras.
     pub(crate) fn items(&self) -> impl DoubleEndedIterator<Item = Item> + Clone + use<> {
         let (objects, lights) = ((0..self.objects.len()).map(Item::Object), (0..self.lights.len()).map(Item::Light));
@@ -84,24 +84,19 @@ impl Scene {
             Item::Camera(index) => Pose::Camera(self.cameras[index]),
         }
     }
-
-    /// Does nothing if the line has no item of that kind, as when its mesh has gone missing.
-    pub(crate) fn set_pose(&mut self, line: usize, pose: &Pose) {
-        match (self.item_on_line(line), pose) {
-            (Some(Item::Object(index)), Pose::Primitive(shape)) => self.objects[index].shape = shape.clone(),
-            (Some(Item::Object(index)), Pose::Mesh(to)) => {
-                if let Shape::Model { placement, .. } = &mut self.objects[index].shape {
-                    *placement = *to;
-                }
-            }
-            (Some(Item::Light(index)), Pose::Light(light)) => self.lights[index] = *light,
-            (Some(Item::Camera(index)), Pose::Camera(camera)) => self.cameras[index] = *camera,
-            _ => {}
-        }
-    }
 }
 
 impl Pose {
+    /// `None` if it is not that of such an object.
+    pub fn given_to(&self, object: &Object) -> Option<Object> {
+        let shape = match (self, &object.shape) {
+            (Self::Primitive(shape), _) => shape.clone(),
+            (Self::Mesh(to), Shape::Model { model, .. }) => Shape::Model { model: model.clone(), placement: *to },
+            _ => return None,
+        };
+        Some(Object { shape, ..object.clone() })
+    }
+
     /// The point that its line gives, or the middle of a triangle. Turning and growing leave it in place.
     pub fn position(&self, cylinders_from_base: bool) -> Point {
         match self {
@@ -178,7 +173,10 @@ impl Pose {
                 let ratio = f64::from(light.ratio) + RATIO_STEP * f64::from(steps);
                 light.ratio = ((ratio * 1e6).round() / 1e6).clamp(0.0, 1.0) as f32;
             }
-            Self::Camera(camera) => camera.fov = (camera.fov + FOV_STEP * f64::from(steps)).clamp(1.0, 179.0),
+            Self::Camera(Camera { projection: Projection::Perspective { fov, .. }, .. }) => {
+                *fov = (*fov + FOV_STEP * f64::from(steps)).clamp(1.0, 179.0);
+            }
+            Self::Camera(_) => {}
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{Ambient, Background, Camera, Light, Object, Rgb, Scene};
+use super::{Ambient, Background, Camera, Description, Light, Object, Rgb};
 
 /// Until a script gives any lighting, it has this much ambient light, and a white light at the eye.
 const DEFAULT_AMBIENT: Rgb = [0.2; 3];
@@ -32,18 +32,18 @@ pub(crate) struct Display {
 
 impl Script {
     /// The scene of one display.
-    pub fn scene(&self, index: usize) -> Scene {
+    pub fn scene(&self, index: usize) -> Description {
         let display = &self.displays[index];
         let latest =
             |lights: &Vec<Light>| lights[..lights.partition_point(|it| it.line < display.line)].last().copied();
-        let (mut lights, mut ambient): (Vec<_>, _) =
-            (self.lights.values().filter_map(latest).collect(), display.ambient);
+        let mut lights: Vec<_> = self.lights.values().filter_map(latest).collect();
+        let mut ambient = display.ambient;
         if lights.is_empty() && ambient.is_none() {
             let Camera { position, line, .. } = display.camera;
-            lights.push(Light { position, ratio: 1.0, colour: [1.0; 3], radius: 0.0, line });
+            lights.push(Light { line, ..Light::point(position, 1.0, [1.0; 3]) });
             ambient = Some(DEFAULT_AMBIENT);
         }
-        Scene {
+        Description {
             size: Some(self.size),
             ambient: Ambient { ratio: 1.0, colour: ambient.unwrap_or_default() },
             background: Background::plain(display.background),

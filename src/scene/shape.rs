@@ -1,10 +1,10 @@
-//! The shapes of objects, and the TRS matrices that place them.
+//! The shapes of objects.
 
 use std::sync::Arc;
 
-use nalgebra::{Matrix3, Matrix4, Rotation3};
+use nalgebra::Rotation3;
 
-use super::{Bounds, Direction, Model, Point, Vector, frame_facing};
+use super::{Bounds, Direction, Model, Point, Transform, Trs, Vector};
 use crate::mesh::Solid;
 
 /// Sizes are above zero.
@@ -87,87 +87,19 @@ impl Shape {
         }
     }
 
-    /// `None` for a plane. A turned model gets the box round its own turned box.
+    /// `None` for a plane.
     pub fn bounds(&self) -> Option<Bounds> {
-        let disc = |centre: Point, axis: &Direction, radius: f64| {
-            Bounds::around(centre, axis.map(|along| radius * (1.0 - along * along).max(0.0).sqrt()))
-        };
-        match self {
-            Self::Sphere { centre, radius } => Some(Bounds::around(*centre, Vector::repeat(*radius))),
-            Self::Plane { .. } => None,
-            Self::Cylinder { centre, axis, radius, height } => {
-                let half = **axis * (height / 2.0);
-                Some(disc(centre - half, axis, *radius).union(disc(centre + half, axis, *radius)))
-            }
-            Self::Cone { apex, axis, radius, height } => {
-                Some(disc(*apex, axis, 0.0).union(disc(apex + **axis * *height, axis, *radius)))
-            }
-            Self::Square { .. } => Some(self.placement().bounds_of(Point::origin(), Vector::new(1.0, 1.0, 0.0))),
-            Self::Triangle(corners) => Bounds::of_points(*corners),
-            Self::Model { model, placement } => Some(placement.bounds_of(model.bounds.centre(), model.bounds.reach())),
-        }
-    }
-}
-
-/// Scale, then rotate, then translate.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Trs {
-    pub translation: Point,
-    pub rotation: Rotation3<f64>,
-    pub scale: Vector,
-}
-
-impl Trs {
-    pub fn new(translation: Point, rotation: Rotation3<f64>, scale: Vector) -> Self {
-        Self { translation, rotation, scale }
+        self.bounds_under(&self.placement().transform())
     }
 
-    /// Rotates by `degrees` about z, then x, then y.
-    pub fn from_degrees(translation: Point, degrees: Vector, scale: Vector) -> Self {
-        let about = |axis: Direction, angle: f64| Rotation3::from_axis_angle(&axis, angle.to_radians());
-        let rotation = about(Vector::y_axis(), degrees.y)
-            * about(Vector::x_axis(), degrees.x)
-            * about(Vector::z_axis(), degrees.z);
-        Self::new(translation, rotation, scale)
-    }
-
-    /// Turns +z to `axis`, with x to the right and y up for someone whom the axis points at.
-    pub fn facing(translation: Point, axis: &Direction, across: f64, along: f64) -> Self {
-        let (right, up) = frame_facing(&-*axis);
-        let rotation = Rotation3::from_basis_unchecked(&[right, up, **axis]);
-        Self::new(translation, rotation, Vector::new(across, across, along))
-    }
-
-    /// Rotation times scale.
-    pub fn linear(&self) -> Matrix3<f64> {
-        self.rotation.matrix() * Matrix3::from_diagonal(&self.scale)
-    }
-
-    /// The model matrix.
-    pub fn matrix(&self) -> Matrix4<f64> {
-        self.linear().to_homogeneous().append_translation(&self.translation.coords)
-    }
-
-    /// The inverse of the model matrix. No scale may be zero.
-    pub fn inverse_matrix(&self) -> Matrix4<f64> {
-        let linear = Matrix3::from_diagonal(&self.scale.map(f64::recip)) * self.rotation.matrix().transpose();
-        linear.to_homogeneous().prepend_translation(&-self.translation.coords)
-    }
-
-    /// Where a placed point came from.
-    pub fn to_object(self, point: &Vector) -> Vector {
-        self.rotation.inverse_transform_vector(&(point - self.translation.coords)).component_div(&self.scale)
-    }
-
-    /// The box round a placed box.
-    pub fn bounds_of(&self, centre: Point, reach: Vector) -> Bounds {
-        let linear = self.linear();
-        Bounds::around(self.translation + linear * centre.coords, linear.abs() * reach)
-    }
-}
-
-impl Default for Trs {
-    fn default() -> Self {
-        Self::new(Point::origin(), Rotation3::identity(), Vector::repeat(1.0))
+    /// The box round its unit form under a model matrix. A turned model gets the box round its own turned box.
+    pub fn bounds_under(&self, matrix: &Transform) -> Option<Bounds> {
+        Some(match self {
+            Self::Plane { .. } => return None,
+            Self::Sphere { .. } | Self::Cylinder { .. } | Self::Cone { .. } => matrix.bounds_of_solid(self.solid()?),
+            Self::Square { .. } => matrix.bounds_of(&Bounds::around(Point::origin(), Vector::new(1.0, 1.0, 0.0))),
+            Self::Triangle(corners) => Bounds::of_points(corners.map(|corner| matrix.point(&corner.coords).into()))?,
+            Self::Model { model, .. } => matrix.bounds_of(&model.bounds),
+        })
     }
 }

@@ -7,7 +7,8 @@ use nalgebra::{Matrix3, Rotation3, Vector2};
 
 use super::framing::Subject;
 use super::{
-    Ambient, Camera, Direction, Light, Material, Model, Object, Rgb, Scene, Shape, Trs, Vector, frame_facing, visible,
+    Ambient, Axis, Camera, Description, Direction, Light, Material, Model, Object, Projection, Rgb, Shape, Trs, Up,
+    Vector, frame_facing, visible,
 };
 
 /// The field of view across the picture's longer side, in degrees: narrow enough to distort little.
@@ -37,13 +38,6 @@ pub(crate) enum Side {
     Iso,
 }
 
-/// The axis of a model that points up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Up {
-    Y,
-    Z,
-}
-
 /// How a bare model is shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Staging {
@@ -71,16 +65,6 @@ impl Side {
     }
 }
 
-impl Up {
-    /// With z up, the front is the −y side, as in CAD programs.
-    fn world_from_model(self) -> Rotation3<f64> {
-        match self {
-            Self::Y => Rotation3::identity(),
-            Self::Z => Rotation3::from_basis_unchecked(&[Vector::x(), -Vector::z(), Vector::y()]),
-        }
-    }
-}
-
 /// A model with its camera and lights, which stay put while it turns.
 #[derive(Clone)]
 pub(crate) struct Stage {
@@ -98,7 +82,7 @@ impl Stage {
         let (forward, upright) = (staging.side.forward(), staging.up.unwrap_or(model.up).world_from_model());
         let (right, up) = frame_facing(&forward);
         let stage_from_world = Matrix3::from_columns(&[right, up, *forward]).transpose();
-        let radius = Some(model.bounds.reach().norm()).filter(|radius| *radius > 0.0).unwrap_or(1.0);
+        let radius = Some(model.bounds.half_size().norm()).filter(|radius| *radius > 0.0).unwrap_or(1.0);
         let in_world = |point: Vector| model.bounds.centre() + stage_from_world.tr_mul(&point) * radius;
 
         let axis = staging.turntable.filter(|&steps| steps > 1).map(|_| stage_from_world * Vector::y());
@@ -107,13 +91,17 @@ impl Stage {
         let camera_at = |eye| Camera::new(in_world(eye), forward, 2.0 * half_view.x.atan().to_degrees());
         let camera = if staging.ortho {
             let (eye, depth) = subject.eye_in_parallel(half_view * FILL);
-            Camera { parallel_at: Some(in_world(Vector::z() * depth)), ..camera_at(eye) }
+            let span = 2.0 * half_view.x * (depth - eye.z) * radius;
+            Camera {
+                projection: Projection::Orthographic { span, across: Axis::Width, aspect: None },
+                ..camera_at(eye)
+            }
         } else {
             camera_at(subject.eye_in_perspective(half_view * FILL))
         };
         let lights = LIGHTS.map(|(towards, ratio, colour)| {
             let position = in_world(Vector::from(towards).normalize() * LIGHT_DISTANCE);
-            Light { position, ratio, colour, radius: 0.0, line: 0 }
+            Light::point(position, ratio, colour)
         });
         let model = Arc::new(model.with_materials(visible::materials(model)));
         Self { staging: *staging, aspect, model, upright, camera, lights }
@@ -124,18 +112,18 @@ impl Stage {
     }
 
     /// With the model turned about its middle by some steps of the turntable, counter-clockwise from above.
-    pub fn scene(&self, step: usize) -> Scene {
+    pub fn scene(&self, step: usize) -> Description {
         let angle = TAU * (step as f64 / f64::from(self.staging.turntable.unwrap_or(1)));
         let rotation = Rotation3::from_axis_angle(&Vector::y_axis(), angle) * self.upright;
         let centre = self.model.bounds.centre();
         let placement = Trs::new(centre - rotation * centre.coords, rotation, Vector::repeat(1.0));
         let shape = Shape::Model { model: Arc::clone(&self.model), placement };
-        Scene {
+        Description {
             ambient: Ambient { ratio: AMBIENT, colour: [1.0; 3] },
             cameras: vec![self.camera],
             lights: self.lights.into(),
-            objects: vec![Object { shape, material: self.staging.colour.map(Material::coloured), line: 0 }],
-            ..Scene::default()
+            objects: vec![Object::new(shape, self.staging.colour.map(Material::coloured), 0)],
+            ..Description::default()
         }
     }
 }
@@ -159,8 +147,7 @@ mod tests {
                 positions.iter().map(|&[x, y, z, _]| origin + Vector::new(x.into(), y.into(), z.into())).collect();
             let triangles = vec![[0, 1, 2, 0], [3, 4, 5, 0], [6, 7, 8, 0]];
             let geometry = Geometry { positions, triangles, ..Geometry::default() };
-            let model =
-                Model::new(geometry, origin, Bounds::of_points(points.clone()).unwrap(), vec![Material::default()]);
+            let model = Model::new(geometry, origin, vec![Material::default()]);
 
             for (ortho, steps) in [(false, 1), (true, 1), (false, 120), (true, 120)] {
                 let up = Some(if random.bool() { Up::Y } else { Up::Z });
@@ -168,13 +155,13 @@ mod tests {
                 let stage = Stage::new(&model, &staging, aspect);
                 let clip_from_eye_centred = stage.camera.clip_from_view(aspect) * stage.camera.view_from_eye_centred();
                 let projected = (0..steps as usize).flat_map(|step| {
-                    let world_from_model = stage.scene(step).objects[0].shape.placement().matrix();
+                    let world_from_model = stage.scene(step).objects[0].world_from_unit().matrix();
                     let from_eye = move |point| world_from_model.transform_point(point) - stage.camera.position.coords;
                     points.iter().map(from_eye).map(|point| clip_from_eye_centred.transform_point(&point))
                 });
                 let outline = Bounds::of_points(projected).unwrap();
                 assert!(outline.centre().coords.xy().norm() < 0.01, "{staging:?}: {outline:?}");
-                assert!((outline.reach().xy().max() - FILL).abs() < 2e-3, "{staging:?}: {outline:?}");
+                assert!((outline.half_size().xy().max() - FILL).abs() < 2e-3, "{staging:?}: {outline:?}");
             }
         }
     }

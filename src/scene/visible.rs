@@ -10,8 +10,10 @@ const DARKEST_ALONE: f32 = 0.35;
 const LEAST_MATTE: f32 = 0.6;
 
 pub(super) fn materials(model: &Model) -> Vec<Material> {
-    let has_bright_vertices = model.mesh().geometry.colours.as_flattened().iter().any(|&level| level >= DARKEST);
-    let mut materials = model.materials.clone();
+    let mut colours = model.parts.iter().filter_map(|part| part.mesh.geometry.colours.as_ref());
+    let is_bright = |colour: &[f32; 4]| colour[..3].iter().any(|&level| level >= DARKEST);
+    let has_bright_vertices = colours.any(|colours| colours.values.iter().any(is_bright));
+    let mut materials = model.materials.to_vec();
     materials.iter_mut().for_each(|material| drop_dark_patterns(material, has_bright_vertices));
     // The first slot is for faces with no material, which a model with materials seldom has.
     let is_dark = materials[1..].iter().all(|it| it.colour.iter().all(|&level| level < DARKEST_ALONE));

@@ -1,51 +1,51 @@
 //! Small scenes for tests, and what rays from the eye find in them.
 
-use crate::scene::{Camera, Direction, Material, Object, Point, Scene, Shape, Vector};
+use super::Vertex;
+use crate::prepared::Prepared;
+use crate::sampling::SamplePoints;
+use crate::scene::{Camera, Description, Direction, Material, Object, Point, Shape, Vector};
 use crate::simd::*;
-use crate::trace::{Directions, Hits, Quarry, Query, Rays, Resolver, Surfaces, Tracer};
-use crate::world::{Assets, Style, World};
+use crate::trace::{CameraRays, Hits, RayKind, RayQuery, SurfacePacket, Tracer};
+use crate::world::{Detail, Style, World};
 
 /// The picture is this many pixels a side, with a field of view of 90°.
 pub(super) const SIDE: u32 = 1000;
 
-pub(super) fn scene_of(shapes: impl IntoIterator<Item = Shape>, material: &Material) -> Scene {
-    let objects = shapes.into_iter().map(|shape| Object { shape, material: Some(material.clone()), line: 0 }).collect();
-    Scene { objects, ..Scene::default() }
-}
+pub(super) struct Staged(Description, Prepared);
 
-pub(super) fn style(linear: bool) -> Style {
-    Style { smooth: true, linear, anti_aliased: true, secondary_rays: true, ..Style::default() }
+pub(super) fn staged(shapes: impl IntoIterator<Item = Shape>, material: &Material) -> Staged {
+    let objects = shapes.into_iter().map(|shape| Object::new(shape, Some(material.clone()), 0)).collect();
+    let scene = Description { objects, ..Description::default() };
+    let prepared = Prepared::new(&scene);
+    Staged(scene, prepared)
 }
 
 /// What the middle of the picture shows, in every lane.
-pub(super) struct Sight<'a> {
+pub(super) struct Seen<'a> {
     pub world: World<'a>,
-    pub direction: [f32; 3],
-    pub hits: Hits,
-    pub surfaces: Surfaces,
+    pub camera: CameraRays<'a>,
+    hits: Hits,
+    surface: SurfacePacket,
 }
 
-#[derive(Clone, Copy)]
-struct Parallel([f32; 3]);
-
-impl Directions for Parallel {
-    fn of<S: Simd>(&self, simd: S, _: usize) -> V3<S> {
-        V3::splat(simd, self.0)
-    }
-}
-
-impl<'a> Sight<'a> {
-    pub fn new(assets: &'a Assets<'a>, eye: [f64; 3], target: [f64; 3]) -> Self {
+impl<'a> Seen<'a> {
+    pub fn new(Staged(scene, prepared): &'a Staged, linear: bool, eye: [f64; 3], target: [f64; 3]) -> Self {
         let forward = Direction::new_normalize(Vector::from(target) - Vector::from(eye));
-        let world = World::new(assets, &Camera::new(Point::from(eye), forward, 90.0), (SIDE, SIDE));
-        let (direction, mut resolver): ([f32; 3], _) = (forward.cast::<f32>().into_inner().into(), Resolver::default());
-        let hits = dispatch!(Level::available().next().unwrap(), simd => {
-            let hits = Tracer::default().nearest(&world, &Query::new(Rays::from_eye(V3::splat(simd, direction)), u16::MAX), Quarry::Visible);
-            resolver.resolve(simd, &world, &Parallel(direction), &[hits], &[0]);
-            hits
+        let style = Style { linear, detail: Detail::Pixels(0.1), cuts_vast_triangles: false, ..Style::default() };
+        let world = World::new(scene, prepared, &Camera::new(Point::from(eye), forward, 90.0), (SIDE, SIDE), style);
+        let camera = CameraRays::through_pinhole(world.view.rays([f64::from(SIDE) / 2.0; 2]), SamplePoints::ORIGIN);
+        let (hits, surface) = dispatch!(Level::available().next().unwrap(), simd => {
+            let mut tracer = Tracer::default();
+            let rays = camera.rays(simd, 0);
+            let hits = tracer.nearest(&world, &RayQuery::new(rays, u16::MAX), RayKind::Camera);
+            assert_eq!(hits.lanes(simd), u16::MAX, "nothing is seen toward {target:?}");
+            (hits, tracer.interaction(simd, &world, &rays, &hits).stored())
         });
-        assert_eq!(resolver.seen[0], u16::MAX, "nothing is seen toward {target:?}");
-        Self { world, direction, hits, surfaces: resolver.surfaces[0] }
+        Self { world, camera, hits, surface }
+    }
+
+    pub fn vertex<S: Simd>(&self) -> Vertex<'_, S> {
+        Vertex::seen(&self.camera, 0, &self.hits, 1, &self.surface)
     }
 }
 

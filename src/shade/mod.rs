@@ -1,22 +1,27 @@
-//! How a surface answers light.
+//! How a surface answers light. Every mode takes its materials through one [`Bsdf`].
 
+mod bsdf;
+mod direct;
 #[cfg(test)]
 mod fixtures;
-mod flight;
-mod look;
 mod optics;
-mod paint;
+mod patterns;
 mod phong;
 mod polygons;
-mod reach;
+mod ray_state;
+mod sheer_stack;
+mod sky;
+mod vertex;
 mod views;
+mod visibility;
 mod whitted;
 
-pub(crate) use flight::{FLIGHT_FIELDS, Flight, sky};
-pub(crate) use look::Look;
-pub(crate) use optics::{Split, kept_above};
+pub(crate) use bsdf::{Beam, Bsdf, ShadingPoint};
 pub(crate) use phong::Phong;
-pub(crate) use reach::arriving;
+pub(crate) use ray_state::{RAY_FIELDS, RayState};
+pub(crate) use sky::sky;
+pub(crate) use vertex::Vertex;
 pub use views::Show;
 pub(crate) use views::Viewer;
-pub(crate) use whitted::{Lighting, Whitted, toward};
+pub(crate) use visibility::{arriving, toward};
+pub(crate) use whitted::{CameraHits, Whitted};

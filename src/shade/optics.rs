@@ -1,23 +1,17 @@
 //! Where mirrors and glass send a ray.
 
-use super::Look;
 use crate::sampling::{Sampler, on_sphere};
 use crate::simd::*;
-use crate::trace::Surface;
-
-#[inline(always)]
-pub(super) fn mirrored<S: Simd>(direction: V3<S>, normal: V3<S>) -> V3<S> {
-    normal.mul_add(normal.dot(direction) * -2.0, direction)
-}
+use crate::trace::Interaction;
 
 /// A shading normal can send a ray into its own triangle. Mirroring it back out loses no light.
 #[inline(always)]
-pub(crate) fn kept_above<S: Simd>(direction: V3<S>, face: V3<S>) -> V3<S> {
+pub(super) fn kept_above<S: Simd>(direction: V3<S>, face: V3<S>) -> V3<S> {
     face.mul_add(face.dot(direction).min(0.0) * -2.0, direction)
 }
 
-/// The two ways on from a surface, as unit directions.
-pub(crate) struct Split<S: Simd> {
+/// The two ways on from a smooth boundary, as unit directions.
+pub(super) struct Split<S: Simd> {
     pub reflected: V3<S>,
     pub refracted: V3<S>,
     /// The share that glass reflects: 1 where it reflects totally.
@@ -25,29 +19,34 @@ pub(crate) struct Split<S: Simd> {
 }
 
 impl<S: Simd> Split<S> {
-    /// The air is at the front of a surface.
+    /// For a unit `direction`. The air is at the front of a surface.
     #[inline(always)]
-    pub fn new(direction: V3<S>, surface: &Surface<S>, look: &Look<S>, sampler: Sampler<S>) -> Self {
-        let (normal, one) = (look.normal, splat(look.ior.simd, 1.0));
-        let ratio = surface.front.select(one / look.ior, look.ior);
+    pub fn new(direction: V3<S>, normal: V3<S>, front: Mask<S>, ior: F<S>) -> Self {
+        // Snell's law.
+        let ratio = front.select(splat(ior.simd, 1.0) / ior, ior);
         let cosine = (-direction.dot(normal)).max(1e-4).min(1.0);
-        let inner_squared = fma(ratio * ratio, fma(cosine, cosine, -1.0), 1.0);
-        let inner = inner_squared.max(0.0).sqrt();
+        let inner_cosine = fma(ratio * ratio, fma(cosine, cosine, -1.0), 1.0).max(0.0).sqrt();
+
         // Fresnel's equations for the two polarisations. Both are 1 where the inner cosine is 0.
-        let (across, along) = (
-            fma(ratio, cosine, -inner) / fma(ratio, cosine, inner),
-            fma(ratio, -inner, cosine) / fma(ratio, inner, cosine),
-        );
-        let (mut reflected, mut refracted) =
-            (mirrored(direction, normal), normal.mul_add(fma(ratio, cosine, -inner), direction * ratio));
-        if look.fuzz.simd_gt(0.0).any_true() {
-            let scatter = on_sphere(sampler.pair());
-            (reflected, refracted) = (scatter.mul_add(look.fuzz, reflected), scatter.mul_add(look.fuzz, refracted));
-        }
+        let perpendicular = fma(ratio, cosine, -inner_cosine) / fma(ratio, cosine, inner_cosine);
+        let parallel = fma(ratio, -inner_cosine, cosine) / fma(ratio, inner_cosine, cosine);
         Self {
-            reflected: kept_above(reflected, surface.face).unit(),
-            refracted: kept_above(refracted, -surface.face).unit(),
-            fresnel: fma(across, across, along * along) * 0.5,
+            reflected: direction.reflected(normal),
+            refracted: normal.mul_add(fma(ratio, cosine, -inner_cosine), direction * ratio),
+            fresnel: fma(perpendicular, perpendicular, parallel * parallel) * 0.5,
         }
+    }
+
+    /// Moves both directions to a random point of a ball of radius `fuzz`, and keeps each on its side of the triangle.
+    #[inline(always)]
+    pub fn scattered(mut self, fuzz: F<S>, surface: &Interaction<S>, sampler: Sampler<S>) -> Self {
+        if fuzz.simd_gt(0.0).any_true() {
+            let offset = on_sphere(sampler.pair());
+            self.reflected = offset.mul_add(fuzz, self.reflected);
+            self.refracted = offset.mul_add(fuzz, self.refracted);
+        }
+        self.reflected = kept_above(self.reflected, surface.face).unit();
+        self.refracted = kept_above(self.refracted, -surface.face).unit();
+        self
     }
 }

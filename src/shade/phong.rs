@@ -1,148 +1,286 @@
-//! Phong's model, for every format and every mode but path tracing.
+//! Phong's model (1975), with mirrors, metal and glass. Path mode takes it with no highlight, which is Lambert's.
 
-use super::optics::mirrored;
-use crate::mesh::Row;
+use std::f32::consts::FRAC_1_PI;
+
+use super::bsdf::{BsdfSample, Lobe};
+use super::optics::{Split, kept_above};
+use super::{Bsdf, ShadingPoint, patterns, polygons};
+use crate::prepared::{Field, feature};
+use crate::sampling::{Sampler, cosine_weighted};
 use crate::simd::*;
-use crate::trace::Surfaces;
-use crate::world::{Falloff, Lamp, Specular, World};
-
-/// Below this R·V, the default highlight is under a fiftieth of a level.
-const FAINT_HIGHLIGHT: f32 = 0.88;
+use crate::trace::Interaction;
+use crate::world::{Incident, Specular, World};
 
 /// albedo × (ambient + kd × Σ I × N·L) + ks × Σ I × max(R·V, 0)^shininess, over the lights that face and reach a point.
+///
+/// It holds what every light needs. The rest is read from the table by the few packets that want it. It is
+/// compiled with the steps for `FEATURES` only.
 #[derive(Clone, Copy)]
-pub(crate) struct Phong<'a> {
-    diffuse: &'a [Row],
-    gloss: &'a [Row],
-    /// The row of `gloss` that all materials have, unless it varies.
-    usual_gloss: Row,
-    gloss_varies: bool,
-    lights: &'a [Lamp],
-    ambient: [f32; 3],
-    specular: Specular,
-    fades: bool,
-}
-
-/// The two sums at sixteen points.
-pub(crate) struct Sums<S: Simd> {
+pub(crate) struct Phong<S: Simd, const FEATURES: u32 = { u32::MAX }> {
+    material: U<S>,
+    features: U<S>,
     point: V3<S>,
     normal: V3<S>,
-    direction: V3<S>,
-    /// R·V is the same whether the light or the view is mirrored, and the view is mirrored only once.
-    mirrored: V3<S>,
-    ks: V3<S>,
-    shininess: F<S>,
+    /// The normal before any relief, which a light must face too.
+    smooth_normal: V3<S>,
+    incoming: V3<S>,
+    /// The view's part in the highlight. For Phong's it is mirrored, once, in place of each light; for Blinn's, unit.
+    view: V3<S>,
+    colour: V3<S>,
+    /// The colour times kd, where the surface is matte.
     diffuse: V3<S>,
-    highlight: V3<S>,
+    /// The square of the cosine below which the highlight is too faint to show.
+    faintest: F<S>,
+    /// What patterns leave of the opacity.
+    coverage: F<S>,
 }
 
-impl<'a> Phong<'a> {
-    pub fn new(world: &'a World<'a>) -> Self {
-        let (assets, style) = (world.assets, &world.assets.style);
-        Self {
-            diffuse: &assets.materials.diffuse,
-            gloss: &assets.materials.gloss,
-            usual_gloss: assets.materials.gloss.first().copied().unwrap_or_default(),
-            gloss_varies: assets.materials.gloss_varies,
-            lights: &world.lights,
-            ambient: assets.ambient,
-            specular: style.specular,
-            fades: style.falloff != Falloff::Off,
+impl<S: Simd, const FEATURES: u32> Phong<S, FEATURES> {
+    const NOT_MATTE: u32 = feature::METAL | feature::GLASS | feature::EMITTER;
+
+    /// The direction in which it is seen, of any length.
+    pub fn incoming(&self) -> V3<S> {
+        self.incoming
+    }
+
+    /// Its highlight alone.
+    pub fn without_diffuse(&self) -> Self {
+        Self { diffuse: V3::zero(self.material.simd), ..*self }
+    }
+
+    /// The lanes that have any of these features.
+    #[inline(always)]
+    fn has(&self, features: u32) -> Mask<S> {
+        (self.features & features).simd_ne(0)
+    }
+
+    /// `colour` where the surface is matte, and black elsewhere.
+    #[inline(always)]
+    fn if_matte(&self, colour: V3<S>) -> V3<S> {
+        if self.uses(Self::NOT_MATTE) { V3::zero(colour.x.simd).or(self.has(Self::NOT_MATTE), colour) } else { colour }
+    }
+
+    /// ks × cosⁿ in the lanes where it `shines`, from the square of the cosine.
+    #[inline(always)]
+    fn highlight(&self, world: &World, cosine_squared: F<S>, shines: Mask<S>) -> V3<S> {
+        let simd = cosine_squared.simd;
+        if self.uses(feature::OWN_WEIGHTS) {
+            let (ks, shininess) = world.materials.gather(self.material, Field::Highlight);
+            return ks * shines.select(power(cosine_squared, shininess * 0.5), splat(simd, 0.0));
         }
-    }
-
-    /// It needs nothing but [`Self::shade_plain`], where its materials are plain.
-    pub fn is_standard(&self) -> bool {
-        self.specular != Specular::Blinn && !self.fades
-    }
-
-    /// The same model if it [is standard](Self::is_standard). Constants let the compiler drop what it does not use.
-    #[inline(always)]
-    pub fn standard<const GLOSS_VARIES: bool>(&self) -> Self {
-        Self { specular: Specular::Phong, fades: false, gloss_varies: GLOSS_VARIES, ..*self }
-    }
-
-    /// The colours of plain materials. `dark` gives the shadowed lanes for the light of each index.
-    #[inline(always)]
-    pub fn shade_plain<S: Simd>(&self, surfaces: &Surfaces, direction: V3<S>, dark: impl Fn(usize) -> u16) -> V3<S> {
-        let simd = direction.x.simd;
-        let (point, normal) = (V3::load(simd, &surfaces.point), V3::load(simd, &surfaces.normal));
-        let mut sums = self.begin(point, normal, direction, surfaces.material.load(simd));
-        for (index, light) in self.lights.iter().enumerate() {
-            self.add(&mut sums, light, V3::splat(simd, light.intensity), mask(simd, !dark(index)));
+        // The default shininess is 64.
+        let mut shine = cosine_squared;
+        for _ in 0..5 {
+            shine *= shine;
         }
-        let (albedo, kd) = rows_of(self.diffuse, surfaces.material.load(simd));
-        self.colour(&sums, albedo, kd)
+        V3::grey(shine * world.materials.row(0, Field::Highlight)[0])
     }
 
-    /// `direction` leads to the point.
     #[inline(always)]
-    pub(crate) fn begin<S: Simd>(&self, point: V3<S>, normal: V3<S>, direction: V3<S>, material: U<S>) -> Sums<S> {
-        let (simd, [red, green, blue, shininess]) = (material.simd, self.usual_gloss);
-        let (ks, shininess) = match self.gloss_varies {
-            true => rows_of(self.gloss, material),
-            false => (V3::splat(simd, [red, green, blue]), splat(simd, shininess)),
+    fn split(&self, world: &World, surface: &Interaction<S>, sampler: Sampler<S>) -> Split<S> {
+        let V3 { y: fuzz, z: ior, .. } = world.materials.gather(self.material, Field::Optics).0;
+        let fuzz = self.has(feature::SCATTERS).select(fuzz, splat(fuzz.simd, 0.0));
+        Split::new(self.incoming.unit(), self.normal, surface.front, ior).scattered(fuzz, surface, sampler)
+    }
+}
+
+impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
+    type Simple = Phong<S, { feature::OWN_WEIGHTS }>;
+
+    #[inline(always)]
+    fn at(world: &World, point: &ShadingPoint<S>) -> Self {
+        let simd = point.material.simd;
+
+        // Gather the colours, and learn what else this packet needs.
+        let (written, features) = world.materials.gather(point.material, Field::Colour);
+        let features = mask(simd, point.lanes).select(features.to_bits() & world.style.features(), U::splat(simd, 0));
+        let [default_kd, default_faintest, ..] = *world.materials.row(0, Field::Weights);
+        let mut kd = splat(simd, default_kd);
+        let mut phong = Self {
+            material: point.material,
+            features,
+            point: point.point,
+            normal: point.normal,
+            smooth_normal: point.normal,
+            incoming: point.incoming,
+            view: point.incoming,
+            colour: if world.style.linear { written.decoded() } else { written },
+            diffuse: written,
+            faintest: splat(simd, default_faintest),
+            coverage: splat(simd, 1.0),
         };
-        let nothing = V3::splat(simd, [0.0; 3]);
-        Sums {
-            point,
-            normal,
-            direction,
-            mirrored: mirrored(direction, normal),
-            ks,
-            shininess,
-            diffuse: nothing,
-            highlight: nothing,
+
+        if phong.uses(feature::OWN_WEIGHTS) {
+            V3 { x: kd, y: phong.faintest, .. } = world.materials.gather(point.material, Field::Weights).0;
         }
+        if phong.uses(feature::PATTERNED) {
+            let patterned = ShadingPoint { lanes: bits(phong.has(feature::PATTERNED)), ..*point };
+            let patterned = patterns::apply(simd, world, &patterned, phong.colour);
+            (phong.colour, phong.normal, phong.coverage) = (patterned.colour, patterned.normal, patterned.coverage);
+        }
+        if phong.uses(feature::PER_POLYGON) {
+            let whole = ShadingPoint { lanes: bits(phong.has(feature::PER_POLYGON)), normal: phong.normal, ..*point };
+            let centres = polygons::at_centres(simd, world, whole);
+            (phong.point, phong.normal, phong.incoming) = (centres.point, centres.normal, centres.incoming);
+        }
+        if world.style.specular == Specular::None {
+            kd = splat(simd, 1.0);
+        }
+        phong.diffuse = phong.if_matte(phong.colour * kd);
+        phong.view = match world.style.specular {
+            Specular::Blinn => phong.incoming.unit(),
+            _ => phong.incoming.reflected(phong.normal),
+        };
+        phong
     }
 
-    /// Adds a light, of which `intensity` arrives in the `reached` lanes.
     #[inline(always)]
-    pub(crate) fn add<S: Simd>(&self, sums: &mut Sums<S>, light: &Lamp, mut intensity: V3<S>, reached: Mask<S>) {
-        let (simd, zero) = (intensity.x.simd, splat(intensity.x.simd, 0.0));
-        let to_light = V3::splat(simd, light.place) - sums.point;
-        let (squared, facing) = (to_light.length_squared(), sums.normal.dot(to_light));
-        let lit = reached & facing.simd_gt(0.0);
-        if self.fades {
-            intensity = intensity * light.fading(squared);
+    fn uses(&self, features: u32) -> bool {
+        features & FEATURES != 0 && self.has(features & FEATURES).any_true()
+    }
+
+    #[inline(always)]
+    fn is_complete(&self) -> bool {
+        !self.has(!FEATURES).any_true()
+    }
+
+    #[inline(always)]
+    fn point(&self) -> V3<S> {
+        self.point
+    }
+
+    #[inline(always)]
+    fn normal(&self) -> V3<S> {
+        self.normal
+    }
+
+    #[inline(always)]
+    fn albedo(&self) -> V3<S> {
+        self.colour
+    }
+
+    #[inline(always)]
+    fn emitted(&self, world: &World) -> V3<S> {
+        let (glow, strength) = world.materials.gather(self.material, Field::Emission);
+        self.colour.mul_add(strength, if world.style.linear { glow.decoded() } else { glow })
+    }
+
+    #[inline(always)]
+    fn ambient(&self, world: &World) -> V3<S> {
+        self.if_matte(self.colour.times(V3::splat(self.material.simd, world.ambient)))
+    }
+
+    #[inline(always)]
+    fn reflecting(&self, world: &World) -> Mask<S> {
+        !self.has(if world.style.specular == Specular::None { Self::NOT_MATTE } else { feature::EMITTER })
+    }
+
+    #[inline(always)]
+    fn reflected(&self, world: &World, light: &Incident<S>, lanes: Mask<S>) -> V3<S> {
+        let zero = splat(self.material.simd, 0.0);
+
+        // The diffuse term. The rough root is off by a sixth of a level at most.
+        let facing = self.normal.dot(light.to_light);
+        let mut is_lit = lanes & facing.simd_gt(0.0);
+        if self.uses(feature::PATTERNED) {
+            is_lit &= self.smooth_normal.dot(light.to_light).simd_gt(0.0);
         }
-        // The rough root is off by a sixth of a level at most.
-        sums.diffuse = intensity.mul_add(lit.select(facing * rough_inverse_sqrt(squared), zero), sums.diffuse);
+        let diffuse = self.diffuse * is_lit.select(facing * rough_inverse_sqrt(light.distance_squared), zero);
 
         // The highlight's cosine is `alignment` over the root of `scale`. Its square needs no root.
-        let (alignment, scale) = if self.specular == Specular::Blinn {
-            let halfway = to_light.unit() - sums.direction.unit();
-            (sums.normal.dot(halfway), halfway.length_squared())
-        } else {
-            (sums.mirrored.dot(to_light), squared * sums.direction.length_squared())
+        let (alignment, scale) = match world.style.specular {
+            Specular::Phong => (self.view.dot(light.to_light), light.distance_squared * self.view.length_squared()),
+            Specular::Blinn => {
+                let halfway = light.to_light.unit() - self.view;
+                (self.normal.dot(halfway), halfway.length_squared())
+            }
+            Specular::None => return diffuse,
         };
-        let shines = lit
-            & match self.gloss_varies {
-                // Even 0 to the power 0 is 1.
-                true => alignment.simd_gt(0.0) | sums.shininess.simd_eq(0.0),
-                false => (alignment * alignment.abs()).simd_gt(scale * (FAINT_HIGHLIGHT * FAINT_HIGHLIGHT)),
-            };
-        if shines.any_true() {
-            let cosine_squared = shines.select(alignment * alignment / scale, zero).min(1.0);
-            let shine = if self.gloss_varies {
-                power(cosine_squared, sums.shininess * 0.5)
-            } else {
-                to_the_32nd(cosine_squared)
-            };
-            sums.highlight = intensity.mul_add(shines.select(shine, zero), sums.highlight);
+        let shines = is_lit & (alignment * alignment.abs()).simd_gt(scale * self.faintest);
+        if !shines.any_true() {
+            return diffuse;
+        }
+        diffuse + self.highlight(world, shines.select(alignment * alignment / scale, zero).min(1.0), shines)
+    }
+
+    #[inline(always)]
+    fn opacity(&self, world: &World) -> F<S> {
+        let opacity = world.materials.gather(self.material, Field::Weights).0.z * self.coverage;
+        self.has(feature::SHEER).select(opacity, splat(opacity.simd, 1.0))
+    }
+
+    #[inline(always)]
+    fn mirror_share(&self, world: &World) -> F<S> {
+        let share = world.materials.gather(self.material, Field::Optics).0.x;
+        self.has(feature::MIRROR).select(share, splat(share.simd, 0.0))
+    }
+
+    #[inline(always)]
+    fn transmittance(&self, world: &World, surface: &Interaction<S>) -> V3<S> {
+        let simd = self.material.simd;
+        // The light runs against the ray, so it enters glass where the ray leaves. A pane has just the one surface.
+        let tint = self.colour.or(!surface.front | surface.flat, V3::one(simd));
+        let opacity = self.opacity(world);
+        let is_glass = self.has(world.style.translucent() & feature::GLASS);
+        tint.or(is_glass, V3::zero(simd)).mul_add(opacity, V3::grey(-opacity + 1.0))
+    }
+
+    #[inline(always)]
+    fn is_rough(&self, world: &World) -> Mask<S> {
+        self.has(feature::SCATTERS) & world.materials.gather(self.material, Field::Optics).0.y.simd_gt(0.0)
+    }
+
+    #[inline(always)]
+    fn specular_lobes(&self, world: &World, surface: &Interaction<S>, sampler: Sampler<S>) -> [Lobe<S>; 2] {
+        let simd = self.material.simd;
+        let split = self.split(world, surface, sampler);
+        let mirror = self.mirror_share(world);
+        let is_glass = self.has(feature::GLASS);
+
+        // Metal tints what it reflects, and glass what enters it.
+        let finish = self.colour.or(self.has(feature::METAL), V3::grey(split.fresnel).or(is_glass, V3::zero(simd)));
+        let tint = self.colour.or(surface.front, V3::one(simd)).or(is_glass, V3::zero(simd));
+        [
+            Lobe { direction: split.reflected, weight: finish.mul_add(-mirror + 1.0, V3::grey(mirror)) },
+            Lobe { direction: split.refracted, weight: tint * ((-mirror + 1.0) * (-split.fresnel + 1.0)) },
+        ]
+    }
+
+    /// Each lobe is picked with the probability of its share, so only its tint is left to weigh the path.
+    #[inline(always)]
+    fn sample(&self, world: &World, surface: &Interaction<S>, choice: F<S>, sampler: Sampler<S>) -> BsdfSample<S> {
+        let simd = choice.simd;
+        let direction = kept_above(cosine_weighted(self.normal, sampler.pair()), surface.face);
+        let matte = BsdfSample {
+            lobe: Lobe { direction, weight: self.if_matte(self.colour) },
+            density: self.density(world, direction),
+            transmitted: Mask::splat(simd, false),
+        };
+        if !self.uses(feature::METAL | feature::GLASS | feature::MIRROR) {
+            return matte;
+        }
+
+        // The mirror takes the low choices. Of the rest, glass reflects Fresnel's share.
+        let split = self.split(world, surface, sampler);
+        let mirror = self.mirror_share(world);
+        let is_mirror = choice.simd_lt(mirror);
+        let is_metal = !is_mirror & self.has(feature::METAL);
+        let refracts = self.has(feature::GLASS) & choice.simd_ge(fma(-mirror + 1.0, split.fresnel, mirror));
+        let is_specular = is_mirror | self.has(feature::METAL | feature::GLASS);
+        let tint = self.colour.or(is_metal | (refracts & surface.front), V3::one(simd));
+        BsdfSample {
+            lobe: Lobe {
+                direction: split.refracted.or(refracts, split.reflected).or(is_specular, direction),
+                weight: tint.or(is_specular, matte.lobe.weight),
+            },
+            density: is_specular.select(splat(simd, 0.0), matte.density),
+            transmitted: refracts,
         }
     }
 
     #[inline(always)]
-    pub(crate) fn colour<S: Simd>(&self, sums: &Sums<S>, albedo: V3<S>, kd: F<S>) -> V3<S> {
-        albedo.times_plus(sums.diffuse.mul_add(kd, V3::splat(kd.simd, self.ambient)), sums.highlight.times(sums.ks))
+    fn density(&self, world: &World, direction: V3<S>) -> F<S> {
+        let density = self.normal.dot(direction).max(1e-6) * FRAC_1_PI;
+        if self.uses(feature::MIRROR) { density * (-self.mirror_share(world) + 1.0) } else { density }
     }
-}
-
-#[inline(always)]
-fn to_the_32nd<S: Simd>(mut value: F<S>) -> F<S> {
-    for _ in 0..5 {
-        value *= value;
-    }
-    value
 }

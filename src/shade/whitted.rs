@@ -1,186 +1,250 @@
-//! Phong shading with all that takes more rays: mirrors, glass, sheer surfaces and soft shadows.
+//! Whitted's integrator (1980): the local light at each hit, and further rays for mirrors, glass and sheer surfaces.
 
-use super::flight::FLIGHT_FIELDS;
-use super::reach::{arriving, passing};
-use super::{Flight, Look, Phong, Split};
-use crate::film::{Colour, Colours};
-use crate::sampling::{Sampler, in_disc};
+use super::direct::{ShadowRays, local_light};
+use super::sheer_stack::{DEEP, SheerStack};
+use super::{Bsdf, RAY_FIELDS, RayState, Vertex};
+use crate::film::{Radiance, RadianceBuffer};
+use crate::prepared::feature;
+use crate::sampling::Sampler;
+use crate::shadow::{Receivers, Shadow, ShadowMasks};
 use crate::simd::*;
-use crate::trace::{Hits, Quarry, Query, Rays, Stream, Surface, Tracer, shadow_origin};
-use crate::world::{Lamp, World, kind};
+use crate::trace::{CameraRays, RayKind, RayQueue, Tracer};
+use crate::world::World;
 
 /// A ray that would bring less than this share to its pixel is not traced.
 const FAINTEST: f32 = 1.0 / 1024.0;
 
-/// What the rays of one pass share.
-pub(crate) struct Lighting<'a> {
-    pub world: &'a World<'a>,
-    pub phong: &'a Phong<'a>,
-    pub bounces: u32,
-    /// The rays that a point which the eye sees sends to each light that has a size, and off a rough mirror.
-    pub spread: u32,
+/// The fork of a sampler that rough surfaces take, after those of the three ways on.
+const ROUGHNESS: u32 = 3;
+
+/// Packets of the camera's rays, with all that has been found of them.
+pub(crate) struct CameraHits<'a> {
+    pub rays: &'a CameraRays<'a>,
+    pub receivers: Receivers<'a>,
+    pub shadows: &'a ShadowMasks,
+    /// The masks have settled all that opaque things do to point lights.
+    pub are_shadows_settled: bool,
+    pub max_bounces: u32,
+    /// The rays that each sends to a light that has a size, and off a rough surface.
+    pub rays_per_sample: u32,
 }
 
-/// For each light, the lanes of a packet that the rasterizer has found in shadow.
-pub(crate) type KnownShadows<'a> = Option<&'a dyn Fn(usize) -> u16>;
+impl CameraHits<'_> {
+    /// With the index of its packet.
+    #[inline(always)]
+    fn vertex<S: Simd>(&self, slot: usize) -> (usize, Vertex<'_, S>) {
+        let Receivers { surfaces, seen, hits, order } = self.receivers;
+        let packet = order[slot] as usize;
+        (packet, Vertex::seen(self.rays, packet, &hits[packet], seen[slot], &surfaces[slot]))
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Whitted {
     pub tracer: Tracer,
-    waiting: Stream<FLIGHT_FIELDS>,
+    waiting: RayQueue<RAY_FIELDS>,
+    /// The slots of the packets that need rays, or more than a simple BSDF.
+    put_off: Vec<u32>,
 }
 
 impl Whitted {
-    /// Traces waiting rays, and those that they lead to, until fewer than `keep` are left.
-    #[simd]
-    pub fn follow<S: Simd>(&mut self, simd: S, lighting: &Lighting, keep: usize, colours: &mut Colours) {
-        let lighting = Lighting { spread: lighting.spread.div_ceil(16), ..*lighting };
-        while self.waiting.len() >= keep {
-            let (fields, lanes) = self.waiting.pop();
-            let flight = Flight::from_fields(simd, &fields);
-            let hits = self.tracer.nearest(lighting.world, &flight.query(lanes), Quarry::Nearest);
-            colours.add(flight.owner, &self.shade(simd, &lighting, &flight, &hits, None), lanes);
-        }
-    }
-
-    /// What these hits add to their pixels at once. The rays that they send on are left waiting.
+    /// Sets the radiance of each packet.
     #[simd]
     #[inline(never)]
-    pub fn shade<S: Simd>(
+    pub fn shade<S: Simd, B: Bsdf<S>>(
         &mut self,
         simd: S,
-        lighting: &Lighting,
-        flight: &Flight<S>,
-        hits: &Hits,
-        known: KnownShadows,
-    ) -> Colour<S> {
-        let (world, phong, escaped) = (lighting.world, lighting.phong, flight.escaped(lighting.world));
-        let hit = hits.instance.load(simd).simd_ne(Hits::NO_INSTANCE);
-        if !hit.any_true() {
-            return escaped;
-        }
-        let surface = self.tracer.surface(simd, world, &flight.rays, hits);
-        let look = Look::at(simd, world, hits, &surface, flight.beam(world, surface.distance), bits(hit));
-        let site = look.site(world, hits, &surface, flight.rays.direction);
-        let mut sums = phong.begin(site.point, site.normal, site.direction, surface.material);
-        // A polygon that is not flat faces a light as a whole, or not at all.
-        let surface = Surface { normal: site.normal.or(look.is(kind::PER_POLYGON), surface.normal), ..surface };
-        let open = hit & !look.is(kind::EMITTER) & look.opacity.simd_gt(0.0);
-        for (index, light) in world.lights.iter().enumerate() {
-            let dark = known.filter(|_| light.radius == 0.0).map(|dark| dark(index));
-            let lanes = bits(open) & !dark.unwrap_or(0);
-            let sampler = flight.sampler.fork(LIGHTS + index as u32);
-            let share = if world.assets.style.shadows || world.assets.materials.any & kind::PER_POLYGON == 0 {
-                self.light_share(lighting, light, (hits, &surface), (lanes, dark.is_some()), sampler)
-            } else {
-                V3::splat(simd, [1.0; 3])
-            };
-            phong.add(&mut sums, light, share.times(V3::splat(simd, light.intensity)), open);
-        }
-        let (zero, bare) = (splat(simd, 0.0), look.is(kind::METAL | kind::GLASS | kind::EMITTER));
-        let own = phong.colour(&sums, V3::splat(simd, [0.0; 3]).or(bare, look.colour), look.kd) + look.emitted;
-        let may_bounce = flight.bounces.simd_lt(lighting.bounces);
-        let reflect = may_bounce.select(look.reflect, zero);
-        if look.is(kind::OPTICAL).any_true() {
-            let rough = look.is(kind::OPTICAL) & look.fuzz.simd_gt(0.0) & flight.bounces.simd_eq(0);
-            let count = if rough.any_true() { lighting.spread } else { 1 };
-            let weight = (flight.weight * splat(simd, 1.0 / count as f32)).or(rough, flight.weight);
-            for ray in 0..count {
-                let sample = rough.select(flight.sampler.sample * count + ray, flight.sampler.sample);
-                let share = Flight { weight, sampler: Sampler { sample, ..flight.sampler }, ..*flight };
-                self.send_on(&share, (hits, &surface), &look, if ray == 0 { hit } else { rough }, may_bounce);
-            }
-        }
-        let light = own.times(flight.weight) * fma(-reflect, look.opacity, look.opacity);
-        Colour { light: light.or(hit, escaped.light), clear: hit.select(zero, escaped.clear) }
-    }
-
-    /// How much of a light reaches the points in `lanes`. `clear` says that nothing opaque is in the way.
-    #[inline(always)]
-    fn light_share<S: Simd>(
-        &mut self,
-        lighting: &Lighting,
-        light: &Lamp,
-        (hits, surface): (&Hits, &Surface<S>),
-        (lanes, clear): (u16, bool),
-        sampler: Sampler<S>,
-    ) -> V3<S> {
-        let (world, simd) = (lighting.world, surface.offset.simd);
-        let (mut query, aim) =
-            (toward(V3::splat(simd, light.place), hits, surface, lanes), U::splat(simd, Hits::NO_INSTANCE));
-        if clear {
-            return passing(&mut self.tracer, world, &query, aim);
-        }
-        // From outside, a ball hides just what its disc does.
-        let (centre, count) = (query.rays.direction, if light.radius > 0.0 { lighting.spread } else { 1 });
-        let mut sum = V3::splat(simd, [0.0; 3]);
-        for ray in 0..count {
-            if light.radius > 0.0 {
-                let square = Sampler { sample: sampler.sample * count + ray, ..sampler }.pair();
-                query.rays.direction = in_disc(centre.unit(), square).mul_add(splat(simd, light.radius), centre);
-            }
-            sum = sum + arriving(&mut self.tracer, world, &query, aim);
-        }
-        sum * splat(simd, 1.0 / count as f32)
-    }
-
-    /// Queues the reflected ray, the refracted one, and the one that passes straight through.
-    #[inline(always)]
-    fn send_on<S: Simd>(
-        &mut self,
-        flight: &Flight<S>,
-        (hits, surface): (&Hits, &Surface<S>),
-        look: &Look<S>,
-        lanes: Mask<S>,
-        may_bounce: Mask<S>,
+        world: &World,
+        seen: &CameraHits,
+        radiance: &mut RadianceBuffer,
     ) {
-        let (simd, direction) = (look.kd.simd, flight.rays.direction);
-        let (black, white) = (V3::splat(simd, [0.0; 3]), V3::splat(simd, [1.0; 3]));
-        let (split, glass) = (Split::new(direction, surface, look, flight.sampler.fork(FUZZ)), look.is(kind::GLASS));
-        let finish = look.colour.or(look.is(kind::METAL), (white * split.fresnel).or(glass, black));
-        let rest = -look.reflect + 1.0;
-        let reflected = finish.mul_add(rest, white * look.reflect) * look.opacity;
-        let refracted =
-            look.colour.or(surface.front, white).or(glass, black) * (rest * look.opacity * (-split.fresnel + 1.0));
-        let (optical, behind) = (lanes & look.is(kind::OPTICAL), surface.point_behind());
-        let ways = [
-            (surface.point, split.reflected, reflected, optical & may_bounce),
-            (behind, split.refracted, refracted, optical & glass & may_bounce),
-            (behind, direction, white * (-look.opacity + 1.0), optical),
-        ];
-        for (way, (origin, direction, share, lanes)) in (0..).zip(ways) {
-            let weight = flight.weight.times(share);
-            let lanes = lanes & weight.largest().simd_gt(FAINTEST);
-            if lanes.any_true() {
-                let next = Flight {
-                    rays: Rays { origin, direction },
-                    weight,
-                    owner: flight.owner,
-                    skip: surface.left_for_good(hits, Mask::splat(simd, way > 0)),
-                    bounces: flight.bounces + u32::from(way < 2),
-                    travelled: flight.travelled + surface.distance,
-                    sampler: flight.sampler.fork(way),
-                };
-                self.waiting.push(&next.fields(), lanes);
+        let shadow_rays =
+            ShadowRays { count: seen.rays_per_sample, are_settled: seen.are_shadows_settled, transmittances: None };
+        self.shade_simple::<S, B::Simple>(simd, world, seen, &shadow_rays, radiance);
+        for at in 0..self.put_off.len() {
+            let slot = self.put_off[at] as usize;
+            let (packet, vertex) = seen.vertex(slot);
+            let bsdf = B::at(world, &vertex.shading_point(simd));
+            let known = |light: usize| seen.shadows.of(light, slot);
+            let mut light = local_light(&mut self.tracer, world, &vertex, &bsdf, known, &shadow_rays);
+            if bsdf.uses(feature::SCATTERS) {
+                light = light * self.scatter(simd, world, seen, &{ vertex }, &{ bsdf }, true);
+            }
+            radiance.set(packet, Radiance::in_lanes(light, vertex.lanes));
+            if self.waiting.len() >= LANES {
+                self.follow::<S, B>(simd, world, seen, LANES, radiance);
+            }
+        }
+        self.follow::<S, B>(simd, world, seen, 1, radiance);
+    }
+
+    /// Shades the packets that `B` is complete for and whose shadows are known, and puts off the others.
+    #[simd]
+    #[inline(never)]
+    fn shade_simple<S: Simd, B: Bsdf<S>>(
+        &mut self,
+        simd: S,
+        world: &World,
+        seen: &CameraHits,
+        shadow_rays: &ShadowRays<S>,
+        radiance: &mut RadianceBuffer,
+    ) {
+        let mut put_off = 0;
+        self.put_off.resize(seen.receivers.order.len(), 0);
+        for slot in 0..self.put_off.len() {
+            let (packet, vertex) = seen.vertex(slot);
+            if vertex.lanes == 0 {
+                radiance.set(packet, Radiance::in_lanes(V3::zero(simd), 0));
+                continue;
+            }
+            let bsdf = B::at(world, &vertex.shading_point(simd));
+            if bsdf.is_complete() && seen.shadows.are_known(slot) {
+                let known = |light: usize| Shadow { dark: seen.shadows.dark(light, slot), traced: 0 };
+                let light = local_light(&mut self.tracer, world, &vertex, &bsdf, known, shadow_rays);
+                radiance.set(packet, Radiance::in_lanes(light, vertex.lanes));
+            } else {
+                self.put_off[put_off] = slot as u32;
+                put_off += 1;
+            }
+        }
+        self.put_off.truncate(put_off);
+    }
+
+    /// Traces waiting rays, and those that they lead to, until fewer than `keep` are left.
+    #[simd]
+    #[inline(never)]
+    fn follow<S: Simd, B: Bsdf<S>>(
+        &mut self,
+        simd: S,
+        world: &World,
+        seen: &CameraHits,
+        keep: usize,
+        radiance: &mut RadianceBuffer,
+    ) {
+        while self.waiting.len() >= keep {
+            let (fields, lanes) = self.waiting.pop(simd);
+            let state = RayState::from_fields(&fields);
+            let deep = lanes & bits(state.layers.simd_ge(DEEP));
+            if deep != 0 {
+                self.follow_stack::<S, B>(simd, world, seen, &state, deep, radiance);
+            }
+
+            let hits = self.tracer.nearest(world, &state.query(lanes & !deep), RayKind::Scattered);
+            radiance.scatter(state.owner, &state.escaped(world), lanes & !deep & !hits.lanes(simd));
+            if hits.lanes(simd) != 0 {
+                let surface = self.tracer.interaction(simd, world, &state.rays, &hits).stored();
+                let vertex = Vertex::traced(&state, &hits, hits.lanes(simd), &surface);
+                self.shade_traced::<S, B>(simd, world, seen, &vertex, None, radiance);
             }
         }
     }
-}
 
-/// The forks of a sampler, after the three ways on.
-const FUZZ: u32 = 3;
-const LIGHTS: u32 = 4;
+    /// Follows some lanes straight through all the layers that they meet.
+    #[simd]
+    #[inline(never)]
+    fn follow_stack<S: Simd, B: Bsdf<S>>(
+        &mut self,
+        simd: S,
+        world: &World,
+        seen: &CameraHits,
+        state: &RayState<S>,
+        lanes: u16,
+        radiance: &mut RadianceBuffer,
+    ) {
+        let hits = self.tracer.nearest(world, &state.query(lanes), RayKind::Scattered);
+        let mut stack = SheerStack::new(*state, lanes, hits);
+        let mut shares = Vec::new();
+        loop {
+            radiance.scatter(stack.state.owner, &stack.state.escaped(world), stack.lanes & !stack.hits.lanes(simd));
+            if stack.hits.lanes(simd) == 0 {
+                return;
+            }
+            stack.advance::<B>(simd, &mut self.tracer, world, FAINTEST);
+            for (index, layer) in stack.layers.iter().enumerate() {
+                stack.transmittances(index, &mut shares);
+                self.shade_traced::<S, B>(simd, world, seen, &layer.vertex(), Some(&shares), radiance);
+            }
+        }
+    }
 
-/// The segments to `target` from those of `lanes` that face it.
-#[inline(always)]
-pub(crate) fn toward<S: Simd>(target: V3<S>, hits: &Hits, surface: &Surface<S>, lanes: u16) -> Query<S> {
-    let cosine = surface.normal.dot((target - surface.point).unit());
-    let origin = shadow_origin(surface.point, surface.normal, surface.bulge, cosine);
-    let skip = surface.left_for_good(hits, Mask::splat(cosine.simd, false));
-    Query {
-        rays: Rays { origin, direction: target - origin },
-        lanes: lanes & bits(cosine.simd_gt(0.0)),
-        skip,
-        limit: 1.0,
+    /// Adds what some traced rays have hit to their pixels. In a stack, `transmittances` are known.
+    #[simd]
+    #[inline(never)]
+    fn shade_traced<S: Simd, B: Bsdf<S>>(
+        &mut self,
+        simd: S,
+        world: &World,
+        seen: &CameraHits,
+        vertex: &Vertex<S>,
+        transmittances: Option<&[V3<S>]>,
+        radiance: &mut RadianceBuffer,
+    ) {
+        let bsdf = B::at(world, &vertex.shading_point(simd));
+        let shadow_rays = ShadowRays { count: seen.rays_per_sample.div_ceil(16), are_settled: false, transmittances };
+        let known = |_| if world.style.shadows { Shadow::UNKNOWN } else { Shadow::NONE };
+        let mut light = local_light(&mut self.tracer, world, vertex, &bsdf, known, &shadow_rays);
+        if bsdf.uses(feature::SCATTERS) {
+            light = light * self.scatter(simd, world, seen, vertex, &bsdf, transmittances.is_none());
+        }
+        let state = vertex.state(simd);
+        radiance.scatter(state.owner, &Radiance::opaque(light.times(state.throughput)), vertex.lanes);
+    }
+
+    /// Queues the reflected and the refracted rays, and if they are to `pass`, those that go straight through.
+    /// Returns the share that is left for the local light.
+    #[simd]
+    #[inline(never)]
+    fn scatter<S: Simd, B: Bsdf<S>>(
+        &mut self,
+        simd: S,
+        world: &World,
+        seen: &CameraHits,
+        vertex: &Vertex<S>,
+        bsdf: &B,
+        pass: bool,
+    ) -> F<S> {
+        let state = vertex.state(simd);
+        let surface = self.tracer.interaction(simd, world, &state.rays, vertex.hits);
+        let opacity = bsdf.opacity(world);
+        let may_bounce = state.bounces.simd_lt(seen.max_bounces);
+        if pass && bsdf.uses(feature::SHEER) {
+            self.queue(&state.through(&surface, vertex.hits, opacity), vertex.lanes);
+        }
+
+        if bsdf.uses(feature::SCATTERS & !feature::SHEER) {
+            // What the eye sees of a rough surface is shared among several rays.
+            let is_shared = bsdf.is_rough(world) & state.bounces.simd_eq(0);
+            let count = match bits(is_shared) & vertex.lanes {
+                0 => 1,
+                _ if state.layers.simd_eq(0).all_true() => seen.rays_per_sample,
+                _ => seen.rays_per_sample.div_ceil(16),
+            };
+            let throughput = state.throughput * is_shared.select(opacity * (1.0 / count as f32), opacity);
+            for ray in 0..count {
+                let sample = is_shared.select(state.sampler.sample * count + ray, state.sampler.sample);
+                let sampler = Sampler { sample, ..state.sampler };
+                let lanes = vertex.lanes & bits(if ray == 0 { may_bounce } else { may_bounce & is_shared });
+                for (way, lobe) in (0..).zip(bsdf.specular_lobes(world, &surface, sampler.fork(ROUGHNESS))) {
+                    let next = RayState {
+                        throughput: throughput.times(lobe.weight),
+                        bounces: state.bounces + 1,
+                        sampler: sampler.fork(way),
+                        ..state.leaving(&surface, vertex.hits, lobe.direction, Mask::splat(simd, way == 1))
+                    };
+                    self.queue(&next, lanes);
+                }
+            }
+        }
+
+        // After the last bounce a mirror is a plain surface.
+        opacity * (-may_bounce.select(bsdf.mirror_share(world), splat(simd, 0.0)) + 1.0)
+    }
+
+    #[inline(always)]
+    fn queue<S: Simd>(&mut self, state: &RayState<S>, lanes: u16) {
+        let lanes = lanes & bits(state.throughput.largest().simd_gt(FAINTEST));
+        if lanes != 0 {
+            self.waiting.push(state.owner.simd, &state.fields(), lanes);
+        }
     }
 }

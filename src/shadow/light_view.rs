@@ -2,9 +2,13 @@
 
 use nalgebra::{Matrix4, RowVector4, Vector3};
 
-use crate::raster::Projection;
+use super::boxes::Boxes;
+use crate::raster::{Footprint, Projection};
 use crate::scene::{Direction, frame_facing};
 use crate::simd::*;
+
+/// Depth loses a bit each time that the distance from the light doubles, so a view ends at this many times its aim's.
+const DEEPEST: f32 = 4.0;
 
 /// A perspective projection from a light, aimed at one of the points.
 ///
@@ -32,11 +36,18 @@ impl LightView {
     /// Where points fall and their depths, and the lanes that this view is precise enough for.
     #[inline(always)]
     pub fn project<S: Simd>(&self, point: V3<S>) -> (V3<S>, Mask<S>) {
-        // Depth loses a bit each time that the distance from the light doubles.
-        const DEEPEST: f32 = 4.0;
         let clip = self.clip_from_render.point(point);
-        let within = clip.x.abs().max(clip.y.abs()).simd_lt(clip.w * self.distance) & clip.w.simd_lt(DEEPEST);
+        let is_within = clip.x.abs().max(clip.y.abs()).simd_lt(clip.w * self.distance) & clip.w.simd_lt(DEEPEST);
         let divided = clip.divided();
-        (V3::new(divided.x, divided.y, divided.depth), within)
+        (V3::new(divided.x, divided.y, divided.depth), is_within)
+    }
+
+    /// The same for boxes round points, each with the depth of its farthest.
+    #[inline(always)]
+    pub fn project_boxes<S: Simd>(&self, centre: V3<S>, half_size: V3<S>) -> (Boxes, Mask<S>) {
+        let (low, high) = self.clip_from_render.range(centre, half_size);
+        let farthest = (low.depth / low.w).min(low.depth / high.w);
+        let is_within = low.w.simd_gt(1.0 / DEEPEST) & high.w.simd_lt(DEEPEST);
+        (Boxes { depth: farthest.into(), ..Boxes::of(&Footprint::of_range(low, high)) }, is_within)
     }
 }

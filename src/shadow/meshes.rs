@@ -1,98 +1,103 @@
 //! The shadows of meshes, by rasterizing them over the visible points from the light.
 
-use super::cloud::{Boxes, Chunk, Cloud};
+use std::ops::Range;
+
+use super::Receivers;
 use super::light_view::LightView;
 use super::occlusion::Occlusion;
+use super::reach::Reach;
+use super::receiver_grid::{Chunk, ReceiverGrid};
+use super::receivers::GroupBounds;
 use super::sorting::Sorter;
-use super::{BLOCK, Receivers};
-use crate::mesh::Aabb;
+use crate::raster::MeshView;
 use crate::simd::*;
 use crate::trace::shadow_origin;
-use crate::world::{Caster, Lamp, World};
+use crate::world::{Light, World};
 
 /// Packets whose boxes lie this many deep in a light's view, as those of hair or leaves do, are worth sorting.
 const TANGLED: f32 = 6.0;
 
 #[derive(Default)]
 pub(super) struct MeshShadows {
-    /// The visible point nearest the eye: the one that needs the most precision.
-    nearest: Option<[f32; 3]>,
     /// The lanes of each packet that no view has taken yet.
     waiting: Vec<u16>,
+    reach: Reach,
     /// A chunk for each packet, in the blocks that have any point to test.
-    packets: Cloud,
+    packets: ReceiverGrid,
     /// Which of the tile's blocks each of those is.
     blocks: Vec<usize>,
     sorter: Sorter,
-    sorted: Cloud,
+    sorted: ReceiverGrid,
     occlusion: Occlusion,
     casters: Vec<u32>,
 }
 
 impl MeshShadows {
-    /// Does what is the same for every light.
+    /// Marks the points that opaque triangles hide from the light in the first of `marks`, and those behind
+    /// translucent ones in the second.
     #[simd]
-    pub fn prepare<S: Simd>(&mut self, simd: S, receivers: Receivers) {
-        self.nearest = nearest_of(simd, receivers.seen, receivers).map(|(packet, lane)| receivers.point(packet, lane));
-    }
-
-    /// Darkens the points that a mesh hides from the light. All such meshes lie in `bounds`.
-    #[simd]
+    #[inline(never)]
     pub fn cast<S: Simd>(
         &mut self,
         simd: S,
-        (world, bounds): (&World, &Aabb),
-        light: &Lamp,
+        world: &World,
+        light: &Light,
         receivers: Receivers,
-        dark: &mut [u16],
+        groups: &[GroupBounds],
+        mut marks: [&mut [u16]; 2],
     ) {
         self.waiting.clear();
-        self.waiting.extend(receivers.seen.iter().zip(&*dark).map(|(seen, dark)| seen & !dark));
-        let (mut aim, mut aimed_at) = (self.nearest, None::<(usize, usize)>);
-        // One view nearly always takes them all. A light among the points needs several.
-        while let Some(point) = aim {
-            if let Some(view) = LightView::new(&light.position, point) {
-                self.take_points(simd, &view, light, bounds, receivers);
-                self.draw_casters(simd, world, &view);
-                for (index, &block) in self.blocks.iter().enumerate() {
-                    let found = self.packets.dark(index);
-                    dark[receivers.block(block)].iter_mut().zip(found).for_each(|(dark, found)| *dark |= found);
+        self.waiting.extend(receivers.seen.iter().zip(&*marks[0]).map(|(seen, dark)| seen & !dark));
+
+        // Aim at the point nearest the eye, which needs the most precision.
+        let mut aim = nearest_point(simd, receivers.seen, receivers, receivers.block(nearest_block(simd, groups)));
+
+        // One view nearly always takes all the points. A light among them needs several.
+        while let Some((packet, lane)) = aim {
+            if let Some(view) = LightView::new(&light.position, receivers.points(simd, packet).lane(lane)) {
+                self.reach.find(simd, world, &view, groups);
+                self.take_points(simd, &view, light, receivers);
+                if !self.blocks.is_empty() {
+                    self.draw_casters(simd, world, light, &view, receivers, &mut marks);
                 }
             }
-            if let Some((packet, lane)) = aimed_at {
-                self.waiting[packet] &= !(1 << lane);
-            }
-            aimed_at = nearest_of(simd, &self.waiting, receivers);
-            aim = aimed_at.map(|(packet, lane)| receivers.point(packet, lane));
+            self.waiting[packet] &= !(1 << lane);
+            aim = nearest_point(simd, &self.waiting, receivers, 0..self.waiting.len());
         }
     }
 
-    /// Projects the waiting points that the view can take. Keeps those that face the light from behind `bounds`.
+    /// Projects the waiting points that the view can take. Keeps those that face the light, in reach of a caster.
     #[simd]
     #[inline(never)]
-    fn take_points<S: Simd>(&mut self, simd: S, view: &LightView, light: &Lamp, bounds: &Aabb, receivers: Receivers) {
-        let [centre, reach] = [bounds.centre(), bounds.reach()].map(|[x, y, z, _]| [x, y, z]);
-        let footprint = view.clip_from_render.boxes(V3::splat(simd, centre), V3::splat(simd, reach));
-        let (casters, lamp) = (Boxes::of(&footprint).lane(0), V3::splat(simd, light.place));
+    fn take_points<S: Simd>(&mut self, simd: S, view: &LightView, light: &Light, receivers: Receivers) {
+        let lamp = V3::splat(simd, light.place);
         let nothing = splat(simd, f32::INFINITY);
         self.packets.clear();
         self.blocks.clear();
-        for (block, (packets, waiting)) in
-            receivers.surfaces.chunks(BLOCK).zip(self.waiting.chunks_mut(BLOCK)).enumerate()
-        {
-            let (chunks, mut any) = (self.packets.next_block(), Mask::splat(simd, false));
-            for ((chunk, surfaces), waiting) in chunks.iter_mut().zip(packets).zip(waiting) {
+        for block in 0..receivers.blocks() {
+            let packets = receivers.block(block);
+            let waiting = &mut self.waiting[packets.clone()];
+            if self.reach.is_clear(block) {
+                waiting.fill(0);
+                continue;
+            }
+            let mut any = Mask::splat(simd, false);
+            for ((chunk, surface), waiting) in
+                self.packets.next_block().iter_mut().zip(&receivers.surfaces[packets.clone()]).zip(waiting)
+            {
                 if *waiting == 0 {
                     chunk.depth = nothing.into();
                     continue;
                 }
-                let (point, normal) = (V3::load(simd, &surfaces.point), V3::load(simd, &surfaces.normal));
+                let point = V3::load(simd, &surface.point);
+                let normal = V3::load(simd, &surface.normal);
                 let cosine = normal.dot(lamp - point) * rough_inverse_sqrt((lamp - point).length_squared());
-                let (at, within) = view.project(shadow_origin(point, normal, surfaces.bulge.load(simd), cosine));
-                let facing = mask(simd, *waiting) & cosine.simd_gt(0.0);
-                let kept = facing & within & footprint.ahead & casters.hides(at);
-                *chunk = Chunk { x: at.x.into(), y: at.y.into(), depth: kept.select(at.z, nothing).into() };
-                (*waiting, any) = (bits(facing & !within), any | kept);
+                let (at, is_within) = view.project(shadow_origin(point, normal, surface.bulge.load(simd), cosine));
+                let faces_light = mask(simd, *waiting) & cosine.simd_gt(0.0);
+                let is_kept = faces_light & is_within;
+                *chunk = Chunk { x: at.x.into(), y: at.y.into(), depth: is_kept.select(at.z, nothing).into() };
+                *waiting = bits(faces_light & !is_within);
+                any |= is_kept;
             }
             if any.any_true() {
                 self.packets.keep_block(simd, packets.len());
@@ -103,41 +108,80 @@ impl MeshShadows {
     }
 
     #[inline(always)]
-    fn draw_casters<S: Simd>(&mut self, simd: S, world: &World, view: &LightView) {
-        let (projection, tangled) = (&view.clip_from_render, self.packets.overlap(simd) > TANGLED);
-        if tangled {
+    fn draw_casters<S: Simd>(
+        &mut self,
+        simd: S,
+        world: &World,
+        light: &Light,
+        view: &LightView,
+        receivers: Receivers,
+        marks: &mut [&mut [u16]; 2],
+    ) {
+        let is_tangled = self.packets.overlap(simd) > TANGLED;
+        if is_tangled {
             self.sorter.sort(simd, &self.packets, &mut self.sorted);
         }
-        let cloud = if tangled { &mut self.sorted } else { &mut self.packets };
-        self.occlusion.cull(simd, &world.tree, projection, cloud, &mut self.casters);
-        for item in self.casters.drain(..) {
-            let instance = &world.instances[world.instance_at(item)];
-            if instance.caster == Caster::Triangles {
-                let clip_from_object = projection.times(&instance.render_from_object);
-                self.occlusion.draw(simd, &instance.mesh, &clip_from_object, cloud);
+        let passes = if world.has_translucent_casters { 2 } else { 1 };
+        for (pass, marks) in marks.iter_mut().enumerate().take(passes) {
+            // Draw the opaque triangles, and then over what is still lit the translucent ones.
+            let grid = if is_tangled { &mut self.sorted } else { &mut self.packets };
+            self.occlusion.cull(simd, world, pass == 1, &view.clip_from_render, grid, &mut self.casters);
+            for instance in self.casters.drain(..).map(|id| world.instance(id)) {
+                let roots = if pass == 0 { instance.opaque_roots } else { instance.translucent_roots };
+                if roots != 0 {
+                    self.occlusion.draw(
+                        simd,
+                        &MeshView::from_light(instance, &view.clip_from_render, light.place),
+                        roots,
+                        grid,
+                    );
+                }
             }
-        }
-        if tangled {
-            self.sorter.report(&self.sorted, &mut self.packets);
+
+            // Hand what has been hidden back to the packets.
+            if is_tangled {
+                self.sorter.report(&self.sorted, &mut self.packets);
+            }
+            for (index, &block) in self.blocks.iter().enumerate() {
+                let hidden = self.packets.hidden(index);
+                marks[receivers.block(block)].iter_mut().zip(hidden).for_each(|(marks, hidden)| *marks |= hidden);
+            }
         }
     }
 }
 
-/// The packet and lane of the point that is nearest the eye, among some lanes of each packet.
+/// The block whose box is nearest the eye.
 #[inline(always)]
-fn nearest_of<S: Simd>(simd: S, lanes: &[u16], receivers: Receivers) -> Option<(usize, usize)> {
-    if lanes.iter().fold(0, |any, lanes| any | lanes) == 0 {
-        return None;
-    }
-    let (mut least, mut packets) = (splat(simd, f32::INFINITY), U::splat(simd, 0));
-    for (packet, (&lanes, surfaces)) in lanes.iter().zip(receivers.surfaces).enumerate() {
-        if lanes != 0 {
-            let distance = V3::load(simd, &surfaces.point).abs().largest();
-            let distance = mask(simd, lanes).select(distance, splat(simd, f32::INFINITY));
-            packets = distance.simd_lt(least).select(U::splat(simd, packet as u32), packets);
-            least = distance.min(least);
+fn nearest_block<S: Simd>(simd: S, groups: &[GroupBounds]) -> usize {
+    let mut nearest = (f32::INFINITY, 0);
+    for (index, group) in groups.iter().enumerate() {
+        let gap = (V3::load(simd, &group.centre).abs() - V3::load(simd, &group.half_size)).largest();
+        for lane in each_lane(group.filled) {
+            nearest = if gap[lane] < nearest.0 { (gap[lane], index * LANES + lane) } else { nearest };
         }
     }
+    nearest.1
+}
+
+/// The packet and lane of the point that is nearest the eye, among some lanes of some packets.
+#[inline(always)]
+fn nearest_point<S: Simd>(
+    simd: S,
+    lanes: &[u16],
+    receivers: Receivers,
+    packets: Range<usize>,
+) -> Option<(usize, usize)> {
+    if lanes[packets.clone()].iter().fold(0, |any, lanes| any | lanes) == 0 {
+        return None;
+    }
+    let mut least = splat(simd, f32::INFINITY);
+    let mut nearest = U::splat(simd, 0);
+    for packet in packets.filter(|&packet| lanes[packet] != 0) {
+        let distance = receivers.points(simd, packet).abs().largest();
+        let distance = mask(simd, lanes[packet]).select(distance, splat(simd, f32::INFINITY));
+        nearest = distance.simd_lt(least).select(U::splat(simd, packet as u32), nearest);
+        least = distance.min(least);
+    }
     let lane = each_lane(bits(least.simd_eq(least.reduce_min()) & least.simd_lt(f32::INFINITY))).next()?;
-    Some((packets[lane] as usize, lane))
+    Some((nearest[lane] as usize, lane))
 }

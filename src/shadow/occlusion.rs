@@ -1,14 +1,17 @@
-//! An irregular z-buffer: the visible points themselves are the samples that a light's view rasterizes over.
+//! An irregular z-buffer (Johnson et al. 2005): the visible points themselves are the samples that a light's view
+//! rasterizes over.
 //!
 //! A mesh's clusters are narrowed down in stages: to the blocks of points under them, to the chunks, and to the chunks
 //! with a lit point right behind them. Each stage is one loop over a queue. Only the clusters that are left are fetched.
 
 use std::ops::Range;
 
-use super::cloud::{Area, Boxes, Cloud};
-use crate::mesh::{Geometry, Mesh, Node, Tree};
-use crate::raster::{Batch, Pair, Projection, SLOTS, Setups, Winding};
+use super::boxes::{Boxes, Rect};
+use super::receiver_grid::ReceiverGrid;
+use crate::mesh::BvhNode;
+use crate::raster::{Batch, MeshView, Pair, Projection, SLOTS, Setups};
 use crate::simd::*;
+use crate::world::World;
 
 /// Clusters are drawn once this many have gathered, so that what they hide is skipped soon after.
 const CLUSTERS_PER_TURN: usize = 48;
@@ -25,7 +28,7 @@ const BROAD: f32 = 32.0;
 
 #[derive(Clone, Copy)]
 struct Cluster {
-    area: Area,
+    area: Rect,
     first: u32,
     count: u8,
     /// Where its chunks end in their queue, or 0 if it has none.
@@ -47,54 +50,64 @@ pub(super) struct Occlusion {
 }
 
 impl Occlusion {
-    /// Appends the items of a tree with one to a leaf whose boxes may hide a point.
+    /// Appends the instances that cast shadows by their triangles, or only the `translucent` ones among them, whose
+    /// boxes may hide a point.
     #[simd]
+    #[inline(never)]
     pub fn cull<S: Simd>(
         &mut self,
         simd: S,
-        tree: &Tree,
+        world: &World,
+        translucent: bool,
         projection: &Projection,
-        cloud: &Cloud,
-        items: &mut Vec<u32>,
+        receivers: &ReceiverGrid,
+        instances: &mut Vec<u32>,
     ) {
-        self.nodes.push(0);
+        self.nodes.push(world.root);
         while let Some(index) = self.nodes.pop() {
-            let node = &tree.nodes[index as usize];
-            let (boxes, children) = children_over(simd, node, projection, cloud);
-            for lane in each_lane(children) {
-                if hides_a_block(simd, cloud, &boxes.lane(lane)) {
-                    if node.leaves >> lane & 1 == 0 { &mut self.nodes } else { &mut *items }.push(node.first[lane]);
+            let placed = world.node(index);
+            let node = &placed.boxes;
+            let (boxes, children) = children_over(simd, node, projection, receivers);
+            let casters = if translucent { placed.translucent_casters } else { placed.triangle_casters };
+            for lane in each_lane(children & casters) {
+                if hides_a_block(simd, receivers, &boxes.lane(lane)) {
+                    if node.leaves >> lane & 1 == 0 { &mut self.nodes } else { &mut *instances }.push(node.first[lane]);
                 }
             }
         }
     }
 
-    /// Darkens the points that a mesh hides.
+    /// Darkens the points that the triangles under some children of a mesh's root hide.
     #[simd]
-    pub fn draw<S: Simd>(&mut self, simd: S, mesh: &Mesh, projection: &Projection, cloud: &mut Cloud) {
+    #[inline(never)]
+    pub fn draw<S: Simd>(&mut self, simd: S, view: &MeshView, roots: u16, receivers: &mut ReceiverGrid) {
         let mut next = Some(0);
         while let Some(index) = next {
-            let node = &mesh.tree.nodes[index as usize];
-            let (boxes, children) = children_over(simd, node, projection, cloud);
+            // Go on into the nodes that may hide a block.
+            let node = &view.instance.mesh.bvh.nodes[index as usize];
+            let (boxes, children) = children_over(simd, node, &view.clip_from_object, receivers);
+            let children = children & if index == 0 { roots } else { u16::MAX };
             for lane in each_lane(children & !node.leaves) {
-                if hides_a_block(simd, cloud, &boxes.lane(lane)) {
+                if hides_a_block(simd, receivers, &boxes.lane(lane)) {
                     self.nodes.push(node.first[lane]);
                 }
             }
-            let broad = bits(boxes.sizes(simd).simd_gt(cloud.block_size * BROAD));
+
+            // Draw broad clusters at once, and gather the others.
+            let broad = bits(boxes.sizes(simd).simd_gt(receivers.block_size * BROAD));
             for lane in each_lane(children & node.leaves) {
-                let (first, count) = (node.first[lane], node.count[lane]);
-                let cluster = Cluster { area: boxes.lane(lane), first, count, end: 0 };
+                let cluster =
+                    Cluster { area: boxes.lane(lane), first: node.first[lane], count: node.count[lane], end: 0 };
                 if broad >> lane & 1 == 0 {
                     self.clusters.push(cluster);
                 } else {
-                    self.draw_broad(simd, &mesh.geometry, &cluster, projection, cloud);
+                    self.draw_broad(simd, view, &cluster, receivers);
                 }
             }
             next = self.nodes.pop();
             if self.clusters.len() >= CLUSTERS_PER_TURN || next.is_none() {
-                self.find_chunks(simd, cloud);
-                self.draw_clusters(simd, &mesh.geometry, projection, cloud);
+                self.find_chunks(simd, receivers);
+                self.draw_clusters(simd, view, receivers);
             }
         }
     }
@@ -102,38 +115,46 @@ impl Occlusion {
     /// Lists each cluster's chunks, and drops the clusters that have none.
     #[simd]
     #[inline(never)]
-    fn find_chunks<S: Simd>(&mut self, simd: S, cloud: &Cloud) {
-        let (clusters, lanes) = (&mut self.clusters[..], lane_numbers(simd) << CLUSTER_BITS);
+    fn find_chunks<S: Simd>(&mut self, simd: S, receivers: &ReceiverGrid) {
+        const SIXTEEN: u32 = (LANES as u32) << CLUSTER_BITS;
+        let clusters = &mut self.clusters[..];
+        let lanes = lane_numbers(simd) << CLUSTER_BITS;
         let split = |item: u32| ((item >> CLUSTER_BITS) as usize, (item % (1 << CLUSTER_BITS)) as usize);
-        let sixteen = (LANES as u32) << CLUSTER_BITS;
+
+        // Pair the clusters with the blocks behind them.
         self.blocks.clear();
-        let mut blocks = self.blocks.tail(clusters.len() * cloud.block_boxes.len());
+        let mut blocks = self.blocks.tail(clusters.len() * receivers.block_boxes.len());
         for (index, cluster) in clusters.iter().enumerate() {
             let mut items = lanes + index as u32;
-            for boxes in &cloud.block_boxes {
+            for boxes in &receivers.block_boxes {
                 blocks.push(items, boxes.behind(simd, &cluster.area));
-                items += sixteen;
+                items += SIXTEEN;
             }
         }
         drop(blocks);
 
+        // Pair them with those blocks' chunks.
         self.chunks.clear();
         let mut chunks = self.chunks.tail(self.blocks.len());
         for &item in self.blocks.iter() {
             let (block, index) = split(item);
-            let items = lanes + (block as u32 * sixteen + index as u32);
-            chunks.push(items, cloud.chunks_behind(simd, block, &clusters[index].area));
+            let items = lanes + (block as u32 * SIXTEEN + index as u32);
+            chunks.push(items, receivers.chunks_behind(simd, block, &clusters[index].area));
         }
         drop(chunks);
 
-        let (items, lit, mut kept) = (&mut self.chunks[..], cloud.lit.as_flattened(), 0);
-        let chunks = &cloud.chunks.as_flattened()[..lit.len()];
+        // Keep the chunks that have a lit point right behind the cluster's box.
+        let items = &mut self.chunks[..];
+        let lit = receivers.lit.as_flattened();
+        let chunks = &receivers.chunks.as_flattened()[..lit.len()];
+        let mut kept = 0;
         for at in 0..items.len() {
             let (chunk, index) = split(items[at]);
-            let (cluster, before) = (&mut clusters[index], kept);
+            let cluster = &mut clusters[index];
+            let is_kept = chunks[chunk].behind(simd, &cluster.area) & lit[chunk] != 0;
             items[kept] = chunk as u32;
-            kept += usize::from(chunks[chunk].behind(simd, &cluster.area) & lit[chunk] != 0);
-            cluster.end = std::hint::select_unpredictable(kept > before, kept as u32, cluster.end);
+            kept += usize::from(is_kept);
+            cluster.end = std::hint::select_unpredictable(is_kept, kept as u32, cluster.end);
         }
         self.clusters.retain(|cluster| cluster.end != 0);
     }
@@ -142,74 +163,63 @@ impl Occlusion {
     /// tested against whole blocks first, and then against sixteen chunks at a time.
     #[simd]
     #[inline(never)]
-    fn draw_broad<S: Simd>(
-        &mut self,
-        simd: S,
-        geometry: &Geometry,
-        cluster: &Cluster,
-        projection: &Projection,
-        cloud: &mut Cloud,
-    ) {
-        if !hides_a_block(simd, cloud, &cluster.area) {
+    fn draw_broad<S: Simd>(&mut self, simd: S, view: &MeshView, cluster: &Cluster, receivers: &mut ReceiverGrid) {
+        if !hides_a_block(simd, receivers, &cluster.area) {
             return;
         }
-        let batch = Batch::new(U::splat(simd, 0), &corners_of(simd, geometry, cluster), projection, Winding::Either);
-        let live = self.setups.set(0, &batch, &cloud.whole.grid(1, 1)) & cloud.whole.under(&batch.footprint);
-        let (footprints, lanes) = (Boxes::of(&batch.footprint), lane_numbers(simd) << Pair::CHUNK_SHIFT);
-        for slot in each_lane(bits(live) & first_lanes(cluster.count.into())) {
-            let (area, mut pairs) = (footprints.lane(slot), self.pairs.tail(cloud.blocks()));
-            for (boxes, first) in cloud.block_boxes.iter().zip((0..).step_by(LANES)) {
+        let batch = Batch::new(simd, &corners_of(simd, view, cluster), view);
+        let live = self.setups.set(0, &batch, U::splat(simd, 0), view, &receivers.whole.grid(1, 1));
+        let footprints = Boxes::of(&batch.footprint);
+        let lanes = lane_numbers(simd) << Pair::CHUNK_SHIFT;
+        for slot in each_lane(bits(live & receivers.whole.under(&batch.footprint)) & first_lanes(cluster.count.into()))
+        {
+            let area = footprints.lane(slot);
+            let mut pairs = self.pairs.tail(receivers.blocks());
+            for (boxes, first) in receivers.block_boxes.iter().zip((0..).step_by(LANES)) {
                 let blocks = boxes.behind(simd, &area) & self.setups.may_cover(simd, slot, &boxes.sides, &boxes.depth);
                 for block in each_lane(bits(blocks)).map(|lane| first + lane) {
-                    let Boxes { sides, depth } = &cloud.chunk_boxes[block];
+                    let Boxes { sides, depth } = &receivers.chunk_boxes[block];
                     let chunks =
-                        cloud.chunks_behind(simd, block, &area) & self.setups.may_cover(simd, slot, sides, depth);
+                        receivers.chunks_behind(simd, block, &area) & self.setups.may_cover(simd, slot, sides, depth);
                     pairs.push(lanes + (((block * LANES) << Pair::CHUNK_SHIFT) + slot) as u32, chunks);
                 }
             }
         }
-        self.test_pairs(simd, cloud);
+        self.test_pairs(simd, receivers);
     }
 
     #[simd]
     #[inline(never)]
-    fn test_pairs<S: Simd>(&mut self, simd: S, cloud: &mut Cloud) {
-        let (lit, setups) = (cloud.lit.as_flattened_mut(), &self.setups);
-        let chunks = &cloud.chunks.as_flattened()[..lit.len()];
-        for &pair in self.pairs.iter() {
-            let (chunk, lit) = (&chunks[Pair(pair).chunk()], &mut lit[Pair(pair).chunk()]);
-            let (covered, depth) = setups.at(simd, Pair(pair).slot()).cover(chunk.x.load(simd), chunk.y.load(simd));
-            *lit &= !bits(covered & depth.simd_gt(chunk.depth.load(simd)));
-        }
-        self.tested += self.pairs.len();
-        self.pairs.clear();
-    }
-
-    #[simd]
-    #[inline(never)]
-    fn draw_clusters<S: Simd>(&mut self, simd: S, geometry: &Geometry, projection: &Projection, cloud: &mut Cloud) {
+    fn draw_clusters<S: Simd>(&mut self, simd: S, view: &MeshView, receivers: &mut ReceiverGrid) {
         // Fetching all corners first lets the loads of one cluster overlap the waits of another.
         self.corners.resize(self.corners.len().max(3 * self.clusters.len()), Default::default());
         for (cluster, corners) in self.clusters.iter().zip(self.corners.as_chunks_mut::<3>().0) {
-            *corners = corners_of(simd, geometry, cluster);
+            *corners = corners_of(simd, view, cluster);
         }
-        let (grid, mut slot, mut start) = (cloud.whole.grid(1, 1), 0, 0);
+
+        // Set each cluster up, and test its pairs when the slots or the queue are full.
+        let grid = receivers.whole.grid(1, 1);
+        let mut slot = 0;
+        let mut start = 0;
         for index in 0..self.clusters.len() {
             let Cluster { count, end, .. } = self.clusters[index];
-            let batch = Batch::new(U::splat(simd, 0), &self.corners.as_chunks().0[index], projection, Winding::Either);
-            let live = self.setups.set(slot, &batch, &grid) & mask(simd, first_lanes(count.into()));
-            self.queue_pairs(&batch, (slot, live), start..end as usize, cloud);
-            (slot, start) = (slot + LANES, end as usize);
+            let batch = Batch::new(simd, &self.corners.as_chunks().0[index], view);
+            let live =
+                self.setups.set(slot, &batch, U::splat(simd, 0), view, &grid) & mask(simd, first_lanes(count.into()));
+            self.queue_pairs(&batch, slot, live, start..end as usize, receivers);
+            slot += LANES;
+            start = end as usize;
             if slot == SLOTS || self.pairs.len() > PAIRS_PER_TURN || index + 1 == self.clusters.len() {
-                self.test_pairs(simd, cloud);
+                self.test_pairs(simd, receivers);
                 slot = 0;
             }
         }
-        if self.tested > PAIRS_PER_RETIRING * cloud.blocks() {
-            cloud.retire_dark(simd);
+        self.clusters.clear();
+
+        if self.tested > PAIRS_PER_RETIRING * receivers.blocks() {
+            receivers.retire_dark(simd);
             self.tested = 0;
         }
-        self.clusters.clear();
     }
 
     /// Pairs each of a cluster's chunks with the live triangles that reach its box.
@@ -217,13 +227,16 @@ impl Occlusion {
     fn queue_pairs<S: Simd>(
         &mut self,
         batch: &Batch<S>,
-        (slot, live): (usize, Mask<S>),
+        first_slot: usize,
+        live: Mask<S>,
         chunks: Range<usize>,
-        cloud: &Cloud,
+        receivers: &ReceiverGrid,
     ) {
         let simd = batch.footprint.left.simd;
-        let (slopes, slots) = (self.setups.slopes(simd, slot), lane_numbers(simd) + slot as u32);
-        let (mut pairs, chunk_boxes) = (self.pairs.tail(chunks.len()), &cloud.chunk_boxes[..]);
+        let slopes = self.setups.slopes(simd, first_slot);
+        let slots = lane_numbers(simd) + first_slot as u32;
+        let chunk_boxes = &receivers.chunk_boxes[..];
+        let mut pairs = self.pairs.tail(chunks.len());
         for &chunk in &self.chunks[chunks] {
             let area = chunk_boxes[chunk as usize / LANES].lane(chunk as usize % LANES);
             let [left, right, top, bottom] = area.sides;
@@ -232,26 +245,41 @@ impl Occlusion {
             pairs.push(slots | (chunk << Pair::CHUNK_SHIFT), live & reach);
         }
     }
+
+    /// Darkens the points of each pair's chunk that its triangle covers, and lies before.
+    #[simd]
+    #[inline(never)]
+    fn test_pairs<S: Simd>(&mut self, simd: S, receivers: &mut ReceiverGrid) {
+        let lit = receivers.lit.as_flattened_mut();
+        let chunks = &receivers.chunks.as_flattened()[..lit.len()];
+        for &pair in self.pairs.iter() {
+            let chunk = &chunks[Pair(pair).chunk()];
+            let (covered, depth) =
+                self.setups.at(simd, Pair(pair).slot()).cover(chunk.x.load(simd), chunk.y.load(simd));
+            lit[Pair(pair).chunk()] &= !bits(covered & depth.simd_gt(chunk.depth.load(simd)));
+        }
+        self.tested += self.pairs.len();
+        self.pairs.clear();
+    }
 }
 
 #[inline(always)]
-fn corners_of<S: Simd>(simd: S, geometry: &Geometry, cluster: &Cluster) -> [[Lanes<f32>; 3]; 3] {
-    let indices = columns_from(simd, &geometry.triangles, cluster.first);
-    let [a, b, c] = gather_corners(&geometry.positions, &indices);
+fn corners_of<S: Simd>(simd: S, view: &MeshView, cluster: &Cluster) -> [[Lanes<f32>; 3]; 3] {
+    let [a, b, c] = view.instance.mesh.cluster_corners(simd, cluster.first);
     [a.stored(), b.stored(), c.stored()]
 }
 
-/// The boxes of a node's children, and those that lie before the cloud as a whole.
+/// The boxes of a node's children, and those that lie before the receivers as a whole.
 #[inline(always)]
-fn children_over<S: Simd>(simd: S, node: &Node, projection: &Projection, cloud: &Cloud) -> (Boxes, u16) {
-    let footprint = projection.boxes(V3::load(simd, &node.centre), V3::load(simd, &node.reach));
-    (Boxes::of(&footprint), node.children & bits(footprint.ahead & cloud.whole.under(&footprint)))
+fn children_over<S: Simd>(simd: S, node: &BvhNode, projection: &Projection, receivers: &ReceiverGrid) -> (Boxes, u16) {
+    let footprint = projection.boxes(V3::load(simd, &node.centre), V3::load(simd, &node.half_size));
+    (Boxes::of(&footprint), node.children & bits(footprint.ahead & receivers.whole.under(&footprint)))
 }
 
 #[inline(always)]
-fn hides_a_block<S: Simd>(simd: S, cloud: &Cloud, caster: &Area) -> bool {
+fn hides_a_block<S: Simd>(simd: S, receivers: &ReceiverGrid, caster: &Rect) -> bool {
     let mut hidden = Mask::splat(simd, false);
-    for boxes in &cloud.block_boxes {
+    for boxes in &receivers.block_boxes {
         hidden |= boxes.behind(simd, caster);
     }
     hidden.any_true()

@@ -1,212 +1,203 @@
-//! The shadow of one sphere, cylinder or cone.
-//!
-//! The caster is a mesh far finer than the one that is seen, since a shadow can be magnified without bound. That mesh
-//! lies between the true solid and a slightly thinner one, and those two bounds settle nearly every ray. Only a ray
-//! that passes between them meets triangles, which are made for it on the spot.
+//! The shadows of spheres, cylinders and cones on the points that the eye sees.
 
-use std::f64::consts::{PI, TAU};
+use std::ops::ControlFlow;
 
-use nalgebra::{Rotation3, Vector3};
+use nalgebra::{Matrix3, Matrix3x4, Vector3};
 
-use crate::mesh::{Lathe, Solid};
+use super::beams::GroupBeams;
+use super::receivers::GroupBounds;
+use super::solid_caster::SolidCaster;
+use super::{GROUP, Receivers};
+use crate::mesh::Solid;
 use crate::simd::*;
-use crate::trace::{Rays, moller_trumbore};
-use crate::world::SolidCaster;
+use crate::trace::{RayPacket, StackEntry, Traversal};
+use crate::world::{EyeSide, Light, PlacedSolid, World};
 
-const SEGMENTS: u32 = 4096;
+/// Tracing the rays of a block takes about as long as testing it against this many solids.
+const CROWD: u32 = 128;
 
-/// A solid as a fine mesh between two bounds.
-pub(super) struct Partial {
-    lathe: Lathe,
-    unit_from_render: Affine,
-    /// The mesh holds the solid with this share of the radius.
-    inner: f32,
+/// One light over the blocks of one group.
+#[derive(Clone, Copy)]
+struct Job<'a, 'w> {
+    world: &'a World<'w>,
+    light: &'a Light,
+    receivers: Receivers<'a>,
+    first_block: usize,
 }
 
-/// For segments from points to the light: how far along each is deepest in the solid, and by which bounds it is inside.
-struct Depth<S: Simd> {
-    along: F<S>,
-    in_outer: Mask<S>,
-    in_inner: Mask<S>,
+/// Memory that is reused from light to light.
+pub(super) struct SolidShadows {
+    nodes: Vec<u32>,
+    /// The instances that the beams of one group touch, and which blocks do.
+    touched: Vec<(u32, u16)>,
+    /// The packets within a solid's outline, and their lanes.
+    candidates: [(u32, u16); GROUP],
+    stack: Vec<StackEntry>,
 }
 
-impl Partial {
-    #[inline(always)]
-    pub fn of(shape: &SolidCaster) -> Self {
-        Self::new(shape, SEGMENTS)
+impl Default for SolidShadows {
+    fn default() -> Self {
+        Self { nodes: Vec::new(), touched: Vec::new(), candidates: [(0, 0); GROUP], stack: Vec::new() }
     }
+}
 
-    #[inline(always)]
-    fn new(shape: &SolidCaster, segments: u32) -> Self {
-        let lathe = Lathe { solid: shape.solid, segments };
-        let half_step = 1.0 - (PI / f64::from(segments)).powi(2) / 2.0;
-        let inner = if shape.solid == Solid::Sphere { half_step * half_step } else { half_step } as f32;
-        Self { lathe, unit_from_render: shape.unit_from_render, inner }
-    }
-
-    /// Those of `lanes` whose segment, in render space, crosses the surface. Rays that cannot get through the solid
-    /// all start on one side of it, which spares asking that of points that may lie on it.
-    #[inline(always)]
-    pub fn is_crossed<S: Simd>(&self, segments: &Rays<S>, starts_inside: Option<bool>, lanes: u16) -> u16 {
-        let rays = segments.transformed(&self.unit_from_render);
-        let starts = match starts_inside {
-            Some(inside) => {
-                if inside {
-                    u16::MAX
-                } else {
-                    0
-                }
-            }
-            None => self.holds(rays.origin, 0.0),
-        };
-        // A light that lies on the surface counts as on the side where the ray starts.
-        let end = rays.origin + rays.direction;
-        let ends = (starts & self.holds(end, 1e-5)) | self.holds(end, -1e-5);
-        (lanes & (starts ^ ends)) | self.blocks(&rays, lanes & !starts & !ends)
-    }
-
-    /// Those of `lanes` whose point the solid hides from a light outside it, given in the unit solid's space.
-    #[inline(always)]
-    pub fn hides<S: Simd>(&self, point: V3<S>, light: [f32; 3], lanes: u16) -> u16 {
-        let origin = self.unit_from_render.point(point);
-        self.blocks(&Rays { origin, direction: V3::splat(point.x.simd, light) - origin }, lanes)
-    }
-
-    /// Which points of the unit solid's space lie inside it, or less than `margin` outside.
-    #[inline(always)]
-    fn holds<S: Simd>(&self, point: V3<S>, margin: f32) -> u16 {
-        let across = fma(point.x, point.x, point.y * point.y);
-        let excess = match self.lathe.solid {
-            Solid::Sphere => fma(point.z, point.z, across) - 1.0,
-            Solid::Cylinder => across.max(point.z.abs()) - 1.0,
-            Solid::Cone => (across.sqrt() - fma(point.z, 0.5, 0.5)).max(point.z - 1.0),
-        };
-        bits(excess.simd_lt(margin))
-    }
-
-    /// Those of the `open` lanes whose segment, in the unit solid's space and with both ends outside, meets it.
-    #[inline(always)]
-    fn blocks<S: Simd>(&self, rays: &Rays<S>, open: u16) -> u16 {
-        let depth = if self.lathe.solid == Solid::Sphere { self.in_ball(rays) } else { self.in_tube(rays) };
-        // A ray that is deepest where it starts or ends only leaves the solid: it starts in a seam, or the light is on it.
-        let open = open & bits(depth.in_outer & depth.along.simd_gt(0.0) & depth.along.simd_lt(1.0));
-        let mut blocked = open & bits(depth.in_inner);
-        for lane in each_lane(open & !blocked) {
-            let deepest = rays.direction.mul_add(depth.along, rays.origin);
-            blocked |= u16::from(self.meets_triangles(
-                depth.along.simd,
-                deepest.lane(lane),
-                (rays.origin + rays.direction).lane(lane),
-            )) << lane;
-        }
-        blocked
-    }
-
-    #[inline(always)]
-    fn in_ball<S: Simd>(&self, rays: &Rays<S>) -> Depth<S> {
-        let along = -rays.origin.dot(rays.direction) / rays.direction.length_squared();
-        let squared = rays.direction.mul_add(along, rays.origin).length_squared();
-        Depth { along, in_outer: squared.simd_le(1.0), in_inner: squared.simd_lt(self.inner * self.inner) }
-    }
-
-    /// For a cylinder or cone, whose radius is `1 − slope + slope × z`.
-    #[inline(always)]
-    fn in_tube<S: Simd>(&self, &Rays { origin: o, direction: d }: &Rays<S>) -> Depth<S> {
-        let (simd, slope) = (o.x.simd, if self.lathe.solid == Solid::Cone { 0.5 } else { 0.0 });
-        let per_height = splat(simd, 1.0) / d.z.abs().max(1e-20).copysign(d.z);
-        let (middle, half) = (-o.z * per_height, per_height.abs());
-        let (enter, leave) = ((middle - half).max(0.0), (middle + half).min(1.0));
-
-        let sideways = fma(d.x, d.x, d.y * d.y).max(1e-30);
-        let mut along = -fma(o.x, d.x, o.y * d.y) / sideways;
-        if slope != 0.0 {
-            // A widening side draws the deepest point on from where the ray is closest to the axis.
-            let (miss, widening) = (fma(o.x, d.y, -(o.y * d.x)).abs(), d.z * slope);
-            let steepness = fma(-widening, widening, sideways);
-            let shifted = fma(widening, miss / (sideways * steepness.max(1e-24).sqrt()).max(1e-30), along);
-            along = steepness.simd_gt(0.0).select(shifted, widening * 1e30);
-        }
-        let along = along.max(enter).min(leave);
-        let deepest = d.mul_add(along, o);
-        let (squared, radius) = (fma(deepest.x, deepest.x, deepest.y * deepest.y), fma(deepest.z, slope, 1.0 - slope));
-        let in_outer = enter.simd_le(leave) & squared.simd_le(radius * radius);
-        Depth { along, in_outer, in_inner: squared.simd_lt(radius * radius * (self.inner * self.inner)) }
-    }
-
-    /// Whether the line from the light through `deepest`, a point between the bounds, meets the triangles round it.
+impl SolidShadows {
+    /// Darkens the points that a solid hides from the light.
     #[simd]
     #[inline(never)]
-    fn meets_triangles<S: Simd>(&self, simd: S, deepest: [f32; 3], light: [f32; 3]) -> bool {
-        let (direction, triangles) = self.triangles_near(Vector3::from(deepest).cast(), Vector3::from(light).cast());
-        let mut corners = [[Lanes::default(); 3]; 3];
-        for (lane, triangle) in triangles.iter().enumerate() {
-            for (corner, at) in corners.iter_mut().zip(triangle) {
-                (corner[0].0[lane], corner[1].0[lane], corner[2].0[lane]) = (at.x, at.y, at.z);
+    pub fn cast<S: Simd>(
+        &mut self,
+        simd: S,
+        world: &World,
+        light: &Light,
+        receivers: Receivers,
+        groups: &[GroupBounds],
+        dark: &mut [u16],
+    ) {
+        for (group, first_block) in groups.iter().zip((0..).step_by(LANES)).filter(|(group, _)| group.filled != 0) {
+            let job = Job { world, light, receivers, first_block };
+            let beams = GroupBeams::new(simd, light, group, first_block, receivers);
+            if self.find_solids(simd, world, &beams, group.filled).is_break() {
+                self.darken_by_rays(simd, &job, group.filled, dark);
+                continue;
+            }
+            for at in 0..self.touched.len() {
+                let (instance, blocks) = self.touched[at];
+                self.darken(simd, &job, instance, blocks, dark);
             }
         }
-        let corners = [V3::load(simd, &corners[0]), V3::load(simd, &corners[1]), V3::load(simd, &corners[2])];
-        moller_trumbore(&Rays::from_eye(V3::splat(simd, direction)), &corners).inside.any_true()
     }
 
-    /// The direction to the light and at most sixteen triangles, all from `deepest`.
-    fn triangles_near(&self, deepest: Vector3<f64>, light: Vector3<f64>) -> (Vector3<f32>, Vec<[Vector3<f32>; 3]>) {
-        let lathe = &self.lathe;
-        // With a sphere's pole at the light, each ray stays within one segment.
-        let turn = Rotation3::rotation_between(&light, &Vector3::z()).filter(|_| lathe.solid == Solid::Sphere);
-        let (deepest, light) = turn.map_or((deepest, light), |turn| (turn * deepest, turn * light));
-        let segment =
-            (deepest.y.atan2(deepest.x).rem_euclid(TAU) / TAU * f64::from(lathe.segments)) as u32 + lathe.segments;
-        let (bands, segments) = if lathe.solid == Solid::Sphere {
-            let band = (deepest.xy().norm().atan2(-deepest.z) / PI * f64::from(lathe.bands())) as u32;
-            (band.saturating_sub(2)..lathe.bands().min(band + 3), segment..segment + 1)
-        } else {
-            (0..lathe.bands(), segment - 1..segment + 2)
-        };
-        let triangles = bands.flat_map(|band| segments.clone().flat_map(move |segment| lathe.facet(band, segment)));
-        let from_deepest = triangles.map(|corners| corners.map(|corner| (Vector3::from(corner) - deepest).cast()));
-        ((light - deepest).normalize().cast(), from_deepest.collect())
+    /// Lists the solids that the `filled` beams touch, but gives up on a crowd of them.
+    #[inline(always)]
+    fn find_solids<S: Simd>(&mut self, simd: S, world: &World, beams: &GroupBeams<S>, filled: u16) -> ControlFlow<()> {
+        let mut pairs = 0;
+        self.touched.clear();
+        self.nodes.clear();
+        self.nodes.push(world.root);
+        while let Some(index) = self.nodes.pop() {
+            // Cull the children by the whole beam.
+            let placed = world.node(index);
+            let node = &placed.boxes;
+            let radius = V3::load(simd, &node.half_size).length();
+            let touched = placed.solid_casters & bits(beams.whole.touch_balls(V3::load(simd, &node.centre), radius));
+            self.nodes.extend(each_lane(touched & !node.leaves).map(|lane| node.first[lane]));
+
+            // Test each solid against the beams of all the blocks. With the eye inside one, so is every light.
+            for id in each_lane(touched & node.leaves).map(|lane| node.first[lane]) {
+                let instance = world.instance(id);
+                let Some(shape) = instance.opaque_solid().filter(|_| instance.eye_side != EyeSide::Inside) else {
+                    continue;
+                };
+                let blocks = filled & bits(beams.blocks.touch_solid(shape));
+                if blocks != 0 {
+                    self.touched.push((id, blocks));
+                    pairs += blocks.count_ones();
+                }
+            }
+            if pairs > CROWD * filled.count_ones() {
+                return ControlFlow::Break(());
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Darkens the points of some blocks that the solid of one instance hides.
+    #[simd]
+    #[inline(never)]
+    fn darken<S: Simd>(&mut self, simd: S, job: &Job, id: u32, blocks: u16, dark: &mut [u16]) {
+        let Job { world, receivers, first_block, .. } = *job;
+        let instance = world.instance(id);
+        let Some(shape) = &instance.solid else { return };
+        let is_outside = instance.eye_side == EyeSide::Outside;
+        let light = shape.unit_from_render.point(&job.light.position);
+        if is_outside && shape.solid.clearance(&light) < -1e-6 {
+            return each_lane(blocks).for_each(|block| dark[receivers.block(first_block + block)].fill(u16::MAX));
+        }
+
+        // List the lit points within its outline.
+        let light = light.cast::<f32>();
+        let outline = outline(shape, &light);
+        let mut count = 0;
+        for block in each_lane(blocks) {
+            for packet in receivers.block(first_block + block) {
+                let V3 { x, y, z: radius } = outline.point(receivers.points(simd, packet));
+                let is_within = fma(x, x, y * y).simd_le(radius * radius);
+                let lanes = bits(is_within & may_be_hidden(simd, receivers, packet, id))
+                    & receivers.seen[packet]
+                    & !dark[packet];
+                self.candidates[count % GROUP] = (packet as u32, lanes);
+                count += usize::from(lanes != 0);
+            }
+        }
+
+        // Test their rays.
+        let caster = SolidCaster::new(shape);
+        for &(packet, lanes) in &self.candidates[..count] {
+            let points = receivers.points(simd, packet as usize);
+            dark[packet as usize] |= if is_outside {
+                caster.hides(points, light.into(), lanes)
+            } else {
+                caster.is_crossed_at(
+                    simd,
+                    instance,
+                    &RayPacket::between(points, V3::splat(simd, job.light.place)),
+                    lanes,
+                )
+            };
+        }
+    }
+
+    /// Darkens the points of some blocks that any solid hides.
+    #[simd]
+    #[inline(never)]
+    fn darken_by_rays<S: Simd>(&mut self, simd: S, job: &Job, blocks: u16, dark: &mut [u16]) {
+        let Job { world, receivers, first_block, .. } = *job;
+        let node = |index: u32| (&world.node(index).boxes, world.node(index).solid_casters);
+        let (whole_way, retired) = (splat(simd, 1.0), splat(simd, -1.0));
+        for packet in each_lane(blocks).flat_map(|block| receivers.block(first_block + block)) {
+            let dark = &mut dark[packet];
+            let rays = RayPacket::between(receivers.points(simd, packet), V3::splat(simd, job.light.place));
+            let traversal = Traversal::new(world.root, &rays, receivers.seen[packet] & !*dark, &mut self.stack);
+            while let Some(leaf) =
+                traversal.next_leaf(mask(simd, *dark).select(retired, whole_way), &mut self.stack, node)
+            {
+                let instance = world.instance(leaf.first);
+                let lanes = leaf.rays & bits(may_be_hidden(simd, receivers, packet, leaf.first));
+                if let Some(shape) = instance.opaque_solid().filter(|_| lanes != 0) {
+                    *dark |= SolidCaster::new(shape).is_crossed_at(simd, instance, &rays, lanes);
+                }
+            }
+        }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::scene::Trs;
+/// A convex solid shadows its own outside only where that faces away, and there N·L has the last word.
+#[inline(always)]
+fn may_be_hidden<S: Simd>(simd: S, receivers: Receivers, packet: usize, instance: u32) -> Mask<S> {
+    let hits = receivers.hits_of(packet);
+    hits.instance.load(simd).simd_ne(instance) | !hits.is_front(simd)
+}
 
-    /// Whether a segment meets any triangle of the whole mesh, by the sides of planes and in double precision.
-    fn meets_mesh(lathe: Lathe, turn: Rotation3<f64>, from: Vector3<f64>, to: Vector3<f64>) -> bool {
-        let facets = (0..lathe.bands()).flat_map(|band| (0..lathe.segments).map(move |segment| (band, segment)));
-        facets.flat_map(|(band, segment)| lathe.facet(band, segment)).any(|corners| {
-            let [a, b, c] = corners.map(|corner| turn * Vector3::from(corner) - from);
-            let (direction, normal) = (to - from, (b - a).cross(&(c - a)));
-            let sides = [a.cross(&b), b.cross(&c), c.cross(&a)].map(|edge| edge.dot(&direction) > 0.0);
-            sides[0] == sides[1]
-                && sides[1] == sides[2]
-                && (0.0..1.0).contains(&(normal.dot(&a) / normal.dot(&direction)))
-        })
+/// Leads from render space to where x² + y² ≤ z² for all that the solid may hide: the cone of rays from the light that
+/// touch a sphere, or the wedge that touches an endless cylinder. `light` is in the unit solid's space.
+#[inline(always)]
+fn outline(shape: &PlacedSolid, light: &Vector3<f32>) -> Affine {
+    let toward = if shape.solid == Solid::Sphere { *light } else { light.xy().push(0.0) };
+    let distance = toward.norm();
+    if !(1.01..1e15).contains(&distance) {
+        return Affine([[0.0; 4]; 3]);
     }
 
-    #[test]
-    fn the_bounds_give_the_answer_of_the_triangles() {
-        let mut random = fastrand::Rng::with_seed(6);
-        let mut outside = || Vector3::from_fn(|_, _| random.f64() - 0.5).normalize() * (1.5 + 3.0 * random.f64());
-        for solid in [Solid::Sphere, Solid::Cylinder, Solid::Cone] {
-            let (shape, mut blocked) = (SolidCaster::new(solid, Trs::default()), 0);
-            for _ in 0..3000 {
-                let (point, light) = (outside(), outside());
-                // Six segments leave a wide gap between the bounds.
-                let partial = Partial::new(&shape, 6);
-                let turn = Rotation3::rotation_between(&Vector3::z(), &light).filter(|_| solid == Solid::Sphere);
-                let want = meets_mesh(partial.lathe, turn.unwrap_or_default(), point, light);
-                blocked += usize::from(want);
-                for level in Level::available() {
-                    let got = dispatch!(level, simd => {
- let (origin, direction) = (V3::splat(simd, point.cast::<f32>()), V3::splat(simd, (light - point).cast::<f32>()));
- partial.is_crossed(&Rays { origin, direction }, None, 1) });
-                    assert_eq!(got == 1, want, "{solid:?} from {point:?} to {light:?}");
-                }
-            }
-            assert!(blocked > 100);
-        }
-    }
+    // A frame along the way to the light.
+    let axis = toward / distance;
+    let across = if axis.z.abs() < 0.9 { axis.cross(&Vector3::z()) } else { axis.cross(&Vector3::x()) }.normalize();
+    let up = if shape.solid == Solid::Sphere { axis.cross(&across) } else { Vector3::zeros() };
+
+    // The third row is the cone's radius. Its last term is room for the rounding of a solid that is small and far.
+    let spread = 1.001 / (distance * distance - 1.0).sqrt();
+    let unit_from_render = Matrix3x4::from_fn(|row, column| shape.to_unit.0[row][column]);
+    let mut rows = Matrix3::from_columns(&[across, up, axis * -spread]).tr_mul(&unit_from_render);
+    rows[(2, 3)] += distance * spread + 4e-6 * unit_from_render.column(3).amax() * spread.max(1.0);
+    Affine(rows.transpose().into())
 }

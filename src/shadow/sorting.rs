@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::cloud::{Area, Chunk, Cloud};
+use super::boxes::Rect;
+use super::receiver_grid::{Chunk, ReceiverGrid};
 use crate::mesh::partition;
 use crate::simd::*;
 
@@ -16,20 +17,22 @@ const MOST_HALVINGS: u32 = 12;
 
 #[derive(Default)]
 pub(super) struct Sorter {
-    /// The bits of each point's x, y and depth, and its place in the cloud that it came from.
+    /// The bits of each point's x, y and depth, and its place in the grid that it came from.
     points: Vec<[u32; 4]>,
     cells: Vec<Lanes<u32>>,
     starts: Vec<u32>,
-    /// Which point goes to each place, and once it has, its place in the cloud that it came from.
+    /// Which point goes to each place, and once it has, its place in the grid that it came from.
     order: Vec<Lanes<u32>>,
 }
 
 impl Sorter {
     #[simd]
-    pub fn sort<S: Simd>(&mut self, simd: S, from: &Cloud, to: &mut Cloud) {
+    pub fn sort<S: Simd>(&mut self, simd: S, from: &ReceiverGrid, to: &mut ReceiverGrid) {
         let count = self.take_points(simd, from);
         self.order.clear();
         self.order.resize(count.div_ceil(LANES), Lanes::default());
+
+        // Counting-sort them by the cells of a grid.
         let mut ranges = vec![(0..count, 0)];
         while let Some((range, halvings)) = ranges.pop() {
             let area = if halvings == 0 { from.whole } else { area_of(&self.points[range.clone()]) };
@@ -46,6 +49,7 @@ impl Sorter {
         let last = order[count - 1];
         order[count..].fill(last);
 
+        // Transpose them into chunks.
         to.clear();
         for orders in self.order.chunks_mut(LANES) {
             for (order, chunk) in orders.iter_mut().zip(to.next_block()) {
@@ -58,10 +62,11 @@ impl Sorter {
         to.finish(simd);
     }
 
-    /// Marks the points that are dark in the `sorted` cloud in the one that they came from.
-    pub fn report(&self, sorted: &Cloud, original: &mut Cloud) {
-        let (lit, dark) = (original.lit.as_flattened_mut(), (0..sorted.blocks()).flat_map(|block| sorted.dark(block)));
-        for (lanes, places) in dark.zip(&self.order) {
+    /// Marks the points that are dark in the `sorted` grid in the one that they came from.
+    pub fn report(&self, sorted: &ReceiverGrid, original: &mut ReceiverGrid) {
+        let lit = original.lit.as_flattened_mut();
+        let hidden = (0..sorted.blocks()).flat_map(|block| sorted.hidden(block));
+        for (lanes, places) in hidden.zip(&self.order) {
             for place in each_lane(lanes).map(|lane| places.0[lane] as usize) {
                 lit[place / LANES] &= !(1 << (place % LANES));
             }
@@ -70,11 +75,13 @@ impl Sorter {
 
     /// Returns their number.
     #[inline(always)]
-    fn take_points<S: Simd>(&mut self, simd: S, cloud: &Cloud) -> usize {
-        let (chunks, mut count) = (cloud.chunks[..cloud.blocks()].as_flattened(), 0);
+    fn take_points<S: Simd>(&mut self, simd: S, grid: &ReceiverGrid) -> usize {
+        let chunks = grid.chunks[..grid.blocks()].as_flattened();
+        let mut count = 0;
         self.points.resize(self.points.len().max((chunks.len() + 1) * LANES), [0; 4]);
         for (index, chunk) in chunks.iter().enumerate() {
-            let (depth, place) = (chunk.depth.load(simd), lane_numbers(simd) + (index * LANES) as u32);
+            let depth = chunk.depth.load(simd);
+            let place = lane_numbers(simd) + (index * LANES) as u32;
             let present = depth.simd_lt(f32::INFINITY);
             let xz = chunk.x.load(simd).compress(present).to_bits().interleave(depth.compress(present).to_bits());
             let yw = chunk.y.load(simd).compress(present).to_bits().interleave(place.compress(present));
@@ -88,8 +95,9 @@ impl Sorter {
 
     /// Counts some points in each cell of a grid over their area. Returns how many share an average point's cell.
     #[inline(always)]
-    fn count<S: Simd>(&mut self, simd: S, range: Range<usize>, area: &Area) -> u64 {
-        let (cells, [width, height]) = ((range.len() as f32 / POINTS_PER_CELL).max(1.0), area.size());
+    fn count<S: Simd>(&mut self, simd: S, range: Range<usize>, area: &Rect) -> u64 {
+        let cells = (range.len() as f32 / POINTS_PER_CELL).max(1.0);
+        let [width, height] = area.size();
         let rows = (cells * height / (CELL_TALLNESS * width)).sqrt().max(1.0).min(cells);
         let grid = area.grid((cells / rows) as u32, rows as u32);
         self.cells.clear();
@@ -111,7 +119,9 @@ impl Sorter {
 
     /// Orders the counted points by cell.
     fn place(&mut self, range: Range<usize>) {
-        let (starts, order, mut end) = (&mut self.starts[..], Lanes::flatten(&mut self.order), range.start as u32);
+        let starts = &mut self.starts[..];
+        let order = Lanes::flatten(&mut self.order);
+        let mut end = range.start as u32;
         for start in starts.iter_mut() {
             end += *start;
             *start = end;
@@ -123,16 +133,16 @@ impl Sorter {
     }
 }
 
-fn area_of(points: &[[u32; 4]]) -> Area {
+fn area_of(points: &[[u32; 4]]) -> Rect {
     let widen = |[left, right, top, bottom]: [f32; 4], point: &[u32; 4]| {
         let [x, y, ..] = point.map(f32::from_bits);
         [left.min(x), right.max(x), top.min(y), bottom.max(y)]
     };
-    Area { sides: points.iter().fold([f32::MAX, f32::MIN, f32::MAX, f32::MIN], widen), depth: 0.0 }
+    Rect { sides: points.iter().fold([f32::MAX, f32::MIN, f32::MAX, f32::MIN], widen), depth: 0.0 }
 }
 
 /// Puts first the points in one half of the area, and returns their number.
-fn halve(points: &mut [[u32; 4]], area: &Area) -> usize {
+fn halve(points: &mut [[u32; 4]], area: &Rect) -> usize {
     let axis = usize::from(area.size()[1] > area.size()[0]);
     let middle = area.sides[2 * axis].midpoint(area.sides[2 * axis + 1]);
     partition(points, |point| f32::from_bits(point[axis]) < middle)

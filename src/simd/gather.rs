@@ -7,9 +7,9 @@
 
 use std::hint::black_box;
 
-use fearless_simd::u32x4;
+use fearless_simd::{u32x4, u64x2};
 
-use super::shuffle::{transposed, unzipped};
+use super::shuffle::transposed;
 use super::{Bytes, F, LANES, Simd, SimdBase, SimdMask, U, V3, lane_numbers, splat};
 
 /// The lanes, in memory: loading them one by one is cheaper than extracting them from a register.
@@ -51,16 +51,20 @@ pub(crate) fn gather_columns<S: Simd>(rows: &[[u32; 4]], index: U<S>) -> [U<S>; 
     transposed(&loaded)
 }
 
-/// Each lane's value, and the one after it. An index too near the end reads the last two.
+/// Each lane's value and the one after it, and the same two in the next row. An index too near the end reads the last.
 #[inline(always)]
-pub(crate) fn gather_pairs<S: Simd>(values: &[u32], index: U<S>) -> [U<S>; 2] {
-    let index = clamped(index, values.len().saturating_sub(1));
-    let mut pairs = [0; LANES];
-    for (pair, &at) in pairs.iter_mut().zip(spilled(&index)) {
-        // SAFETY: `at` was clamped to the slice less its last value, so both values lie within it.
-        *pair = unsafe { values.as_ptr().add(at as usize).cast::<u64>().read_unaligned() };
+pub(crate) fn gather_quads<S: Simd>(values: &[u32], index: U<S>, row_length: usize) -> [U<S>; 4] {
+    let index = clamped(index, values.len().saturating_sub(row_length.saturating_add(1)));
+    let mut loaded = [u32x4::splat(index.simd, 0); LANES];
+    for (quad, &at) in loaded.iter_mut().zip(spilled(&index)) {
+        // SAFETY: `at` was clamped to the slice less a row and one value, so all four lie within it.
+        let pairs = unsafe {
+            let first = values.as_ptr().add(at as usize);
+            [first.cast::<u64>().read_unaligned(), first.add(row_length).cast::<u64>().read_unaligned()]
+        };
+        *quad = u64x2::load_array(index.simd, pairs).bitcast();
     }
-    unzipped(index.simd, &pairs)
+    transposed(&loaded)
 }
 
 /// [`gather_columns`] of the sixteen rows from `first`.
@@ -116,13 +120,13 @@ mod tests {
                 (gather_columns(&rows, index).map(|column| *column), *gather(rows.as_flattened(), index))
             });
             let run = dispatch!(level, simd => columns_from(simd, &rows, 3).map(|column| *column));
-            let pairs = dispatch!(level, simd => {
-                gather_pairs(rows.as_flattened(), U::load_array(simd, index)).map(|column| *column)
+            let quads = dispatch!(level, simd => {
+                gather_quads(rows.as_flattened(), U::load_array(simd, index), 2).map(|column| *column)
             });
             for (lane, at) in index.map(|at| at as usize).into_iter().enumerate() {
                 assert_eq!(columns.map(|column| column[lane]), rows[at.min(length - 1)]);
                 assert_eq!(run.map(|column| column[lane]), rows[(3 + lane).min(length - 1)]);
-                assert_eq!(pairs.map(|column| column[lane]), rows.as_flattened()[at.min(4 * length - 2)..][..2]);
+                assert_eq!(quads.map(|column| column[lane]), rows.as_flattened()[at.min(4 * length - 4)..][..4]);
                 assert_eq!(values[lane], rows.as_flattened()[at.min(4 * length - 1)]);
             }
         }

@@ -41,6 +41,12 @@ pub(crate) fn rough_inverse_sqrt<S: Simd>(x: F<S>) -> F<S> {
     (guess * 0.703_952_25) * fma(x * guess, -guess, 2.389_244_6)
 }
 
+/// √x to within 7 × 10⁻⁴ of itself.
+#[inline(always)]
+pub(crate) fn rough_sqrt<S: Simd>(x: F<S>) -> F<S> {
+    x * rough_inverse_sqrt(x)
+}
+
 /// 1/√x to within 10⁻⁶, and finite at 0.
 #[inline(always)]
 pub(crate) fn inverse_sqrt<S: Simd>(x: F<S>) -> F<S> {
@@ -48,7 +54,7 @@ pub(crate) fn inverse_sqrt<S: Simd>(x: F<S>) -> F<S> {
     fma(rough * 0.5, fma(x * rough, -rough, 1.000_000_6), rough)
 }
 
-/// `base` to the power `exponent`, for a base from 0 to 1, to within 10⁻⁴.
+/// `base` to the power `exponent`, for a base of 0 or more, to within 10⁻⁴ of 1 or of the result.
 #[inline(always)]
 pub(crate) fn power<S: Simd>(base: F<S>, exponent: F<S>) -> F<S> {
     const MANTISSA_BITS: u32 = 23;

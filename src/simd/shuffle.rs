@@ -37,24 +37,6 @@ pub(super) fn transposed<S: Simd>(rows: &[u32x4<S>; LANES]) -> [U<S>; 4] {
     [x, y, z, w]
 }
 
-/// From sixteen pairs to their first and their second numbers.
-#[inline(always)]
-pub(super) fn unzipped<S: Simd>(simd: S, pairs: &[u64; LANES]) -> [U<S>; 2] {
-    use fearless_simd::{Bytes, u64x4, u64x8};
-    if is_avx2(simd) {
-        let mut halves = [[u32x8::splat(simd, 0); 2]; 2];
-        for (half, [a, b, c, d, e, f, g, h]) in halves.iter_mut().zip(pairs.as_chunks::<8>().0.iter().copied()) {
-            let first = u64x4::load_array(simd, [a, b, e, f]).bitcast();
-            let second = u64x4::load_array(simd, [c, d, g, h]).bitcast();
-            *half = unzipped_in_blocks(first, second);
-        }
-        return [halves[0][0].combine(halves[1][0]), halves[0][1].combine(halves[1][1])];
-    }
-    let low: U<S> = u64x8::load_array_ref(simd, &pairs.as_chunks().0[0]).bitcast();
-    let high: U<S> = u64x8::load_array_ref(simd, &pairs.as_chunks().0[1]).bitcast();
-    low.deinterleave(high).into()
-}
-
 #[inline(always)]
 fn side_by_side<S: Simd>([a, b, c, d]: &[u32x4<S>; 4]) -> U<S> {
     a.combine(*b).combine(c.combine(*d))

@@ -18,7 +18,7 @@ impl<S: Simd> V3<S> {
 
 #[inline(always)]
 fn decode<S: Simd>(value: F<S>) -> F<S> {
-    let curved = power(fma(value, 1.0 / 1.055, 0.055 / 1.055).min(1.0), splat(value.simd, 2.4));
+    let curved = power(fma(value, 1.0 / 1.055, 0.055 / 1.055), splat(value.simd, 2.4));
     value.simd_le(0.04045).select(value * (1.0 / 12.92), curved)
 }
 

@@ -56,8 +56,8 @@ impl<S: Simd> V3<S> {
 
     /// From the first three of `bits`.
     #[inline(always)]
-    pub fn from_bits(simd: S, bits: &[Lanes<u32>]) -> Self {
-        Self::new(from_bits(bits[0].load(simd)), from_bits(bits[1].load(simd)), from_bits(bits[2].load(simd)))
+    pub fn from_bits(bits: &[U<S>]) -> Self {
+        Self::new(from_bits(bits[0]), from_bits(bits[1]), from_bits(bits[2]))
     }
 
     #[inline(always)]

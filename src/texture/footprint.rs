@@ -6,14 +6,16 @@ use crate::simd::*;
 #[derive(Clone, Copy)]
 pub(crate) struct Footprint<S: Simd> {
     pub centre: [F<S>; 2],
-    /// How u and v change from one side of the pixel to the other, in two directions at right angles on the screen.
-    pub spans: [[F<S>; 2]; 2],
+    /// The ellipse's matrix (Heckbert 1989): the squares of its extents along u and v, and the mixed term.
+    pub squares: [F<S>; 2],
+    pub mixed: F<S>,
 }
 
 /// A footprint's own axes, in texels.
 pub(super) struct Axes<S: Simd> {
-    pub long: F<S>,
-    pub short: F<S>,
+    pub long_squared: F<S>,
+    /// Rounding swamps it once it is a thousandth of the long one.
+    pub short_squared: F<S>,
     /// The unit direction of the long one, or zero for a circle.
     pub direction: [F<S>; 2],
 }
@@ -22,31 +24,35 @@ impl<S: Simd> Footprint<S> {
     /// How far it reaches along u (0) or v (1), from end to end.
     #[inline(always)]
     pub fn extent(&self, axis: usize) -> F<S> {
-        let (first, second) = (self.spans[0][axis], self.spans[1][axis]);
-        fma(first, first, second * second).sqrt()
+        self.squares[axis].sqrt()
     }
 
-    /// The eigenvalues and the first eigenvector of the ellipse's matrix, on a picture of this size (Heckbert 1989).
+    /// The eigenvalues and the first eigenvector of its matrix, on a picture of this size.
     #[inline(always)]
     pub(super) fn axes(&self, [width, height]: [f32; 2]) -> Axes<S> {
-        let [[ax, ay], [bx, by]] = self.spans;
-        let (ax, ay, bx, by) = (bounded(ax * width), bounded(ay * height), bounded(bx * width), bounded(by * height));
-        let (xx, yy, xy) = (fma(ax, ax, bx * bx), fma(ay, ay, by * by), fma(ax, ay, bx * by));
+        let xx = bounded(self.squares[0] * (width * width));
+        let yy = bounded(self.squares[1] * (height * height));
+        let xy = bounded(self.mixed * (width * height));
+
+        // The eigenvalues lie on either side of their mean.
         let excess = (xx - yy) * 0.5;
-        let spread = fma(excess, excess, xy * xy).sqrt();
-        let long = fma(xx + yy, 0.5, spread).sqrt();
-        // The area gives the short axis without the cancellation that the second eigenvalue suffers.
-        let short = fma(ax, by, -(ay * bx)).abs() / long.max(f32::MIN_POSITIVE);
-        let (wide, larger) = (excess.simd_ge(0.0), spread + excess.abs());
-        let (x, y) = (wide.select(larger, xy), wide.select(xy, larger));
-        let to_unit = inverse_sqrt(fma(x, x, y * y));
-        Axes { long, short, direction: [x * to_unit, y * to_unit] }
+        let spread = rough_sqrt(fma(excess, excess, xy * xy));
+
+        // Of the eigenvector's two forms, take the one in which nothing cancels.
+        let is_wide = excess.simd_ge(0.0);
+        let larger = spread + excess.abs();
+        let to_unit = rough_inverse_sqrt(fma(larger, larger, xy * xy));
+        Axes {
+            long_squared: fma(xx + yy, 0.5, spread),
+            short_squared: fma(xx + yy, 0.5, -spread),
+            direction: [is_wide.select(larger, xy) * to_unit, is_wide.select(xy, larger) * to_unit],
+        }
     }
 }
 
-/// A length in texels whose fourth power is finite. Anything else, NaN included, covers the whole picture anyway.
+/// An area in texels whose square is finite. Anything else, NaN included, covers the whole picture anyway.
 #[inline(always)]
 fn bounded<S: Simd>(texels: F<S>) -> F<S> {
-    const LONGEST: f32 = 1e8;
-    texels.abs().simd_lt(LONGEST).select(texels, splat(texels.simd, LONGEST))
+    const LARGEST: f32 = 1e16;
+    texels.abs().simd_lt(LARGEST).select(texels, splat(texels.simd, LARGEST))
 }

@@ -96,21 +96,23 @@ impl Layer {
         }
     }
 
-    /// Sixteen texels, in steps of [`Self::step`].
+    /// Sixteen texels, in steps of [`Self::step`]. Each field stays where it is in the word, which spares shifting it.
     #[inline(always)]
     pub(super) fn unpack_lanes<S: Simd>(self, texels: U<S>) -> V3<S> {
         if matches!(self, Self::Slopes | Self::ClampedSlopes) {
-            return V3::new(number(texels & 0xFFFF) - LEVEL, number(texels >> 16) - LEVEL, splat(texels.simd, 0.0));
+            return V3::new(as_float(texels & 0xFFFF) - LEVEL, as_float(texels >> 16) - LEVEL, splat(texels.simd, 0.0));
         }
-        let channels = V3::new(number(texels & CHANNEL), number((texels >> 10) & CHANNEL), number(texels >> 20));
+        let channels =
+            V3::new(as_float(texels & CHANNEL), as_float(texels & (CHANNEL << 10)), as_float(texels & (CHANNEL << 20)));
         if self == Self::Light { channels.times(channels) } else { channels }
     }
 
     /// What one step of [`Self::unpack_lanes`] is worth, in a picture of this size.
     pub(super) fn step(self, [width, height]: [f32; 2]) -> [f32; 3] {
+        let steps = [1.0 / FULL, 1.0 / (FULL * 1024.0), 1.0 / (FULL * 1024.0 * 1024.0)];
         match self {
-            Self::Colour | Self::Opacity => [1.0 / FULL; 3],
-            Self::Light => [1.0 / (FULL * FULL); 3],
+            Self::Colour | Self::Opacity => steps,
+            Self::Light => steps.map(|step| step * step),
             Self::Slopes | Self::ClampedSlopes => [width / (2.0 * STEEPEST), height / (2.0 * STEEPEST), 0.0],
         }
     }
@@ -118,10 +120,4 @@ impl Layer {
 
 fn brightness(&Rgba([red, green, blue, _]): &Rgba<u8>) -> f32 {
     (f32::from(red) + f32::from(green) + f32::from(blue)) / (3.0 * 255.0)
-}
-
-/// For values below 2³¹: only AVX-512 converts unsigned numbers in one step.
-#[inline(always)]
-pub(super) fn number<S: Simd>(value: U<S>) -> F<S> {
-    value.cast_signed().to_float()
 }

@@ -2,49 +2,12 @@
 
 mod footprint;
 mod layer;
+mod picture;
 mod pyramid;
 mod sample;
-
-use std::fmt;
-use std::sync::OnceLock;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use footprint::Footprint;
 pub(crate) use layer::Layer;
-use pyramid::Pyramid;
-
-use crate::simd::*;
-
-pub(crate) struct Texture {
-    image: image::RgbaImage,
-    /// Each is built on first use, since most pictures are read in only one way.
-    pyramids: [OnceLock<Pyramid>; Layer::COUNT],
-}
-
-impl Texture {
-    /// The picture has at least one pixel.
-    pub fn new(image: image::RgbaImage) -> Self {
-        Self { image, pyramids: Default::default() }
-    }
-
-    /// Whether red, green and blue are below `level` everywhere.
-    pub fn is_darker_than(&self, level: f32) -> bool {
-        self.image.pixels().all(|pixel| pixel.0[..3].iter().all(|&channel| f32::from(channel) < level * 255.0))
-    }
-
-    /// The mean of a layer over each of the chosen lanes' footprints. With `clamp` the edge goes on, where otherwise
-    /// the picture repeats.
-    #[inline(always)]
-    pub fn filtered<S: Simd>(&self, layer: Layer, footprint: &Footprint<S>, clamp: bool, lanes: u16) -> V3<S> {
-        let pyramid = self.pyramids[layer as usize].get_or_init(|| Pyramid::new(&self.image, layer));
-        sample::filtered(footprint.centre[0].simd, pyramid, footprint, clamp, lanes)
-    }
-}
-
-impl fmt::Debug for Texture {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Texture").field("size", &self.image.dimensions()).finish_non_exhaustive()
-    }
-}
-
-#[cfg(test)]
-mod tests;
+pub(crate) use picture::Texture;

@@ -6,31 +6,57 @@ use super::Layer;
 
 pub(super) struct Pyramid {
     pub layer: Layer,
-    /// Every level in turn, each from its bottom row up.
+    /// Every level in turn, each from its bottom row up. A border of one texel repeats the opposite edge, so that the
+    /// four texels round any point lie in two pairs.
     pub texels: Vec<u32>,
-    /// The first texel, the width and the height of each level, as rows for kernels to gather. Never empty.
-    pub levels: Vec<[u32; 4]>,
+    /// Never empty.
+    pub levels: Vec<MipLevel>,
+}
+
+pub(super) struct MipLevel {
+    /// In texels, without the border.
+    pub size: [f32; 2],
+    /// Its size over the full size.
+    pub scale: f32,
+    pub first: u32,
+    pub row_length: u32,
 }
 
 impl Pyramid {
     /// Built on one thread: the others may be waiting for it, and so cannot help.
     pub fn new(image: &RgbaImage, layer: Layer) -> Self {
-        let (mut width, mut height) = image.dimensions();
-        let mut pyramid = Self { layer, texels: layer.texels(image), levels: vec![[0, width, height, 0]] };
-        let mut first = 0;
-        while width > 1 || height > 1 {
-            let smaller = halved(layer, &pyramid.texels[first..], width as usize, height as usize);
-            (first, width, height) = (pyramid.texels.len(), (width / 2).max(1), (height / 2).max(1));
-            pyramid.levels.push([first as u32, width, height, 0]);
-            pyramid.texels.reserve_exact(smaller.len());
-            pyramid.texels.extend(smaller);
+        let mut pyramid = Self { layer, texels: Vec::new(), levels: Vec::new() };
+        let (mut width, mut height) = (image.width() as usize, image.height() as usize);
+        let mut level = layer.texels(image);
+        loop {
+            pyramid.push(&level, width, height);
+            if level.len() == 1 {
+                return pyramid;
+            }
+            level = halved(layer, &level, width, height);
+            (width, height) = ((width / 2).max(1), (height / 2).max(1));
         }
-        pyramid
+    }
+
+    fn push(&mut self, level: &[u32], width: usize, height: usize) {
+        self.levels.push(MipLevel {
+            size: [width as f32, height as f32],
+            scale: 1.0 / (1 << self.levels.len()) as f32,
+            first: self.texels.len() as u32,
+            row_length: width as u32 + 2,
+        });
+        self.texels.reserve_exact((width + 2) * (height + 2));
+        for y in [height - 1].into_iter().chain(0..height).chain([0]) {
+            let row = &level[y * width..][..width];
+            self.texels.push(row[width - 1]);
+            self.texels.extend_from_slice(row);
+            self.texels.push(row[0]);
+        }
     }
 
     /// The width and height at full size.
     pub fn size(&self) -> [f32; 2] {
-        [self.levels[0][1] as f32, self.levels[0][2] as f32]
+        self.levels[0].size
     }
 }
 

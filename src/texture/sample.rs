@@ -1,19 +1,18 @@
-//! Anisotropic filtering: a row of trilinear probes along a footprint's long axis (McCormack et al. 1999).
+//! Anisotropic filtering: a row of bilinear probes along a footprint's long axis (McCormack et al. 1999), in the level
+//! whose texels are about as large as the footprint is wide.
 
-use super::Footprint;
-use super::layer::number;
-use super::pyramid::Pyramid;
+use super::pyramid::{MipLevel, Pyramid};
+use super::{Footprint, Layer};
 use crate::simd::*;
 
 /// A footprint that is longer than this many times its width is blurred to fit.
 const MOST_PROBES: f32 = 8.0;
 
-/// A footprint this much longer than a whole number of probes is not worth another.
-const SPARE_LENGTH: f32 = 0.25;
+/// The share of the way from one level to the next in which both are read. As on graphics cards, it is the middle only.
+const BLEND_ZONE: f32 = 0.3;
 
 /// The mean over each footprint. A lane's result does not depend on the other lanes.
-#[simd]
-#[inline(never)]
+#[inline(always)]
 pub(super) fn filtered<S: Simd>(
     simd: S,
     pyramid: &Pyramid,
@@ -21,57 +20,103 @@ pub(super) fn filtered<S: Simd>(
     clamp: bool,
     lanes: u16,
 ) -> V3<S> {
-    let ([width, height], zero) = (pyramid.size(), splat(simd, 0.0));
-    let axes = footprint.axes([width, height]);
-    let probe_size = axes.short.max(axes.long * (1.0 / MOST_PROBES)).max(1.0);
-    let probes = (axes.long / probe_size - SPARE_LENGTH).ceil().max(1.0).min(MOST_PROBES);
-    let probes = mask(simd, lanes).select(probes, splat(simd, 1.0));
-    let (spacing, most) = (axes.long / probes, probes.reduce_max() as u32);
-    let stride = [axes.direction[0] * spacing * (1.0 / width), axes.direction[1] * spacing * (1.0 / height)];
+    let line = ProbeLine::new(simd, pyramid, footprint);
+    let mut sum = V3::zero(simd);
+    let mut waiting = mask(simd, lanes);
+    let mut index = waiting.select(line.level, splat(simd, f32::MAX)).reduce_min() as usize;
+    while let Some(level) = pyramid.levels.get(index) {
+        let weight = -(line.level - index as f32).abs() + 1.0;
+        let is_read = waiting & weight.simd_gt(0.0);
+        if is_read.any_true() {
+            let weight = is_read.select(weight, splat(simd, 0.0));
+            sum = sum + line.mean(simd, pyramid, level, weight, clamp);
+        }
+        waiting &= line.level.simd_gt(index as f32);
+        index = if waiting.any_true() { index + 1 } else { usize::MAX };
+    }
+    sum.times(V3::splat(simd, pyramid.layer.step(pyramid.size())))
+}
 
-    // The size's exponent is the finer of the two levels, and its mantissa the share of the coarser.
-    let finer = (probe_size.to_bits() >> 23) - 127;
-    let coarser_share = from_bits((probe_size.to_bits() & 0x007F_FFFF) | 1f32.to_bits()) - 1.0;
-    let levels = if bits(coarser_share.simd_gt(0.0)) & lanes == 0 { 1 } else { 2 };
+/// The long axes of sixteen footprints.
+struct ProbeLine<S: Simd> {
+    /// In texture coordinates: the middle, and the way from end to end.
+    centre: [F<S>; 2],
+    span: [F<S>; 2],
+    /// In the texels of the full size.
+    length: F<S>,
+    /// Its fraction is the share of the next coarser one.
+    level: F<S>,
+}
 
-    let mut sum = V3::new(zero, zero, zero);
-    for step in 0..levels {
-        let level = gather_columns(&pyramid.levels, finer + step);
-        let weight = if step == 0 { -coarser_share + 1.0 } else { coarser_share } / probes;
-        for probe in 0..most {
-            let along = fma(probes, -0.5, probe as f32 + 0.5);
-            let at = [fma(stride[0], along, footprint.centre[0]), fma(stride[1], along, footprint.centre[1])];
-            let weight = probes.simd_gt(probe as f32).select(weight, zero);
-            sum = bilinear(pyramid, &level, at, clamp).mul_add(weight, sum);
+impl<S: Simd> ProbeLine<S> {
+    #[inline(always)]
+    fn new(simd: S, pyramid: &Pyramid, footprint: &Footprint<S>) -> Self {
+        let [width, height] = pyramid.size();
+        let axes = footprint.axes([width, height]);
+        let length = rough_sqrt(axes.long_squared);
+
+        // A float's bits are nearly its logarithm.
+        let probe_area = axes.short_squared.max(axes.long_squared * MOST_PROBES.powi(-2)).max(1.0);
+        let octaves = as_float(probe_area.to_bits() - 1f32.to_bits()) * (0.5 / (1 << 23) as f32);
+        let coarser_share = fma(octaves - octaves.floor(), 1.0 / BLEND_ZONE, 0.5 - 0.5 / BLEND_ZONE).max(0.0).min(1.0);
+
+        let [u, v] = footprint.centre;
+        Self {
+            centre: [u.is_finite().select(u, splat(simd, 0.0)), v.is_finite().select(v, splat(simd, 0.0))],
+            span: [axes.direction[0] * (length * width.recip()), axes.direction[1] * (length * height.recip())],
+            length,
+            level: (octaves.floor() + coarser_share).min(pyramid.levels.len() as f32 - 1.0),
         }
     }
-    sum.times(V3::splat(simd, pyramid.layer.step([width, height])))
-}
 
-/// The blend of the four texels round a point, on each lane's level.
-#[inline(always)]
-fn bilinear<S: Simd>(pyramid: &Pyramid, &[first, width, height, _]: &[U<S>; 4], at: [F<S>; 2], clamp: bool) -> V3<S> {
-    let (columns, rightward) = neighbours(at[0], width, clamp);
-    let (rows, upward) = neighbours(at[1], height, clamp);
-    let mut blend = V3::splat(first.simd, [0.0; 3]);
-    for (row, share) in [(rows[0], -upward + 1.0), (rows[1], upward)] {
-        let start = first + row * width;
-        let left = pyramid.layer.unpack_lanes(gather(&pyramid.texels, start + columns[0]));
-        let right = pyramid.layer.unpack_lanes(gather(&pyramid.texels, start + columns[1]));
-        blend = (right - left).mul_add(rightward, left).mul_add(share, blend);
+    /// The mean of probes that lie about a texel of one level apart, times `weight`.
+    #[inline(always)]
+    fn mean(&self, simd: S, pyramid: &Pyramid, level: &MipLevel, weight: F<S>, clamp: bool) -> V3<S> {
+        let count = (self.length * level.scale).round_ties_even().max(1.0).min(MOST_PROBES);
+        let spacing = splat(simd, 1.0) / count;
+        let weight = weight * spacing;
+        let mut sum = V3::zero(simd);
+        let mut along = fma(spacing, 0.5, -0.5);
+        let mut left = weight.simd_gt(0.0).select(count, splat(simd, 0.0));
+        loop {
+            // Find the four texels round the probe.
+            let (column, rightward) = texel_before(fma(self.span[0], along, self.centre[0]), level.size[0], clamp);
+            let (row, upward) = texel_before(fma(self.span[1], along, self.centre[1]), level.size[1], clamp);
+            let first = row * level.row_length + column + level.first;
+            let texels = gather_quads(&pyramid.texels, first, level.row_length as usize);
+
+            // Add them, each by its share.
+            let weight = left.simd_gt(0.0).select(weight, splat(simd, 0.0));
+            let upper = weight * upward;
+            let lower = weight - upper;
+            let shares =
+                [fma(-lower, rightward, lower), lower * rightward, fma(-upper, rightward, upper), upper * rightward];
+            sum = match pyramid.layer {
+                Layer::Colour | Layer::Opacity => plus_texels(sum, Layer::Colour, &texels, &shares),
+                Layer::Light => plus_texels(sum, Layer::Light, &texels, &shares),
+                Layer::Slopes | Layer::ClampedSlopes => plus_texels(sum, Layer::Slopes, &texels, &shares),
+            };
+
+            along += spacing;
+            left -= 1.0;
+            if !left.simd_gt(0.0).any_true() {
+                return sum;
+            }
+        }
     }
-    blend
 }
 
-/// The two of `count` texels whose centres lie round a coordinate, and the share of the second.
 #[inline(always)]
-fn neighbours<S: Simd>(at: F<S>, count: U<S>, clamp: bool) -> ([U<S>; 2], F<S>) {
-    let (zero, last) = (splat(at.simd, 0.0), number(count) - 1.0);
-    let at = at.is_finite().select(at, zero);
-    let inside = if clamp { at.max(0.0).min(1.0) } else { at - at.floor() };
-    let position = fma(inside, number(count), -0.5);
-    let (before, after) = (position.floor(), position.floor() + 1.0);
-    let (before_first, after_last) = if clamp { (zero, last) } else { (last, zero) };
-    let (low, high) = (before.simd_lt(0.0).select(before_first, before), after.simd_gt(last).select(after_last, after));
-    ([low.to_int::<I<S>>().cast_unsigned(), high.to_int::<I<S>>().cast_unsigned()], position - before)
+fn plus_texels<S: Simd>(mut sum: V3<S>, layer: Layer, texels: &[U<S>; 4], shares: &[F<S>; 4]) -> V3<S> {
+    for (&texels, &share) in texels.iter().zip(shares) {
+        sum = layer.unpack_lanes(texels).mul_add(share, sum);
+    }
+    sum
+}
+
+/// Of `count` texels and their border, the last whose centre lies before a coordinate, and the share of the next.
+#[inline(always)]
+fn texel_before<S: Simd>(at: F<S>, count: f32, clamp: bool) -> (U<S>, F<S>) {
+    let position = if clamp { fma(at, count, 0.5).max(1.0).min(count) } else { fma(at - at.floor(), count, 0.5) };
+    (as_index(position), position - position.floor())
 }

@@ -1,6 +1,7 @@
 use image::{Rgba, RgbaImage};
 
 use super::*;
+use crate::simd::*;
 
 fn grey(width: u32, height: u32, level: impl Fn(u32, u32) -> u8) -> Texture {
     Texture::new(RgbaImage::from_fn(width, height, |x, y| Rgba([level(x, y), level(x, y), level(x, y), 255])))
@@ -12,7 +13,10 @@ fn read(texture: &Texture, layer: Layer, centre: [f32; 2], spans: [[f32; 2]; 2],
         .map(|level| {
             dispatch!(level, simd => {
                 let all = |pair: [f32; 2]| pair.map(|value| splat(simd, value));
-                texture.filtered(layer, &Footprint { centre: all(centre), spans: spans.map(all) }, clamp, 1).lane(0)
+                let product = |a: usize, b: usize| spans[0][a] * spans[0][b] + spans[1][a] * spans[1][b];
+                let squares = all([product(0, 0), product(1, 1)]);
+                let footprint = Footprint { centre: all(centre), squares, mixed: splat(simd, product(0, 1)) };
+                texture.filtered(simd, layer, &footprint, clamp, 1).lane(0)
             })
         })
         .collect();

@@ -2,14 +2,13 @@
 
 use nalgebra::Vector3;
 
-use super::surface::Arrival;
-use super::{Hits, Surface};
-use crate::mesh::{Corners, Row};
+use super::interaction::IncomingRays;
+use super::{Hits, Interaction};
+use crate::mesh::vector_of;
 use crate::simd::*;
-use crate::world::{Instance, World};
+use crate::world::{Form, Instance, World};
 
-/// A triangle with one normal, in render space. All of Möller–Trumbore's distance but two dot products is the same for
-/// every ray, and with one normal the barycentrics are not needed.
+/// A triangle with one normal, in render space. A ray that is known to hit it needs only the distance to its plane.
 #[derive(Clone, Copy)]
 pub(super) struct Facet {
     face: [f32; 3],
@@ -18,77 +17,79 @@ pub(super) struct Facet {
     height: f32,
     rounding: f32,
     material: u32,
+    form: Form,
 }
 
 impl Facet {
     fn new(world: &World, instance: &Instance, triangle: usize) -> Option<Self> {
-        let (geometry, to_object) = (&instance.mesh.geometry, &instance.object_from_render);
-        let rows = |rows: &[Row], at: &Corners| {
-            let row = |corner: usize| Vector3::from_row_slice(&rows[at[corner] as usize][..3]).cast::<f64>();
-            (row(0), row(1), row(2))
-        };
-        let shading = match instance.mesh.normals().filter(|_| world.assets.style.smooth) {
-            Some((normals, indices)) => Some(rows(normals, &indices[triangle])).filter(|(a, b, c)| a == b && b == c)?.0,
-            None => Vector3::zeros(),
-        };
+        let geometry = &instance.mesh.geometry;
+        let to_object = &instance.object_from_render;
         let to_render = |normal: Vector3<f64>| {
             Vector3::from_fn(|axis, _| (0..3).map(|row| f64::from(to_object.0[row][axis]) * normal[row]).sum::<f64>())
         };
-        let (a, b, c) = rows(&geometry.positions, &geometry.triangles[triangle]);
-        let normal = (b - a).cross(&(c - a));
-        let (face, height) = (to_render(normal), normal.dot(&(a - Vector3::from(to_object.translation()).cast())));
-        let to_unit = Some(1.0 / face.norm()).filter(|factor| factor.is_finite())?;
-        let (face, smooth) = (face * to_unit, to_render(shading).try_normalize(0.0));
+
+        // Its corners must agree on their normal.
+        let shading_normal = match geometry.normals.as_ref().filter(|_| world.style.smooth) {
+            Some(normals) => {
+                let [a, b, c] = geometry.values_at(normals, triangle).map(vector_of);
+                (a == b && b == c).then(|| to_render(a).try_normalize(0.0))?
+            }
+            None => None,
+        };
+
+        // Find its plane.
+        let [a, b, c] = geometry.corners_of(triangle);
+        let own_normal = (b - a).cross(&(c - a));
+        let to_unit = Some(1.0 / to_render(own_normal).norm()).filter(|factor| factor.is_finite())?;
+        let face = to_render(own_normal) * to_unit;
+        let eye = Vector3::from(to_object.translation()).cast();
         Some(Self {
             face: face.cast().into(),
-            normal: smooth.map_or(face, |normal| normal * normal.dot(&face).signum()).cast().into(),
-            height: (height * to_unit) as f32,
+            normal: shading_normal.map_or(face, |normal| normal * normal.dot(&face).signum()).cast().into(),
+            height: (own_normal.dot(&(a - eye)) * to_unit) as f32,
             rounding: instance.rounding[0] * a.amax().max(b.amax()).max(c.amax()) as f32 + instance.rounding[1],
-            material: instance.material + if instance.has_slots { geometry.triangles[triangle][3] } else { 0 },
+            material: instance.item.material
+                + if instance.item.has_slots { geometry.triangles[triangle][3] } else { 0 },
+            form: instance.form,
         })
     }
 
     #[inline(always)]
-    pub fn surface<S: Simd>(&self, instance: &Instance, rays: &Arrival<S>) -> Surface<S> {
+    pub fn meet<S: Simd>(&self, rays: &IncomingRays<S>) -> Interaction<S> {
         let simd = rays.direction.x.simd;
-        let (face, height) = (V3::splat(simd, self.face), splat(simd, self.height));
+        let face = V3::splat(simd, self.face);
+        let height = splat(simd, self.height);
         let approach = face.dot(rays.direction);
         let (gap, side) = match rays.origin {
             Some(origin) => (height - face.dot(origin), -approach),
             None => (height, -height),
         };
-        let surface = rays.surface(
-            gap / approach,
-            face.times_sign(side),
-            splat(simd, self.rounding),
-            side.simd_gt(0.0),
-            instance,
-        );
-        Surface {
+        let rounding = splat(simd, self.rounding);
+        Interaction {
             normal: V3::splat(simd, self.normal).times_sign(side),
             material: U::splat(simd, self.material),
-            ..surface
+            ..rays.meet(gap / approach, face.times_sign(side), rounding, side.simd_gt(0.0), self.form)
         }
     }
 }
 
 /// The triangles that were met lately: floors and walls fill thousands of packets. Valid for one [`World`].
-pub(crate) struct Facets([((u32, u32), Option<Facet>); 32]);
+pub(super) struct FacetCache([([u32; 2], Option<Facet>); 32]);
 
-impl Default for Facets {
+impl Default for FacetCache {
     fn default() -> Self {
-        Self([((Hits::NO_INSTANCE, 0), None); 32])
+        Self([([Hits::NO_INSTANCE, 0], None); 32])
     }
 }
 
-impl Facets {
+impl FacetCache {
     /// `None` if the triangle's normal varies.
     #[inline(always)]
-    pub(super) fn get(&mut self, world: &World, instance: u32, triangle: u32) -> Option<&Facet> {
+    pub fn get(&mut self, world: &World, instance: u32, triangle: u32) -> Option<&Facet> {
         let (key, facet) = &mut self.0[instance.wrapping_add(triangle.wrapping_mul(7)) as usize % 32];
-        if *key != (instance, triangle) {
-            (*key, *facet) =
-                ((instance, triangle), Facet::new(world, &world.instances[instance as usize], triangle as usize));
+        if *key != [instance, triangle] {
+            *key = [instance, triangle];
+            *facet = Facet::new(world, world.instance(instance), triangle as usize);
         }
         facet.as_ref()
     }

@@ -1,6 +1,6 @@
 //! The ray–triangle test.
 
-use super::Rays;
+use super::RayPacket;
 use crate::simd::*;
 
 /// What Möller–Trumbore finds for sixteen rays, each with its own triangle. What goes unused costs nothing.
@@ -27,21 +27,28 @@ impl<S: Simd> Crossing<S> {
     }
 }
 
-/// Möller–Trumbore, arranged so that it cannot leak.
+/// Möller and Trumbore's test (1997), with its triple products arranged so that it cannot leak.
 ///
-/// The textbook form finds two barycentrics by triple products, and the third by subtraction, so triangles on one edge
-/// round differently and some rays pass between them. Here each edge has its own triple product, written so that its
-/// two triangles get exactly opposite values, and a slack the size of its rounding closes the gaps at vertices.
+/// Their form finds two barycentrics by triple products, and the third by subtraction, so triangles on one edge round
+/// differently and some rays pass between them. Here each edge has its own triple product, as in the Plücker test of
+/// Embree's robust mode: (b − a) × (b + a), with the corners taken from the ray's origin, has exactly opposite values in
+/// the edge's two triangles. A slack the size of its rounding closes the gaps at vertices.
 #[inline(always)]
-pub(crate) fn moller_trumbore<S: Simd>(rays: &Rays<S>, [a, b, c]: &[V3<S>; 3]) -> Crossing<S> {
+pub(crate) fn moller_trumbore<S: Simd>(rays: &RayPacket<S>, [a, b, c]: &[V3<S>; 3]) -> Crossing<S> {
     const SLACK: f32 = 4.0 * f32::EPSILON;
-    let (direction, normal) = (rays.direction, (*b - *a).cross(*c - *a));
+    let direction = rays.direction;
+
+    // The determinant, up to its sign.
+    let normal = (*b - *a).cross(*c - *a);
+    let approach = normal.dot(direction);
+
+    // Each corner's weight is the volume between the ray and the opposite edge.
     let (a, b, c) = (*a - rays.origin, *b - rays.origin, *c - rays.origin);
     let edges = [(c - b).cross(c + b), (a - c).cross(a + c), (b - a).cross(b + a)];
-    let approach = normal.dot(direction);
     let weights = V3::new(edges[0].dot(direction), edges[1].dot(direction), edges[2].dot(direction));
     let weights = weights.times_sign(-approach);
 
+    // The ray is inside if no weight is below 0 by more than its rounding, and it does not lie in the plane.
     let spread = direction.abs() * splat(approach.simd, SLACK);
     let slack = V3::new(edges[0].abs().dot(spread), edges[1].abs().dot(spread), edges[2].abs().dot(spread));
     let inside = (weights + slack).smallest().simd_ge(0.0) & approach.abs().simd_gt(normal.abs().dot(spread));
@@ -59,7 +66,7 @@ mod tests {
     /// Whether the ray meets the triangle, and its distance and barycentrics.
     fn meet(level: Level, direction: Vector, corners: [Vector; 3]) -> (bool, f32, [f32; 3]) {
         dispatch!(level, simd => {
-            let rays = Rays::from_eye(V3::splat(simd, direction));
+            let rays = RayPacket::from_eye(V3::splat(simd, direction));
             let crossing = moller_trumbore(&rays, &corners.map(|corner| V3::splat(simd, corner)));
             (crossing.inside.any_true(), crossing.distance[0], crossing.barycentrics().lane(0))
         })

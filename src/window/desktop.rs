@@ -70,7 +70,7 @@ impl Window {
 
     /// Until the user quits. Pictures are drawn on `pool`.
     pub fn run(mut self, mut editor: Editor, pool: ThreadPool) -> Result<(), minifb::Error> {
-        let worker = Worker::start(pool, editor.store());
+        let worker = Worker::start(pool);
         let (mut last_turn, mut last_stir) = (Instant::now(), Instant::now());
         while !editor.has_quit() {
             let now = Instant::now();

@@ -8,11 +8,12 @@ use std::sync::Arc;
 
 use super::history::History;
 use super::loading::{Loaded, Reloader, Setup};
+use crate::api::Scene;
 use crate::formats::{Change, Content, rewrite};
-use crate::open::{OpenError, Source};
+use crate::formats::{OpenError, Source};
 use crate::output::replace_file;
 use crate::render::Settings;
-use crate::scene::{Item, Pose, Scene};
+use crate::scene::{Description, Item, Pose};
 
 pub(crate) struct Document {
     pub(super) setup: Arc<Setup>,
@@ -70,6 +71,10 @@ impl Document {
         &self.scene
     }
 
+    pub fn description(&self) -> &Description {
+        self.scene.description()
+    }
+
     /// As the flags give them.
     pub fn settings(&self) -> &Settings {
         &self.setup.settings
@@ -94,9 +99,9 @@ impl Document {
 
     fn stage(&mut self) {
         self.shown.0 = self.shown.0.min(self.position().1.saturating_sub(1));
-        let settings = Settings { size: self.shown.1, ..self.settings().clone() };
-        let mut scene = self.source.scene(self.shown.0, &self.setup.staging, &settings).into_owned();
-        self.changes.iter().for_each(|(&line, change)| scene.set_pose(line, &change.after));
+        let size = self.shown.1.unwrap_or(Settings::DEFAULT_SIZE);
+        let mut scene = Scene::of(self.source.scene(self.shown.0, &self.setup.staging, size));
+        self.changes.iter().for_each(|(&line, change)| give_pose(&mut scene, line, &change.after));
         self.scene = Arc::new(scene);
     }
 
@@ -120,8 +125,8 @@ impl Document {
     }
 
     pub(super) fn edit(&mut self, item: Item, after: Pose, continues: bool) {
-        let (line, before) = (self.scene.line_of(item), self.scene.pose(item));
-        let change = Change { before, after: after.clone() };
+        let line = self.description().line_of(item);
+        let change = Change { before: self.description().pose(item), after: after.clone() };
         self.changes.entry(line).or_insert_with(|| change.clone());
         self.history.record(line, change, continues);
         self.set_pose(line, after);
@@ -137,9 +142,9 @@ impl Document {
     }
 
     fn set_pose(&mut self, line: usize, pose: Pose) -> usize {
-        // Always a new scene, which is how the renderer knows of the edit.
+        // Always a new snapshot, which is how the worker knows of the edit.
         let mut scene = Scene::clone(&self.scene);
-        scene.set_pose(line, &pose);
+        give_pose(&mut scene, line, &pose);
         self.scene = Arc::new(scene);
         self.changes.entry(line).and_modify(|change| change.after = pose);
         self.warned_of = None;
@@ -200,6 +205,23 @@ impl Document {
         self.stage();
         true
     }
+}
+
+/// Does nothing if the line has no item of that kind, as when its mesh has gone missing.
+fn give_pose(scene: &mut Scene, line: usize, pose: &Pose) {
+    fn with_one<T: Copy, Part: From<T>>(all: &[T], index: usize, new: T) -> Vec<Part> {
+        all.iter().enumerate().map(|(at, &old)| if at == index { new } else { old }.into()).collect()
+    }
+    let old = scene.description();
+    // The editor has checked the numbers.
+    _ = match (old.item_on_line(line), pose) {
+        (Some(Item::Object(index)), _) => {
+            pose.given_to(&old.objects[index]).map_or(Ok(()), |object| scene.set_object(index, object.into()))
+        }
+        (Some(Item::Light(index)), Pose::Light(light)) => scene.set_lights(with_one(&old.lights, index, *light)),
+        (Some(Item::Camera(index)), Pose::Camera(camera)) => scene.set_cameras(with_one(&old.cameras, index, *camera)),
+        _ => Ok(()),
+    };
 }
 
 /// Whole or not at all, through any link, and with the permissions that the file has.

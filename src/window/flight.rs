@@ -1,13 +1,14 @@
 //! A camera's flight through the window's own frames, with no display, for timing them.
 
 use std::f64::consts::TAU;
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::action::Gesture;
 use super::canvas::Canvas;
-use super::easel::{Easel, Kit};
 use super::editor::Editor;
 use super::overlay::compose;
+use super::preview::Previewer;
 use crate::render::RenderError;
 use crate::scene::Vector;
 
@@ -25,11 +26,13 @@ pub(crate) struct FlightFrame {
 
 /// Starts at rest, as the window does. It draws on the current thread pool.
 pub(crate) fn fly_through(mut editor: Editor, frames: u32) -> Result<Vec<FlightFrame>, RenderError> {
-    let (first, mut kit, mut canvas) = (editor.order(), Kit::new(editor.store()), Canvas::default());
-    let (mut easel, width) = (Easel::new(&first, &mut kit)?, f64::from(first.size.0));
+    let first = editor.order();
+    let width = f64::from(first.size.0);
+    let mut canvas = Canvas::default();
     canvas.resize(first.size);
-    let draft = easel.glance(&first)?;
-    easel.improve(&draft, &|| false)?;
+    let mut previewer = Previewer::default();
+    let draft = previewer.glance(&first)?;
+    previewer.improve(&draft, &mut first.drawing()?, &|_| ControlFlow::Continue(()))?;
     editor.gesture(Gesture::Grab([0.0; 2]));
 
     let place = |frame: u32| {
@@ -40,7 +43,7 @@ pub(crate) fn fly_through(mut editor: Editor, frames: u32) -> Result<Vec<FlightF
         let (started, from, to) = (Instant::now(), place(frame), place(frame + 1));
         editor.gesture(Gesture::Orbit([to.0 - from.0, 0.0]));
         editor.fly(Vector::z() * (to.1 - from.1).signum(), Duration::from_secs_f64((to.1 - from.1).abs()));
-        let picture = easel.glance(&editor.order())?;
+        let picture = previewer.glance(&editor.order())?;
         let resolution = f64::from(picture.image.width) / width;
         editor.receive(Ok(picture));
         compose(&mut canvas, editor.picture(), &editor.captions());

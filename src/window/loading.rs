@@ -7,7 +7,7 @@ use std::thread::{self, JoinHandle};
 
 use super::watch::{Stamp, Watch};
 use crate::formats::{Content, Reading};
-use crate::open::{OpenError, Source};
+use crate::formats::{OpenError, Source};
 use crate::render::Settings;
 use crate::scene::Staging;
 

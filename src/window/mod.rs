@@ -8,7 +8,6 @@ mod action;
 mod canvas;
 mod desktop;
 mod document;
-mod easel;
 mod editor;
 mod flight;
 mod history;
@@ -19,6 +18,7 @@ mod outline;
 mod overlay;
 mod pacing;
 mod pointer;
+mod preview;
 mod screen;
 mod snapshot;
 #[cfg(test)]

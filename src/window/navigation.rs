@@ -4,12 +4,14 @@ use std::f64::consts::TAU;
 
 use nalgebra::{Matrix4, Rotation3, Vector4};
 
-use crate::scene::{Bounds, Camera, Direction, Point, Vector, frame_facing};
+use crate::scene::{Bounds, Camera, Direction, Point, Projection, Vector, frame_facing};
 
 /// Orbiting stops just short of straight up or down, where the picture would flip.
 const STEEPEST: f64 = 89.9;
 /// What one notch of the wheel leaves of the distance.
 const ZOOM: f64 = 0.85;
+/// With parallel rays, a flight narrows the view as it would one that is this wide at a distance of 1.
+const FLOWN_SPAN: f64 = 0.5;
 /// Far enough for any scene that a file can describe, and near enough for sums of squares.
 const FARTHEST: f64 = 1e17;
 
@@ -57,9 +59,11 @@ impl Viewpoint {
     /// `by` is right, up and forward, where up is the world's.
     pub fn flown(&self, by: Vector) -> Camera {
         let across = self.axes()[0] * by.x + Vector::y() * by.y;
-        match self.camera.parallel_depth() {
-            Some(depth) => narrowed(shifted(self.camera, across), (-by.z / depth).exp()),
-            None => shifted(self.camera, across + *self.camera.forward * by.z),
+        match self.camera.projection {
+            Projection::Orthographic { span, .. } => {
+                narrowed(shifted(self.camera, across), (-by.z / span * FLOWN_SPAN).clamp(-1.0, 1.0).exp())
+            }
+            _ => shifted(self.camera, across + *self.camera.forward * by.z),
         }
     }
 
@@ -70,11 +74,9 @@ impl Viewpoint {
         let pitch = (elevation - down * per_pixel).clamp(-steepest, steepest) - elevation;
         let yaw = if camera.mirrored { across } else { -across } * per_pixel;
         let rotation = Rotation3::new(Vector::y() * yaw) * Rotation3::new(frame_facing(&camera.forward).0 * pitch);
-        let turned = |point: Point| pivot + rotation * (point - pivot);
         Camera {
-            position: turned(camera.position),
+            position: pivot + rotation * (camera.position - pivot),
             forward: Direction::new_normalize(rotation * *camera.forward),
-            parallel_at: camera.parallel_at.map(turned),
             ..camera
         }
     }
@@ -87,38 +89,37 @@ impl Viewpoint {
 
     /// Comes nearer to what lies at `depth`, and never reaches it.
     pub fn zoomed(&self, depth: f64, notches: f64) -> Camera {
-        match self.camera.parallel_depth() {
-            Some(_) => narrowed(self.camera, ZOOM.powf(notches)),
-            None => shifted(self.camera, *self.camera.forward * depth * (1.0 - ZOOM.powf(notches))),
+        match self.camera.projection {
+            Projection::Orthographic { .. } => narrowed(self.camera, ZOOM.powf(notches)),
+            _ => shifted(self.camera, *self.camera.forward * depth * (1.0 - ZOOM.powf(notches))),
         }
     }
 
     /// Looks the same way, from where the ball round `bounds` just fits. `least` is the radius of a mere point.
     pub fn framing(&self, bounds: &Bounds, least: f64) -> Camera {
-        let radius = Some(bounds.reach().norm()).filter(|&radius| radius > 0.0).unwrap_or(least);
-        let perspective = Self { camera: Camera { parallel_at: None, ..self.camera }, ..*self }.projection();
-        let zoom = perspective[(0, 0)].abs().max(perspective[(1, 1)]);
-        Camera {
-            position: bounds.centre() - *self.camera.forward * radius * zoom.hypot(1.0),
-            parallel_at: self.camera.parallel_at.map(|_| bounds.centre()),
-            ..self.camera
+        let radius = Some(bounds.half_size().norm()).filter(|&radius| radius > 0.0).unwrap_or(least);
+        let projection = self.projection();
+        let zoom = projection[(0, 0)].abs().max(projection[(1, 1)]);
+        let from =
+            |distance: f64| Camera { position: bounds.centre() - *self.camera.forward * distance, ..self.camera };
+        match self.camera.projection {
+            Projection::Orthographic { .. } => narrowed(from(2.0 * radius / FLOWN_SPAN), radius * zoom),
+            _ => from(radius * zoom.hypot(1.0)),
         }
     }
 }
 
 fn shifted(camera: Camera, by: Vector) -> Camera {
     let position = camera.position + by;
-    if position.coords.norm() < FARTHEST {
-        Camera { position, parallel_at: camera.parallel_at.map(|point| point + by), ..camera }
-    } else {
-        camera
-    }
+    if position.coords.norm() < FARTHEST { Camera { position, ..camera } } else { camera }
 }
 
 /// Without perspective, coming nearer would only cut into the model.
-fn narrowed(camera: Camera, factor: f64) -> Camera {
-    let fov = 2.0 * ((camera.fov.to_radians() / 2.0).tan() * factor).atan().to_degrees();
-    Camera { fov: fov.clamp(0.01, 170.0), ..camera }
+fn narrowed(mut camera: Camera, factor: f64) -> Camera {
+    if let Projection::Orthographic { span, .. } = &mut camera.projection {
+        *span = (*span * factor).clamp(FARTHEST.recip(), FARTHEST);
+    }
+    camera
 }
 
 #[cfg(test)]
@@ -132,7 +133,8 @@ mod tests {
             Camera::new((*forward * -10.0).into(), forward, 70.0)
         };
         let plain = toward(1.0, -0.5, -2.0);
-        let parallel = Camera { parallel_at: Some(Point::origin()), ..plain };
+        let projection = Projection::Orthographic { span: 14.0, across: crate::scene::Axis::Width, aspect: None };
+        let parallel = Camera { projection, ..plain };
         [plain, Camera { mirrored: true, ..plain }, toward(0.0, -1.0, 0.0), parallel]
             .map(|camera| Viewpoint { camera, size: (800, 600) })
     }

@@ -1,43 +1,45 @@
-//! The outline of the selected object, found in a picture of it in white on black.
+//! The outline of the selected object, found among the ids of a picture.
 
-use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use crate::film::Image;
-use crate::render::{Mode, RenderError, Renderer, Settings};
-use crate::scene::{Ambient, Camera, Material, Object, Scene};
-use crate::world::MeshStore;
+use crate::api::Scene;
+use crate::film::{Image, Output};
+use crate::render::{Mode, RenderError, Settings};
+use crate::scene::{Camera, Description, Shape};
 
-/// The pixels at the edge of an object, in a picture of the size that `settings` give. A bounded object is outlined
-/// whole, whatever hides it. A plane has no edge but where other things cut it.
-pub(super) fn outline(
-    (scene, selected): (&Scene, usize),
-    camera: &Camera,
-    settings: &Settings,
-    store: &mut MeshStore,
-) -> Result<Vec<[u32; 2]>, RenderError> {
-    let painted = |index: usize| {
-        let material = Some(Material::coloured([f32::from(index == selected); 3]));
-        Object { material, ..scene.objects[index].clone() }
-    };
-    let is_bounded = scene.objects[selected].shape.bounds().is_some();
-    let stencil = Scene {
-        ambient: Ambient { ratio: 1.0, colour: [1.0; 3] },
-        cameras: vec![*camera],
-        objects: if is_bounded { selected..selected + 1 } else { 0..scene.objects.len() }.map(painted).collect(),
-        ..Scene::default()
-    };
-    let Settings { size, shading, segments, cull_backfaces, .. } = *settings;
-    let settings = Settings { size, shading, segments, cull_backfaces, ..Settings::default() };
-    let (renderer, mut image) =
-        (Renderer::reusing(&stencil, &settings.mode(Mode::Raster).samples(1), store)?, Image::default());
-    renderer.draw(camera, &mut image, &|_| ControlFlow::Continue(()))?;
-    *store = renderer.store();
-    Ok(edges(&image))
+/// A bounded object is outlined whole, whatever hides it. A plane has no edge but where other things cut it.
+pub(super) struct Outliner {
+    of: (Arc<Scene>, usize),
+    /// What is drawn, and the object's id there.
+    stencil: Scene,
+    id: u32,
 }
 
-/// The pixels that differ from the next to the right or below.
-fn edges(image: &Image) -> Vec<[u32; 2]> {
-    let rows: Vec<_> = image.rgb.as_chunks::<3>().0.chunks(image.width as usize).collect();
+impl Outliner {
+    pub fn new(scene: &Arc<Scene>, selected: usize) -> Self {
+        let object = &scene.description().objects[selected];
+        let (stencil, index) = match object.shape {
+            Shape::Plane { .. } => (Scene::clone(scene), selected),
+            _ => (Scene::of(Description { objects: vec![object.clone()], ..Description::default() }), 0),
+        };
+        Self { of: (Arc::clone(scene), selected), stencil, id: index as u32 + 1 }
+    }
+
+    pub fn is_for(&self, scene: &Arc<Scene>, selected: usize) -> bool {
+        Arc::ptr_eq(&self.of.0, scene) && self.of.1 == selected
+    }
+
+    /// The pixels at the object's edge, in a picture of the size that `settings` give.
+    pub fn outline(&self, camera: &Camera, settings: Settings) -> Result<Vec<[u32; 2]>, RenderError> {
+        let image = self.stencil.render(&(*camera).into(), &settings.mode(Mode::Raster).outputs(&[Output::Ids]))?;
+        Ok(edges(&image, self.id))
+    }
+}
+
+/// The pixels that have the id while the next to the right or below has not, or the other way round.
+fn edges(image: &Image, id: u32) -> Vec<[u32; 2]> {
+    let rows: Vec<_> = image.ids().chunks(image.width() as usize).collect();
+    let differ = |one: u32, other: u32| (one == id) != (other == id);
     let mut edges = Vec::new();
     for (y, row) in rows.iter().enumerate() {
         let below = rows.get(y + 1).unwrap_or(row);
@@ -45,7 +47,7 @@ fn edges(image: &Image) -> Vec<[u32; 2]> {
             continue;
         }
         let is_at_edge =
-            |&x: &usize| row[x][0] != below[x][0] || row.get(x + 1).is_some_and(|next| next[0] != row[x][0]);
+            |&x: &usize| differ(row[x], below[x]) || row.get(x + 1).is_some_and(|&next| differ(row[x], next));
         edges.extend((0..row.len()).filter(is_at_edge).map(|x| [x as u32, y as u32]));
     }
     edges

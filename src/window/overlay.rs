@@ -1,7 +1,7 @@
 //! What is drawn over the picture: the selection, the status, messages and help.
 
 use super::canvas::{Canvas, GLYPH_WIDTH};
-use super::easel::Picture;
+use super::preview::Picture;
 
 const LINE: i32 = 18;
 const PADDING: i32 = 6;

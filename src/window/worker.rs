@@ -1,5 +1,6 @@
 //! The thread that draws, so that input never waits for a picture. It sleeps once its picture is finished.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -8,10 +9,9 @@ use std::time::Duration;
 
 use rayon::ThreadPool;
 
-use super::easel::{Easel, Kit, Order, Picture, Progress};
 use super::pacing::Pacer;
+use super::preview::{Order, Picture, Previewer, Progress};
 use crate::render::RenderError;
-use crate::world::MeshStore;
 
 /// A view that has stood this long is at rest. It spans the gap between the repeats of a held key.
 const REST: Duration = Duration::from_millis(60);
@@ -25,10 +25,10 @@ pub(super) struct Worker {
 
 impl Worker {
     /// The pool is for drawing alone, so that neither a frame nor the reading of a file waits for the other.
-    pub fn start(pool: ThreadPool, store: MeshStore) -> Self {
+    pub fn start(pool: ThreadPool) -> Self {
         let ((orders, inbox), (outbox, pictures), waiting) = (mpsc::channel(), mpsc::channel(), Arc::default());
         let desk = Desk { inbox, outbox, waiting: Arc::clone(&waiting) };
-        thread::spawn(move || pool.install(move || desk.work(Kit::new(store))));
+        thread::spawn(move || pool.install(move || desk.work()));
         Self { orders, waiting, pictures }
     }
 
@@ -53,23 +53,27 @@ struct Desk {
 }
 
 impl Desk {
-    fn work(self, mut kit: Kit) {
+    fn work(self) {
+        let mut previewer = Previewer::default();
         let mut next = self.newest(Duration::MAX).ok();
         while let Some(order) = next {
-            next = self.serve(&order, &mut kit).unwrap_or_else(|error| {
+            next = self.serve(&order, &mut previewer).unwrap_or_else(|error| {
                 _ = self.outbox.send(Err(error));
                 self.newest(Duration::MAX).ok()
             });
             if next.as_ref().is_some_and(|next| next.settings != order.settings) {
-                kit.pacer = Pacer::default();
+                previewer.pacer = Pacer::default();
             }
         }
     }
 
-    /// Draws until an order needs another renderer, and gives that order. `None` when the window has gone.
-    fn serve(&self, first: &Order, kit: &mut Kit) -> Result<Option<Order>, RenderError> {
-        let (mut easel, waiting) = (Easel::new(first, kit)?, &*self.waiting);
-        let mut picture = easel.glance(first)?;
+    /// Draws until an order asks for other pixels, and gives that order. `None` when the window has gone.
+    fn serve(&self, first: &Order, previewer: &mut Previewer) -> Result<Option<Order>, RenderError> {
+        let waiting = &*self.waiting;
+        let go_on =
+            |_| if waiting.load(Ordering::Relaxed) > 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        let mut picture = previewer.glance(first)?;
+        let mut drawing = first.drawing()?;
         loop {
             _ = self.outbox.send(Ok(picture.clone()));
             picture = loop {
@@ -79,15 +83,13 @@ impl Desk {
                     Progress::Finished => Duration::MAX,
                 };
                 match self.newest(patience) {
-                    Ok(order) if !order.shares_renderer(first) => return Ok(Some(order)),
-                    Ok(order) if order.shares_pixels(&picture.order) => break easel.reselect(picture, order)?,
-                    Ok(order) => break easel.glance(&order)?,
+                    Ok(order) if order.shares_pixels(first) => break previewer.reselect(picture, order)?,
+                    Ok(order) => return Ok(Some(order)),
                     Err(RecvTimeoutError::Disconnected) => return Ok(None),
-                    Err(RecvTimeoutError::Timeout) => {
-                        if let Some(better) = easel.improve(&picture, &|| waiting.load(Ordering::Relaxed) > 0)? {
-                            break better;
-                        }
-                    }
+                    Err(RecvTimeoutError::Timeout) => match previewer.improve(&picture, &mut drawing, &go_on) {
+                        Err(RenderError::Cancelled) => {}
+                        better => break better?,
+                    },
                 }
             };
         }

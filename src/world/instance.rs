@@ -1,41 +1,35 @@
 //! A mesh at a place.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
-use nalgebra::Vector3;
+use once_cell::race::OnceBox;
 
-use crate::mesh::{Mesh, Round, Solid};
-use crate::scene::Trs;
+use super::{EyeSide, PlacedSolid, UvFrame};
+use crate::mesh::{Round, Row, TriangleMesh};
+use crate::prepared::Item;
+use crate::scene::Transform;
 use crate::simd::Affine;
 
+/// Surfaces whose distances differ by less than this share coincide. A rule then says which shows; otherwise rounding
+/// would choose, differently for each pixel.
+pub(crate) const COINCIDENT: f32 = 2e-6;
+
 pub(crate) enum MeshRef<'a> {
-    Shared(&'a Mesh),
-    /// Refined for this view.
-    Private(Box<Mesh>),
+    Borrowed(&'a TriangleMesh),
+    Owned(Arc<TriangleMesh>),
 }
 
 impl Deref for MeshRef<'_> {
-    type Target = Mesh;
+    type Target = TriangleMesh;
 
     #[inline(always)]
-    fn deref(&self) -> &Mesh {
+    fn deref(&self) -> &TriangleMesh {
         match self {
-            Self::Shared(mesh) => mesh,
-            Self::Private(mesh) => mesh,
+            Self::Borrowed(mesh) => mesh,
+            Self::Owned(mesh) => mesh,
         }
     }
-}
-
-/// How an instance casts shadows.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Caster {
-    Nothing,
-    /// By the triangles that the camera sees.
-    Triangles,
-    /// By a far finer mesh of the same solid, since a shadow may be magnified.
-    Solid(SolidCaster),
-    /// It lets some light through, which only traced rays can find out.
-    Translucent,
 }
 
 /// What is known of an instance's shape.
@@ -47,118 +41,96 @@ pub(crate) enum Form {
     Flat,
 }
 
-/// A point closer to a solid's surface than this many radii lies on it.
-pub(super) const ON_THE_SURFACE: f64 = 1e-7;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct SolidCaster {
-    pub solid: Solid,
-    /// From the unit solid to render space.
-    pub placement: Trs,
-    pub unit_from_render: Affine,
-}
-
-impl SolidCaster {
-    pub fn new(solid: Solid, placement: Trs) -> Self {
-        Self { solid, placement, unit_from_render: Affine::new(&placement.inverse_matrix()) }
-    }
-
-    /// How far a point lies outside the solid, roughly, in radii. Negative inside.
-    pub fn clearance(&self, point: &Vector3<f64>) -> f64 {
-        self.solid.clearance(&self.placement.to_object(point))
-    }
+/// What ties the pieces of vast triangles to the instance that they were cut from.
+pub(crate) struct Pieces {
+    pub whole: u32,
+    /// The barycentrics of each vertex in the triangle that it was cut from.
+    pub barycentrics: Vec<Row>,
 }
 
 pub(crate) struct Instance<'a> {
     pub mesh: MeshRef<'a>,
+    /// The children of the mesh's root that belong to it.
+    pub roots: u16,
+    /// Those of them whose triangles stop all light, and those that let some through.
+    pub opaque_roots: u16,
+    pub translucent_roots: u16,
     pub render_from_object: Affine,
     pub object_from_render: Affine,
     /// The largest factor of the scale.
     pub scale: f32,
     /// How far rounding may move a vertex in render space: this times its largest coordinate, plus that.
     pub rounding: [f32; 2],
-    /// The scale turns the mesh inside out.
+    /// The matrix turns the mesh inside out.
     pub mirrored: bool,
-    /// The scale changes the lengths of the mesh's normals unevenly.
+    /// The matrix changes the lengths of the mesh's normals unevenly.
     pub stretches_normals: bool,
-    /// It is a solid with too many triangles to see.
-    pub is_round: bool,
-    /// Its index among the scene's objects, or `None` for the mesh of all the loose triangles.
-    pub object: Option<u32>,
-    /// The index of the first material.
-    pub material: u32,
-    /// Each triangle's slot is added to `material`.
-    pub has_slots: bool,
     /// The camera cannot see the backs of the triangles, or is to look through them.
     pub fronts_only: bool,
-    pub caster: Caster,
     pub form: Form,
-    /// The bits of the kinds of its materials.
-    pub kinds: u32,
-    /// No ray gets through it.
-    pub sealed: bool,
+    pub item: Item,
+    /// Of surfaces that coincide, that with the lower rank shows.
+    pub rank: u32,
+    /// The true shape, if it is a solid with too many triangles to see. That casts its shadow, unless it is translucent.
+    pub solid: Option<PlacedSolid>,
+    pub eye_side: EyeSide,
+    /// It is such a sphere, scaled evenly and not turned.
+    pub is_ball: bool,
+    pub pieces: Option<Box<Pieces>>,
+    /// For a shape with a pattern.
+    pub uv_frame: Option<Box<UvFrame>>,
+    /// How far its mesh may lie from such a solid, in radii, if it is shared.
+    pub sagitta: f32,
+    /// What other rays than the camera's meet, if that is too far for them.
+    pub(super) finer: OnceBox<Instance<'a>>,
 }
 
 impl<'a> Instance<'a> {
-    /// The solid, if it can shadow what the eye sees. With the eye inside, so is every light that the world has kept.
-    #[inline(always)]
-    pub fn solid_seen_from_outside(&self) -> Option<&SolidCaster> {
-        match &self.caster {
-            Caster::Solid(shape) if self.fronts_only => Some(shape),
-            _ => None,
+    /// It casts no shadow yet.
+    pub(super) fn new(mesh: MeshRef<'a>, render_from_object: &Transform, item: Item, rank: u32) -> Self {
+        /// Some ten roundings of `f32`: the matrices of the camera and of a light each move a vertex a few times.
+        const ROUNDING: f64 = 1e-6;
+        let [least, greatest] = render_from_object.stretches();
+        Self {
+            roots: mesh.bvh.nodes[0].children,
+            mesh,
+            opaque_roots: 0,
+            translucent_roots: 0,
+            render_from_object: Affine::new(&render_from_object.matrix()),
+            object_from_render: Affine::new(&render_from_object.inverse().matrix()),
+            scale: greatest as f32,
+            rounding: [greatest, render_from_object.translation.amax()].map(|size| (ROUNDING * size) as f32),
+            mirrored: render_from_object.mirrors(),
+            stretches_normals: greatest - least > 1e-9 * greatest,
+            fronts_only: false,
+            form: Form::Any,
+            item,
+            rank,
+            solid: None,
+            eye_side: EyeSide::Both,
+            is_ball: false,
+            pieces: None,
+            uv_frame: None,
+            sagitta: 0.0,
+            finer: OnceBox::new(),
         }
     }
 
-    /// `placement` leads to render space.
-    pub(super) fn new(mesh: MeshRef<'a>, placement: &Trs, material: u32) -> Self {
-        /// Some ten roundings of `f32`: the matrices of the camera and of a light each move a vertex a few times.
-        const ROUNDING: f64 = 1e-6;
-        let sizes = placement.scale.abs();
-        Self {
-            mesh,
-            render_from_object: Affine::new(&placement.matrix()),
-            object_from_render: Affine::new(&placement.inverse_matrix()),
-            rounding: [sizes.max(), placement.translation.coords.amax()].map(|size| (ROUNDING * size) as f32),
-            mirrored: placement.scale.product() < 0.0,
-            stretches_normals: sizes.min() != sizes.max(),
-            material,
-            is_round: false,
-            object: None,
-            has_slots: false,
-            fronts_only: false,
-            caster: Caster::Nothing,
-            scale: sizes.max() as f32,
-            form: Form::Any,
-            kinds: 0,
-            sealed: true,
-        }
+    /// The union of its materials' features.
+    #[inline(always)]
+    pub fn features(&self) -> u32 {
+        self.item.features[0] | self.item.features[1]
     }
 
     /// The planes of its triangles, if it is to look round and has them.
     #[inline(always)]
     pub fn round(&self) -> Option<&Round> {
-        self.mesh.round.as_ref().filter(|_| self.is_round)
+        self.mesh.round.as_ref()
     }
-}
 
-/// An infinite plane: one triangle, so wide that no ray finds its edges and `f32` cannot hold its corners.
-pub(crate) struct Plane {
-    pub instance: u32,
-    pub corners: [Vector3<f64>; 3],
-    pub normal: Vector3<f64>,
-    /// The plane holds the points p with normal · p = offset.
-    pub offset: f64,
-    /// The eye sees neither side of it, and so sees things on both.
-    pub unseen: bool,
-    /// It stops all the light of shadow rays.
-    pub casts: bool,
-}
-
-impl Plane {
-    /// The height of a point above the plane, or 0 if only rounding keeps it off.
-    pub fn height_of(&self, point: &Vector3<f64>) -> f64 {
-        const ON_THE_PLANE: f64 = 1e-9;
-        let height = self.normal.dot(point) - self.offset;
-        if height.abs() <= ON_THE_PLANE * (point.amax() + self.offset.abs()) { 0.0 } else { height }
+    /// The solid that casts its shadow, if one does.
+    #[inline(always)]
+    pub fn opaque_solid(&self) -> Option<&PlacedSolid> {
+        self.solid.as_ref().filter(|_| self.translucent_roots == 0)
     }
 }

@@ -1,170 +1,148 @@
-//! Turning a scene's objects and lights into instances and lamps for one view.
+//! Turning the items of a prepared scene into instances for one view.
 
-use rayon::prelude::*;
+use std::sync::Arc;
 
-use super::assets::PLANE_CORNERS;
-use super::detail::tessellate;
-use super::instance::{MeshRef, ON_THE_SURFACE, SolidCaster};
-use super::{Assets, Caster, Form, Instance, Plane, View, kind};
-use crate::mesh::{Aabb, Mesh, Row, Solid};
-use crate::scene::{Object, Point, Shape, Trs, Vector};
+use nalgebra::Matrix3;
 
-/// A plane's triangle reaches this many times as far as anything else, which puts its edge on the horizon.
-const PLANE_REACH: f64 = 1e9;
+use super::detail::{SAGITTA_FOR_RAYS, Tessellation, Tessellator};
+use super::instance::MeshRef;
+use super::solid::ON_THE_SURFACE;
+use super::{Detail, EyeSide, Form, Instance, PlacedSolid, Plane, Style, UvFrame, View, near_field};
+use crate::mesh::{Solid, TriangleMesh};
+use crate::prepared::{FixedSolids, Item, Prepared, SolidLevel, Source, feature, unit_plane, unit_square};
+use crate::scene::{Description, Point, Transform, Trs, Vector};
 
+#[derive(Clone, Copy)]
 pub(super) struct Placer<'a, 'v> {
-    pub assets: &'a Assets<'a>,
+    pub scene: &'a Description,
+    pub prepared: &'a Prepared,
     pub view: &'v View,
+    pub style: &'v Style,
+    pub fixed_solids: &'v FixedSolids,
 }
 
 impl<'a> Placer<'a, '_> {
-    /// Every object but the planes, and the box round each.
-    pub fn bounded_instances(&self) -> (Vec<Instance<'a>>, Vec<Aabb>) {
-        let objects = self.assets.scene.objects.par_iter().zip(&self.assets.material_of).enumerate();
-        let mut placed: (Vec<_>, Vec<_>) = objects
-            .filter_map(|(index, (object, &material))| {
-                let (instance, bounds) = self.instance(object, material)?;
-                let count = match &object.shape {
-                    Shape::Model { model, .. } if instance.has_slots => model.materials.len(),
-                    _ => 1,
-                };
-                let instance = self.with_kinds(instance, self.assets.materials.kinds_of(material, count));
-                Some((Instance { object: Some(index as u32), ..instance }, bounds))
-            })
-            .unzip();
-        if let Some(loose) = &self.assets.store.loose_triangles {
-            let placement = Trs { translation: loose.origin, ..Trs::default() };
-            let (instance, bounds) = self.plain_instance(&loose.mesh, &placement, 0);
-            placed
-                .extend([(Instance { has_slots: true, ..self.with_kinds(instance, self.assets.loose_kinds) }, bounds)]);
-        }
-        placed
-    }
-
-    fn instance(&self, object: &'a Object, material: u32) -> Option<(Instance<'a>, Aabb)> {
-        let mut placement = object.shape.placement();
-        match &object.shape {
-            Shape::Square { .. } => {
-                let (instance, bounds) = self.plain_instance(&self.assets.square, &placement, material);
-                Some((Instance { form: Form::Flat, ..instance }, bounds))
-            }
-            Shape::Model { model, .. } => {
-                // A mesh that is squashed flat needs an inverse matrix all the same.
-                let thinnest = Some(1e-6 * placement.scale.amax()).filter(|&size| size > 0.0)?;
-                placement.scale = placement.scale.map(|size| size.abs().max(thinnest).copysign(size));
-                placement.translation += placement.linear() * model.origin.coords;
-                let (instance, bounds) = self.plain_instance(model.mesh(), &placement, material);
-                let has_slots = object.material.is_none() && model.materials.len() > 1;
-                (!model.mesh().geometry.triangles.is_empty()).then_some((Instance { has_slots, ..instance }, bounds))
-            }
-            shape => Some(self.solid_instance(shape.solid()?, &placement, material)),
-        }
-    }
-
-    /// A mesh that is the same in every view.
-    fn plain_instance(&self, mesh: &'a Mesh, in_world: &Trs, material: u32) -> (Instance<'a>, Aabb) {
-        let (style, placement) = (&self.assets.style, self.view.place(in_world));
-        let instance = Instance {
-            fronts_only: style.cull_backfaces,
-            caster: if style.shadows { Caster::Triangles } else { Caster::Nothing },
-            ..Instance::new(MeshRef::Shared(mesh), &placement, material)
+    /// The item in a slot of the scene's BVH. `for_any_ray` cuts a solid finely enough to be seen from close by.
+    pub fn instance(&self, slot: u32, for_any_ray: bool) -> Instance<'a> {
+        let rank = self.prepared.bvh.item_in(slot);
+        let item = self.prepared.items[rank as usize];
+        let instance = match self.prepared.source(self.scene, &item).expect("an empty slot is never walked into") {
+            Source::Solid(solid, matrix) => self.solid(solid, self.view.place(&matrix), item, rank, for_any_ray),
+            Source::Mesh(mesh, matrix) => Instance {
+                fronts_only: self.style.cull_backfaces,
+                form: if std::ptr::eq(mesh, unit_square()) { Form::Flat } else { Form::Any },
+                ..Instance::new(MeshRef::Borrowed(mesh), &self.view.place(&matrix), item, rank)
+            },
         };
-        (instance, bounds_of(mesh, &placement))
+        self.with_materials(instance)
     }
 
-    fn solid_instance(&self, solid: Solid, in_world: &Trs, material: u32) -> (Instance<'a>, Aabb) {
-        let (style, mut shape) = (&self.assets.style, SolidCaster::new(solid, self.view.place(in_world)));
-        // An eye on the surface is put on the side that it looks to, as in a ray tracer that skips hits at distance 0.
-        if shape.clearance(&Vector::zeros()).abs() < ON_THE_SURFACE {
-            let looks_in = shape.clearance(&(self.view.forward * 1e-3 * shape.placement.scale.min())) < 0.0;
-            let growth = 1.0 + if looks_in { 100.0 } else { -100.0 } * ON_THE_SURFACE;
-            shape = SolidCaster::new(solid, Trs { scale: shape.placement.scale * growth, ..shape.placement });
-        }
-        let eye_outside = shape.clearance(&Vector::zeros()) > 0.0;
-        let (mut instance, mut bounds) = match self.assets.fixed_lathe(solid) {
-            Some(mesh) if solid == Solid::Sphere => {
-                let upright = Trs::facing(in_world.translation, &Vector::y_axis(), in_world.scale.x, in_world.scale.x);
-                self.plain_instance(mesh, &upright, material)
-            }
-            Some(mesh) => self.plain_instance(mesh, in_world, material),
-            None => {
-                let (mesh, placement) = tessellate(self.assets, self.view, &shape);
-                let bounds = bounds_of(&mesh, &placement);
-                let caster = match (style.shadows, eye_outside || !style.cull_backfaces) {
-                    (false, _) => Caster::Nothing,
-                    (true, true) => Caster::Solid(shape),
-                    (true, false) => Caster::Triangles,
-                };
-                (
-                    Instance {
-                        caster,
-                        is_round: caster != Caster::Triangles,
-                        ..Instance::new(mesh, &placement, material)
-                    },
-                    bounds,
-                )
-            }
+    /// If the item in a slot has vast triangles: the rest of it, and those in pieces.
+    pub fn split_near_field(&self, slot: u32) -> Option<[Instance<'a>; 2]> {
+        let rank = self.prepared.bvh.item_in(slot);
+        let item = self.prepared.items[rank as usize];
+        let Source::Mesh(mesh, matrix) = self.prepared.source(self.scene, &item)? else { return None };
+        let matrix = self.view.place(&matrix);
+        let corners_of = |triangle: usize| self.prepared.precise_corners(self.scene, &item, mesh, triangle);
+        let (pieces, from_eye, link) = near_field::cut(mesh, &matrix, corners_of, slot)?;
+
+        let whole = self.instance(slot, false);
+        let rest = Instance { roots: whole.roots & !mesh.bvh.large, ..whole };
+        let near = Instance {
+            fronts_only: rest.fronts_only,
+            pieces: Some(Box::new(link)),
+            ..Instance::new(MeshRef::Owned(Arc::new(pieces)), &from_eye, item, rank)
         };
-        instance.fronts_only = eye_outside || style.cull_backfaces;
-        // All the normals of a cone's side stretch alike, and its apex must keep its zero.
-        instance.stretches_normals = false;
-        instance.form = Form::Convex;
-        bounds = bounds.union(placed_box(&shape.placement, Point::origin(), Vector::repeat(1.0)));
-        (instance, bounds)
+        Some([rest, near].map(|instance| self.with_materials(instance)))
     }
 
-    /// Adds an instance for each plane, after the bounded ones, which lie within `others`.
-    pub fn add_planes(&self, instances: &mut Vec<Instance<'a>>, others: &Aabb) -> Vec<Plane> {
-        let ends = others.min[..3].iter().chain(&others.max[..3]).filter(|end| end.is_finite());
-        let farthest = ends.fold(1.0, |farthest: f64, &end| farthest.max(end.abs().into()));
-        let mut planes = Vec::new();
-        for (index, (object, &material)) in self.assets.scene.objects.iter().zip(&self.assets.material_of).enumerate() {
-            let Shape::Plane { point, normal } = &object.shape else { continue };
-            let point = self.view.point(point);
-            let through_eye = normal.dot(&point).abs() <= 1e-12 * point.amax();
-            let offset = if through_eye { 0.0 } else { normal.dot(&point) };
-            let reach = PLANE_REACH * farthest.min(1e3).max(offset.abs());
-            let placement = Trs::facing((**normal * offset).into(), normal, reach, 1.0);
-            let corner =
-                |[x, y, z, _]: Row| placement.matrix().transform_point(&Point::new(x.into(), y.into(), z.into()));
-            let caster = if self.assets.style.shadows { Caster::Triangles } else { Caster::Nothing };
-            let instance = Instance {
-                caster,
-                form: Form::Flat,
-                ..Instance::new(MeshRef::Shared(&self.assets.plane), &placement, material)
+    fn solid(&self, solid: Solid, matrix: Transform, item: Item, rank: u32, for_any_ray: bool) -> Instance<'a> {
+        let is_ball = solid == Solid::Sphere && matrix.is_even();
+        let (shape, matrix) = self.clear_of_the_eye(solid, if is_ball { unturned(&matrix) } else { matrix });
+        let eye_side = match shape.eye_side(self.view) {
+            EyeSide::Inside if self.style.cull_backfaces => EyeSide::Both,
+            side => side,
+        };
+        let instance = if let Some(mesh) = self.fixed_solids.mesh(solid) {
+            faceted(mesh, &matrix, is_ball, item, rank)
+        } else {
+            // Rays that leave a solid must start from the mesh that they may meet again.
+            let is_fine =
+                for_any_ray || self.style.linear || item.features[1] & self.style.features() & feature::SCATTERS != 0;
+            let Tessellation { mesh, render_from_object, sagitta } = match self.style.detail {
+                Detail::Pixels(tolerance) => {
+                    let tessellator =
+                        Tessellator { view: self.view, shape: &shape, render_from_unit: &matrix, tolerance };
+                    tessellator.tessellate(if is_fine { SAGITTA_FOR_RAYS } else { 1.0 })
+                }
+                _ => Tessellation::shared(SolidLevel::finest(solid), solid, &matrix),
             };
-            let instance = self.with_kinds(instance, self.assets.materials.kinds_of(material, 1));
-            planes.push(Plane {
-                casts: instance.caster == Caster::Triangles,
-                instance: instances.len() as u32,
-                corners: PLANE_CORNERS.map(|row| corner(row).coords),
-                normal: **normal,
-                offset,
-                unseen: through_eye || (self.assets.style.cull_backfaces && offset > 0.0),
-            });
-            // Its corners say nothing of the rounding in a hit, which is found from the plane's height alone.
-            instances.push(Instance { rounding: [0.0, instance.rounding[1]], object: Some(index as u32), ..instance });
+            Instance {
+                solid: Some(shape),
+                is_ball,
+                sagitta: sagitta as f32,
+                ..Instance::new(mesh, &render_from_object, item, rank)
+            }
+        };
+        Instance {
+            fronts_only: eye_side == EyeSide::Outside || self.style.cull_backfaces,
+            // All the normals of a cone's side stretch alike, and its apex must keep its zero.
+            stretches_normals: false,
+            form: Form::Convex,
+            eye_side,
+            ..instance
         }
-        planes
     }
 
-    /// Tells an instance what its materials do to rays.
-    fn with_kinds(&self, instance: Instance<'a>, kinds: u32) -> Instance<'a> {
-        // A path finds its own way through glass, so there shadow rays must not.
-        let letting_through = kind::SHEER | if self.assets.style.linear { 0 } else { kind::GLASS };
-        let translucent = instance.caster != Caster::Nothing && kinds & letting_through != 0;
-        let caster = if translucent { Caster::Translucent } else { instance.caster };
-        Instance { kinds, caster, sealed: kinds & (kind::SHEER | kind::GLASS) == 0, ..instance }
+    /// An eye on the surface is put on the side that it looks to, as in a ray tracer that skips hits at distance 0.
+    fn clear_of_the_eye(&self, solid: Solid, matrix: Transform) -> (PlacedSolid, Transform) {
+        let shape = PlacedSolid::new(solid, &matrix);
+        if shape.clearance(&Vector::zeros()).abs() >= ON_THE_SURFACE {
+            return (shape, matrix);
+        }
+        let looks_in = shape.clearance(&(self.view.forward * 1e-3 * matrix.stretches()[0])) < 0.0;
+        let matrix = matrix.prescaled(&Vector::repeat(1.0 + if looks_in { 100.0 } else { -100.0 } * ON_THE_SURFACE));
+        (PlacedSolid::new(solid, &matrix), matrix)
+    }
+
+    /// The visible planes, which rank after all else. Nothing bounded lies beyond `farthest`.
+    pub fn planes(&self, farthest: f64) -> impl Iterator<Item = (Plane, Instance<'a>)> {
+        let objects = self.prepared.planes.iter().map(|&index| (index, &self.scene.objects[index as usize]));
+        objects.filter(|(_, object)| object.is_visible).map(move |(index, object)| {
+            let (plane, matrix) = Plane::new(&object.world_from_unit(), self.view, self.style, farthest);
+            let material = self.prepared.material_of(index);
+            let features = [self.prepared.materials.features(material); 2];
+            let item = Item { object: Some(index), part: 0, material, has_slots: false, features };
+            let rank = self.prepared.items.len() as u32 + index;
+            let mut instance = self.with_materials(Instance::new(MeshRef::Borrowed(unit_plane()), &matrix, item, rank));
+            instance.form = Form::Flat;
+            // Its corners say nothing of the rounding in a hit, which is found from the plane's height alone.
+            instance.rounding[0] = 0.0;
+            let is_translucent = instance.translucent_roots != 0;
+            (Plane { is_opaque: !is_translucent, is_translucent, ..plane }, instance)
+        })
+    }
+
+    /// Tells an instance what its materials do to shadow rays, and how their patterns lie.
+    fn with_materials(&self, instance: Instance<'a>) -> Instance<'a> {
+        let apart = instance.mesh.bvh.apart;
+        let groups = [apart, !apart].into_iter().zip(instance.item.features);
+        let translucent = groups.filter(|(_, features)| features & self.style.translucent() != 0);
+        let translucent_roots = instance.roots & translucent.fold(0, |all, (roots, _)| all | roots);
+        let opaque_roots = if instance.solid.is_some() { 0 } else { instance.roots & !translucent_roots };
+        let patterned = instance.item.object.filter(|_| instance.features() & feature::PATTERNED != 0);
+        let uv_frame = patterned.and_then(|object| UvFrame::new(&self.scene.objects[object as usize], self.view));
+        Instance { opaque_roots, translucent_roots, uv_frame, ..instance }
     }
 }
 
-fn bounds_of(mesh: &Mesh, placement: &Trs) -> Aabb {
-    let vector = |[x, y, z, _]: Row| Vector::new(x.into(), y.into(), z.into());
-    placed_box(placement, vector(mesh.tree.bounds.centre()).into(), vector(mesh.tree.bounds.reach()))
+/// The same ball, with its axes along the world's.
+fn unturned(matrix: &Transform) -> Transform {
+    Transform { linear: Matrix3::identity() * matrix.linear.column(0).norm(), ..*matrix }
 }
 
-fn placed_box(placement: &Trs, centre: Point, reach: Vector) -> Aabb {
-    let bounds = placement.bounds_of(centre, reach);
-    let row = |point: Point| point.coords.cast::<f32>().push(0.0).into();
-    Aabb { min: row(bounds.min), max: row(bounds.max) }
+/// A solid whose facets are meant to show. A ball has its poles up and down.
+fn faceted<'a>(mesh: &Arc<TriangleMesh>, matrix: &Transform, is_ball: bool, item: Item, rank: u32) -> Instance<'a> {
+    let upright = Trs::facing(Point::origin(), &Vector::y_axis(), 1.0, 1.0).transform();
+    Instance::new(MeshRef::Owned(Arc::clone(mesh)), &if is_ball { *matrix * upright } else { *matrix }, item, rank)
 }

@@ -1,5 +1,6 @@
 //! The settings that decide which triangles there are, and what they do.
 
+use crate::prepared::feature;
 use crate::scene::{Background, Rgb};
 use crate::simd::decoded;
 
@@ -26,27 +27,66 @@ pub(crate) enum Falloff {
     At(f64),
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+/// How finely curved shapes are cut.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Detail {
+    /// To within this many pixels of the true surface.
+    Pixels(f64),
+    /// Into this many segments.
+    Segments(u32),
+    /// As finely as the shared meshes go, for rays that belong to no picture.
+    Finest,
+}
+
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Style {
-    /// Round every curved shape, or `None` for as many as the view needs.
-    pub segments: Option<u32>,
+    pub detail: Detail,
+    /// Vast triangles may be cut finer round the eye. A wireframe would show that.
+    pub cuts_vast_triangles: bool,
     pub smooth: bool,
     /// Colours are sRGB, and are turned into linear light for path tracing.
     pub linear: bool,
-    pub anti_aliased: bool,
     pub secondary_rays: bool,
     pub shadows: bool,
     pub cull_backfaces: bool,
     pub specular: Specular,
     pub falloff: Falloff,
     pub background: Background,
-    /// The eye sees nothing where it would see the background. Mirrors still show it.
-    pub transparent: bool,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self {
+            detail: Detail::Finest,
+            cuts_vast_triangles: true,
+            smooth: true,
+            linear: false,
+            secondary_rays: true,
+            shadows: true,
+            cull_backfaces: false,
+            specular: Specular::default(),
+            falloff: Falloff::Off,
+            background: Background::default(),
+        }
+    }
 }
 
 impl Style {
     /// A colour as it is computed with.
     pub fn light_of(&self, colour: Rgb) -> Rgb {
         if self.linear { decoded(colour) } else { colour }
+    }
+
+    /// The features of materials that count. Without secondary rays, what would show them is a plain surface.
+    #[inline(always)]
+    pub fn features(&self) -> u32 {
+        let scattering = if self.secondary_rays { 0 } else { feature::SCATTERS };
+        let polygons = if self.smooth || self.linear { feature::PER_POLYGON } else { 0 };
+        !(scattering | polygons)
+    }
+
+    /// The features that let some of a shadow ray through. A path finds its own way through glass, so there they do not.
+    pub fn translucent(&self) -> u32 {
+        self.features() & if self.linear { feature::SHEER } else { feature::SEE_THROUGH }
     }
 }

@@ -4,9 +4,10 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::outlet::{Address, Outlet};
+use super::outlet::{Address, Content, Outlet};
 use super::plan::Plan;
 use super::stats::{Stats, Step};
+use crate::api::Scene;
 use crate::batch::{Reel, Shard, Shot, fingerprint_of_flags, fingerprint_of_source};
 use crate::cli::failure::Failure;
 use crate::cli::interrupt::Interrupt;
@@ -14,10 +15,9 @@ use crate::cli::progress::Progress;
 use crate::cli::{job, report};
 use crate::diagnostic::Diagnostic;
 use crate::explain;
-use crate::open::Source;
+use crate::formats::Source;
 use crate::output::Record;
-use crate::render::{Renderer, Settings};
-use crate::world::MeshStore;
+use crate::render::Settings;
 
 pub(super) struct Input<'a> {
     pub path: &'a Path,
@@ -71,7 +71,7 @@ impl Input<'_> {
     ) -> Result<Vec<Diagnostic>, Failure> {
         let Self { path, plan, interrupt, .. } = *self;
         let settings = if source.is_script() { &plan.script_settings } else { &plan.settings };
-        let (mut outlet, meshes) = (Outlet::new(plan, shots.len() as u32), MeshStore::default());
+        let mut outlet = Outlet::new(plan, shots.len() as u32);
         let (mut notes, mut fingerprint, mut deferral) = (Vec::new(), None, None);
         let finished = AtomicU32::new(0);
         let progress = |done: f32| {
@@ -79,30 +79,33 @@ impl Input<'_> {
             if interrupt.happened() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         for shots in shots.chunk_by(|a, b| a.scene == b.scene) {
-            let scene = source.scene(shots[0].scene, &plan.staging, settings);
+            let scene = Scene::of(source.scene(shots[0].scene, &plan.staging, settings.size_or_default()));
+            let description = scene.description();
             stats.end(Step::Load);
-            let size = settings.size_for(&scene);
+            let size = settings.size_for(description);
             let settings = Settings { region: plan.region(size, rows)?, ..settings.clone() };
-            if settings.region.is_some_and(|region| region.pixels() == 0) {
+            let area = settings.region_for(description);
+            if area.pixels() == 0 {
                 continue;
             }
-            let renderer = Renderer::reusing(&scene, &settings, &meshes)
-                .map_err(|error| job::refusal(error, path, settings.camera, scene.cameras.len()))?;
-            if renderer.refines() {
-                deferral.get_or_insert_with(|| interrupt.defer());
-            }
+            job::camera(path, &scene, &settings)?;
+            scene.prepare();
             stats.end(Step::Build);
             for shot in shots {
                 let record = self.record(source, (&settings, size), shot, &mut fingerprint)?;
-                let (camera, address) =
-                    (shot.camera(&scene), Address { path: plan.pattern.path(path, shot.number), record });
-                let drawn = outlet.draw((&renderer, &camera), address, &progress)?;
+                let address = Address { path: plan.pattern.path(path, shot.number), area, record };
+                let camera = shot.camera(description);
+                let mut drawing = scene.drawing(&camera.into(), &settings)?;
+                if drawing.is_progressive() {
+                    deferral.get_or_insert_with(|| interrupt.defer());
+                }
+                let content = outlet.draw(&mut drawing, address, &progress)?;
                 let is_first = finished.fetch_add(1, Ordering::Relaxed) == 0;
                 // A part of a picture may well be all sky.
-                if drawn.shows_nothing && is_first && settings.region.is_none() && !plan.quiet {
-                    notes = explain::notes(path, &scene, &[camera], size);
+                if content == Content::Nothing && is_first && settings.region.is_none() && !plan.quiet {
+                    notes = explain::notes(path, description, &[camera], size);
                 }
-                stats.count(&scene, &renderer, &drawn.stats);
+                stats.count(description, area, &drawing);
                 stats.end(Step::Draw);
             }
         }

@@ -10,22 +10,28 @@ use crate::batch::partial;
 use crate::cli::destination::Destination;
 use crate::cli::failure::Failure;
 use crate::explain::shows_nothing;
-use crate::film::Image;
-use crate::output::{Animation, Draft, Format, Record};
-use crate::render::{FrameStats, Renderer};
-use crate::scene::Camera;
-
-type OnProgress<'a> = &'a (dyn Fn(f32) -> ControlFlow<()> + Sync);
+use crate::film::{Image, Region};
+use crate::output::{Animation, Draft, ImageFormat, Record};
+use crate::render::{Drawing, OnProgress, RenderError};
 
 /// Where a frame goes.
 pub(super) struct Address {
     pub path: PathBuf,
+    pub area: Region,
     pub record: Option<Record>,
 }
 
-pub(super) struct Drawn {
-    pub stats: FrameStats,
-    pub shows_nothing: bool,
+/// What a picture shows.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Content {
+    Something,
+    Nothing,
+}
+
+impl Content {
+    fn of(image: &Image) -> Self {
+        if shows_nothing(image) { Self::Nothing } else { Self::Something }
+    }
 }
 
 /// A frame is either written while it is drawn, or kept whole and written while the next one is.
@@ -44,32 +50,26 @@ impl<'a> Outlet<'a> {
         Self { plan, frames, animation: None, last: Image::default(), unwritten: None, spare: Image::default() }
     }
 
-    pub fn draw(
-        &mut self,
-        view: (&Renderer, &Camera),
-        address: Address,
-        progress: OnProgress,
-    ) -> Result<Drawn, Failure> {
-        let (renderer, camera) = view;
-        if let Some(format) = self.plan.destination.in_strips().filter(|_| !renderer.refines()) {
-            return stream(view, (format, self.plan.settings.transparent), &address, progress);
+    pub fn draw(&mut self, drawing: &mut Drawing, address: Address, progress: OnProgress) -> Result<Content, Failure> {
+        if let Some(format) = self.plan.destination.in_strips().filter(|_| !drawing.is_progressive()) {
+            return stream(drawing, format, self.plan.settings.transparent, &address, progress);
         }
         let mut image = std::mem::take(&mut self.spare);
-        let (written, stats) = match self.unwritten {
-            Some(_) => rayon::join(|| self.write_last(), || renderer.draw(camera, &mut image, progress)),
-            None => (Ok(()), renderer.draw(camera, &mut image, progress)),
+        let (written, drawn) = match self.unwritten {
+            Some(_) => rayon::join(|| self.write_last(), || drawing.draw(&mut image, progress)),
+            None => (Ok(()), drawing.draw(&mut image, progress)),
         };
         written?;
-        let stats = stats?;
-        if stats.stopped {
+        if drawn == Err(RenderError::Cancelled) {
             // It has no record, so that `merge` cannot take it for finished.
             let path = partial(&address.path);
             self.plan.destination.save(&path, &image, None).map_err(|error| Failure::unwritten(&path, &error))?;
             return Err(Failure::Interrupted((!self.plan.quiet).then_some(path)));
         }
+        drawn?;
         self.spare = std::mem::replace(&mut self.last, image);
         self.unwritten = Some(address);
-        Ok(Drawn { stats, shows_nothing: shows_nothing(&self.last) })
+        Ok(Content::of(&self.last))
     }
 
     fn write_last(&mut self) -> Result<(), Failure> {
@@ -77,7 +77,7 @@ impl<'a> Outlet<'a> {
         self.write(&address).map_err(|error| Failure::unwritten(&address.path, &error))
     }
 
-    fn write(&mut self, Address { path, record }: &Address) -> io::Result<()> {
+    fn write(&mut self, Address { path, record, .. }: &Address) -> io::Result<()> {
         match self.plan.destination {
             Destination::Animated { format, per_second } if self.plan.is_animation() => {
                 let start = || Animation::start(path, format, &self.last, self.frames, per_second);
@@ -100,15 +100,17 @@ impl<'a> Outlet<'a> {
 }
 
 fn stream(
-    (renderer, camera): (&Renderer, &Camera),
-    (format, transparent): (Format, bool),
-    Address { path, record }: &Address,
+    drawing: &mut Drawing,
+    format: ImageFormat,
+    has_alpha: bool,
+    Address { path, area, record }: &Address,
     progress: OnProgress,
-) -> Result<Drawn, Failure> {
+) -> Result<Content, Failure> {
     let unwritten = |error: io::Error| Failure::unwritten(path, &error);
     let draft = Draft::new(path).map_err(unwritten)?;
-    let layout = (renderer.region(), transparent);
-    let writer = format.strip_writer(&draft.file, layout, record.as_ref().map(Record::text)).map_err(unwritten)?;
+    format.reserve(&draft.file, *area);
+    let writer =
+        format.strip_writer(&draft.file, *area, has_alpha, record.as_ref().map(Record::text)).map_err(unwritten)?;
     let (fault, blanks) = (OnceLock::new(), Blanks::new());
     let deliver = |band: &Image| {
         blanks.note(band);
@@ -117,14 +119,12 @@ fn stream(
         }
     };
     let progress = |done| if fault.get().is_some() { ControlFlow::Break(()) } else { progress(done) };
-    let stats = renderer.stream(camera, &deliver, &progress)?;
-    match fault.into_inner() {
-        Some(error) => return Err(unwritten(error)),
-        None if stats.stopped => return Err(Failure::Interrupted(None)),
-        None => writer.finish().map_err(unwritten)?,
-    }
+    let drawn = drawing.stream(&deliver, &progress);
+    fault.into_inner().map_or(Ok(()), Err).map_err(unwritten)?;
+    drawn?;
+    writer.finish().map_err(unwritten)?;
     draft.finish().map_err(unwritten)?;
-    Ok(Drawn { stats, shows_nothing: blanks.show_nothing() })
+    Ok(blanks.content())
 }
 
 /// One pixel of each band, until a band shows something. The picture shows nothing if these together do not either.
@@ -145,7 +145,7 @@ impl Blanks {
         }
     }
 
-    fn show_nothing(self) -> bool {
-        self.0.into_inner().unwrap_or_else(PoisonError::into_inner).is_some_and(|blanks| shows_nothing(&blanks))
+    fn content(self) -> Content {
+        self.0.into_inner().unwrap_or_else(PoisonError::into_inner).as_ref().map_or(Content::Something, Content::of)
     }
 }

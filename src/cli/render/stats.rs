@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use indicatif::HumanCount;
 
 use crate::cli::report;
-use crate::render::{FrameStats, Renderer};
-use crate::scene::Scene;
+use crate::film::Region;
+use crate::render::Drawing;
+use crate::scene::Description;
 
 /// Writing that overlaps drawing counts as drawing.
 #[derive(Clone, Copy)]
@@ -46,10 +47,12 @@ impl Stats {
         self.times[step as usize] += now - std::mem::replace(&mut self.step_started, now);
     }
 
-    pub fn count(&mut self, scene: &Scene, renderer: &Renderer, frame: &FrameStats) {
+    pub fn count(&mut self, scene: &Description, area: Region, drawing: &Drawing) {
         self.frames += 1;
-        (self.size, self.simd) = (renderer.region().size, renderer.simd_name());
-        self.counts = [scene.objects.len() as u64, scene.lights.len() as u64, frame.instances as u64, frame.triangles];
+        self.size = area.size;
+        self.simd = drawing.vector_level();
+        self.counts =
+            [scene.objects.len() as u64, scene.lights.len() as u64, drawing.instances() as u64, drawing.triangles()];
     }
 
     pub fn report(&self, input: &Path) {

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::maps::{MapStatement, Role};
-use super::{number, text, words};
+use super::words::{self, number, words};
 use crate::diagnostic::{Diagnostic, quoted};
-use crate::formats::files;
+use crate::formats::text::lines;
 
 /// Keywords, with the greatest value of each.
 const COLOURS: [(&str, f32); 3] = [("Kd", 1.0), ("Ks", 1.0), ("Ke", 1e15)];
@@ -30,7 +30,7 @@ pub(super) struct Entry {
 impl Cleaned {
     pub fn new(path: &Path, text: &[u8]) -> Self {
         let mut cleaned = Self::default();
-        for (number, line) in files::lines(&text::with_plain_spaces(text)) {
+        for (number, line) in lines(&words::with_plain_spaces(text)) {
             if let Err(help) = cleaned.add(path, number, line) {
                 cleaned.unreadable.get_or_insert_with(|| {
                     let message = format!("{} cannot be read, and is ignored", quoted(line.trim_ascii()));
@@ -48,7 +48,7 @@ impl Cleaned {
         let is = |name: &str| keyword.eq_ignore_ascii_case(name.as_bytes());
         if is("newmtl") {
             self.text += &format!("newmtl {}\n", self.entries.len());
-            let name = text::name(&line.trim_ascii_start()[keyword.len()..]).to_vec();
+            let name = words::name(&line.trim_ascii_start()[keyword.len()..]).to_vec();
             self.entries.push(Entry { name, ..Entry::default() });
             return Ok(());
         }

@@ -4,17 +4,24 @@ use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use super::words;
-use crate::formats::{ends_with, files};
+use super::words::words;
+use crate::formats::Files;
+use crate::formats::names::{ends_with, folder_of, written_path};
 
 /// How many of a path's last parts may have travelled with the model.
 const MOST_PARTS: usize = 3;
 
-/// The entries of each folder that was searched, by their folded names: `None` where two share one.
-#[derive(Default)]
-pub(in crate::formats) struct LookUp(HashMap<PathBuf, HashMap<String, Option<OsString>>>);
+pub(in crate::formats) struct LookUp {
+    files: Files,
+    /// The entries of each folder that was searched, by their folded names: `None` where two share one.
+    folders: HashMap<PathBuf, HashMap<String, Option<OsString>>>,
+}
 
 impl LookUp {
+    pub fn new(files: &Files) -> Self {
+        Self { files: files.clone(), folders: HashMap::new() }
+    }
+
     /// The files that an `mtllib` statement of `model` names, or else the names that lead nowhere.
     pub fn libraries<'a>(&mut self, model: &Path, names: &'a [u8]) -> Vec<Result<PathBuf, &'a [u8]>> {
         // Nothing but the extension tells a name with spaces from a list of names.
@@ -31,23 +38,23 @@ impl LookUp {
     pub(super) fn file(&mut self, namer: &Path, name: &[u8]) -> Option<PathBuf> {
         let escapes_space = |at: usize| name[at..].starts_with(b"\\ ");
         let name = (0..name.len()).filter(|&at| name[at] != b'"' && !escapes_space(at)).map(|at| name[at]);
-        let (folder, path) = (files::folder_of(namer), files::written_path(&name.collect::<Vec<_>>()));
+        let path = written_path(&name.collect::<Vec<_>>());
         let parts: Vec<_> = path.iter().collect();
         let tails = (parts.len().saturating_sub(MOST_PARTS).max(1)..parts.len()).map(|start| &parts[start..]);
         [&parts[..]].into_iter().chain(tails).find_map(|parts| {
-            let whole = parts.iter().try_fold(folder.to_owned(), |folder, part| self.entry(folder, part));
-            whole.filter(|file| files::may_be_named(file))
+            let whole = parts.iter().try_fold(folder_of(namer).to_owned(), |folder, part| self.entry(folder, part));
+            whole.filter(|file| self.files.may_be_named(file))
         })
     }
 
     fn entry(&mut self, folder: PathBuf, name: &OsStr) -> Option<PathBuf> {
         let exact = folder.join(name);
-        if exact.exists() {
+        if self.files.may_exist(&exact) {
             return Some(exact);
         }
-        let entries = self.0.entry(folder.clone()).or_insert_with(|| {
+        let entries = self.folders.entry(folder.clone()).or_insert_with(|| {
             let mut entries = HashMap::new();
-            for name in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name()) {
+            for name in self.files.entries(&folder) {
                 entries.entry(folded(&name)).and_modify(|taken| *taken = None).or_insert(Some(name));
             }
             entries

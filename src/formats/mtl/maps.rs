@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{LookUp, number, text};
+use super::LookUp;
+use super::words::{self, number};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::formats::pictures::{self, Pictures};
 use crate::scene::{Map, Material};
@@ -47,7 +48,7 @@ impl MapStatement {
     /// The name is whatever is not an option. `None` if there is none.
     pub(super) fn parse(role: Role, library: &Path, line_number: usize, line: &[u8]) -> Option<Self> {
         let (mut scale, mut offset, mut depth, mut clamp) = ([1.0; 2], [0.0; 2], 1.0, false);
-        let statement = text::name(line);
+        let statement = words::name(line);
         let start_of = |word: &[u8]| word.as_ptr().addr() - statement.as_ptr().addr();
         let words = statement.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
         let (mut words, mut name) = (words.skip(1).peekable(), Vec::new());

@@ -6,7 +6,7 @@ mod maps;
 mod meaning;
 #[cfg(test)]
 mod tests;
-pub(super) mod text;
+pub(super) mod words;
 
 use std::collections::HashMap;
 use std::io;
@@ -15,7 +15,8 @@ use std::path::Path;
 use self::clean::Cleaned;
 pub(super) use self::look_up::LookUp;
 pub(super) use self::maps::MapStatement;
-use super::files;
+use super::Files;
+use super::text::read_text;
 use crate::diagnostic::Diagnostic;
 use crate::scene::Material;
 
@@ -29,8 +30,8 @@ pub(super) struct Definition {
 /// Materials by name. Names are bytes, because they come in any code page.
 pub(super) type Materials = HashMap<Vec<u8>, Definition>;
 
-pub(super) fn read(path: &Path, warnings: &mut Vec<Diagnostic>) -> io::Result<Materials> {
-    parse(path, &files::read_text(path)?, warnings)
+pub(super) fn read(files: &Files, path: &Path, warnings: &mut Vec<Diagnostic>) -> io::Result<Materials> {
+    parse(path, &read_text(files, path)?, warnings)
 }
 
 fn parse(path: &Path, text: &[u8], warnings: &mut Vec<Diagnostic>) -> io::Result<Materials> {
@@ -42,14 +43,4 @@ fn parse(path: &Path, text: &[u8], warnings: &mut Vec<Diagnostic>) -> io::Result
         (entry.name, Definition { material, maps: entry.maps })
     };
     Ok(entries.into_iter().zip(written).map(define).collect())
-}
-
-/// The words before a comment.
-fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).take_while(|word| word[0] != b'#')
-}
-
-fn number(word: &[u8]) -> Option<f32> {
-    let value = fast_float2::parse(word).ok().or_else(|| text::with_decimal_comma(word).map(|value| value as f32));
-    value.filter(|value| value.is_finite())
 }

@@ -13,8 +13,8 @@ fn load(statements: &str) -> (Material, Vec<Option<usize>>) {
     let text = format!("newmtl a\n{}", statements.replace("; ", "\n"));
     let materials = parse(&folder.path().join("a.mtl"), text.as_bytes(), &mut warnings).unwrap();
     let Definition { mut material, mut maps } = materials[&b"a"[..]].clone();
-    maps.iter_mut().for_each(|map| map.find_file(&mut LookUp::default()));
-    warnings.extend(MapStatement::apply_all(&maps, &mut material, &mut Pictures::default()));
+    maps.iter_mut().for_each(|map| map.find_file(&mut LookUp::new(&Files::Disk)));
+    warnings.extend(MapStatement::apply_all(&maps, &mut material, &mut Pictures::new(&Files::Disk)));
     (material, warnings.iter().map(Diagnostic::line).collect())
 }
 

@@ -6,11 +6,11 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
-use super::MAX_FILE_BYTES;
 use super::chunk::Chunk;
 use super::cursor::PADDING;
 use super::joined::Joined;
-use crate::formats::files::{MAX_TEXT_BYTES, too_large};
+use crate::formats::files::{MAX_FILE_BYTES, too_large};
+use crate::formats::text::MAX_TEXT_BYTES;
 
 /// Threads take turns to read a block, parse at the same time, and join the chunks in the file's order.
 pub(super) fn parse(reader: impl Read + Send, block_bytes: usize, with_coordinates: bool) -> io::Result<Joined> {

@@ -3,12 +3,11 @@
 use super::cursor::Cursor;
 use super::painting::UNCOLOURED;
 use super::plain;
+use crate::formats::fans::SAME_FACE;
 use crate::mesh::{Corners, Row};
 
 /// An index that names nothing.
 pub(super) const ABSENT: u32 = u32::MAX;
-/// Set in the fourth entry of each triangle of a face's fan but the first.
-pub(in crate::formats) const SAME_FACE: u32 = 1 << 31;
 
 /// A statement that is not geometry.
 pub(super) enum Setting {

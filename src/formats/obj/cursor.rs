@@ -1,7 +1,7 @@
 //! The words and numbers of OBJ statements.
 
 use super::plain::{self, WINDOW, Window};
-use crate::formats::mtl::text::{self, NO_BREAK_SPACE};
+use crate::formats::mtl::words::{self, NO_BREAK_SPACE};
 
 /// What must follow the text: a line end for the last statement, and room for wide loads.
 pub(super) const PADDING: [u8; WINDOW + 8] = [b'\n'; WINDOW + 8];
@@ -106,10 +106,10 @@ impl<'a> Cursor<'a> {
 
     /// The rest of the statement as a name. A continuation in it counts as one space.
     pub fn name(self) -> Vec<u8> {
-        let statement = text::with_plain_spaces(&self.text[self.at..self.at_statement_end().at]);
+        let statement = words::with_plain_spaces(&self.text[self.at..self.at_statement_end().at]);
         let lines = statement.split(|byte| matches!(byte, b'\n' | b'\r'));
         let parts = lines.map(|line| line.strip_suffix(b"\\").unwrap_or(line).trim_ascii());
-        text::name(&parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(&b' ')).to_vec()
+        words::name(&parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(&b' ')).to_vec()
     }
 
     /// Moves to the start of the next statement.
@@ -175,7 +175,7 @@ impl<'a> Cursor<'a> {
             }
         }
         self.word();
-        (text::with_decimal_comma(&self.text[start..self.at]).unwrap_or(f64::NAN), self.at)
+        (words::with_decimal_comma(&self.text[start..self.at]).unwrap_or(f64::NAN), self.at)
     }
 
     /// The integer that starts here: 0, which is no valid index, if there is none or it is too large.

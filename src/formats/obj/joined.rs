@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::io;
 
-use super::chunk::{Chunk, Place, SAME_FACE, Setting};
+use super::chunk::{Chunk, Place, Setting};
 use super::indices::Indices;
 use super::painting::UNCOLOURED;
-use super::positions::Positions;
+use crate::formats::fans::SAME_FACE;
+use crate::mesh::Positions;
 use crate::mesh::{Corners, Row};
 
 /// The most vertices, normals, coordinates or triangles. A corner's number, and a relative index that wrapped, fit in 32 bits.

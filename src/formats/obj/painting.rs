@@ -32,16 +32,16 @@ pub(super) fn coordinates(
 }
 
 /// A colour from 0 to 1 for each position, or nothing if none has one. Those without are white.
-pub(super) fn colours(mut written: Vec<Row>, positions: usize) -> Vec<Row> {
+pub(super) fn colours(mut written: Vec<Row>, positions: usize) -> Option<Attribute> {
     if written.is_empty() {
-        return written;
+        return None;
     }
     written.resize(positions, UNCOLOURED);
     let white = if written.as_flattened().iter().any(|&level| level > MOST_AS_FRACTION) { 255.0 } else { 1.0 };
     for colour in &mut written {
         let [red, green, blue, _] =
             if *colour == UNCOLOURED { [1.0; 4] } else { colour.map(|level| (level / white).clamp(0.0, 1.0)) };
-        *colour = [red, green, blue, 0.0];
+        *colour = [red, green, blue, 1.0];
     }
-    written
+    Some(Attribute::per_vertex(written))
 }

@@ -3,11 +3,9 @@
 use rayon::prelude::*;
 
 use super::indices::Indices;
-use crate::mesh::normals::{Smoothing, smooth};
+use crate::mesh::normals::{DEFAULT_CREASE, Smoothing, smooth};
 use crate::mesh::{Attribute, Corners, Row};
 
-/// In degrees, for a file with no smoothing groups.
-pub(in crate::formats) const DEFAULT_CREASE: f64 = 40.0;
 const FLAT: Row = [0.0; 4];
 
 /// The smoothing group of each of `count` triangles, given where the group changes.

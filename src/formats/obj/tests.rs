@@ -3,6 +3,8 @@ use std::fmt::Write;
 use nalgebra::Vector3;
 
 use super::*;
+use crate::mesh::{Row, vector_of};
+use crate::scene::{Bounds, Vector};
 
 const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
 /// Two faces that meet along the y axis at 20 degrees. The first lies in z = 0.
@@ -17,7 +19,10 @@ struct Loaded {
 
 fn load_with(text: &str, block_bytes: usize, crease: Option<f64>) -> io::Result<Loaded> {
     let (joined, mut warnings) = (blocks::parse(text.as_bytes(), block_bytes, true)?, Vec::new());
-    let (geometry, origin, bounds) = geometry(Path::new("a.obj"), joined, &Options { crease }, &mut warnings)?;
+    let (geometry, origin) =
+        geometry(Path::new("a.obj"), joined, &Reading { crease, ..Reading::default() }, &mut warnings)?;
+    let [min, max] = fans::extent(&geometry.positions, &geometry.triangles).unwrap().map(|row| origin + vector_of(row));
+    let bounds = Bounds { min, max };
     Ok(Loaded { geometry, origin, bounds, warned_lines: warnings.iter().map(Diagnostic::line).collect() })
 }
 
@@ -174,7 +179,7 @@ fn a_missing_normal_is_computed_with_a_warning() {
 fn only_a_faraway_model_moves_its_origin() {
     assert_eq!(load(&format!("{TRIANGLE}f 1 2 3")).origin, Point::origin());
     let found = load("v 500000.001 4e6 1\nv 500000.002 4e6 1\nv 500000.001 4000000.001 1\nf 1 2 3");
-    assert!((found.bounds.reach() - Vector::new(0.0005, 0.0005, 0.0)).norm() < 1e-8);
+    assert!((found.bounds.half_size() - Vector::new(0.0005, 0.0005, 0.0)).norm() < 1e-8);
 }
 
 #[test]
@@ -185,8 +190,8 @@ fn marked_text_and_late_libraries_are_read() {
     let text = format!("\u{feff}{TRIANGLE}usemtl  deep red\nf 1 2 3\nmtllib .\\my colours.mtl\nmtllib lost.mtl");
     for bytes in [text.clone().into_bytes(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
         std::fs::write(&path, bytes).unwrap();
-        let ModelDraft { model, warnings, .. } = read(&path, &Options::default(), false).unwrap();
-        let colours: Vec<_> = model.materials.iter().map(|material| material.colour).collect();
+        let ModelDraft { materials, warnings, .. } = read(&path, &Reading::default(), false).unwrap();
+        let colours: Vec<_> = materials.iter().map(|material| material.colour).collect();
         assert_eq!(colours, [Material::LIGHT_GREY, [1.0, 0.0, 0.0]]);
         assert_eq!(warnings.iter().map(Diagnostic::line).collect::<Vec<_>>(), [Some(7)]);
     }
@@ -214,17 +219,17 @@ fn coordinates_are_kept_only_for_patterns() {
         [("Kd 1", false, false), ("Kd 1", true, true), ("bump a.png", false, true)]
     {
         std::fs::write(folder.path().join("a.mtl"), format!("newmtl a\n{statement}")).unwrap();
-        let model = read(&path, &Options::default(), is_patterned).unwrap().model;
-        assert_eq!(model.mesh().geometry.coordinates.is_some(), is_kept);
+        let draft = read(&path, &Reading::default(), is_patterned).unwrap();
+        assert_eq!(draft.geometry.coordinates.is_some(), is_kept);
     }
 }
 
 #[test]
 fn vertex_colours_stay_with_their_vertices_in_either_range() {
-    const WHITE: Row = [1.0, 1.0, 1.0, 0.0];
+    const WHITE: Row = [1.0; 4];
     for colour in ["1 0.2 0", "255 51 0", "1.0 0.2 0.0 1.0"] {
         let found = load_with(&format!("v 0 0 0 1\nv 1 0 0 {colour}\nv 0 1 0 \nf 1 2 3"), 8, None).unwrap();
-        assert_eq!(found.geometry.colours, [WHITE, [1.0, 0.2, 0.0, 0.0], WHITE]);
+        assert_eq!(found.geometry.colours.unwrap().values, [WHITE, [1.0, 0.2, 0.0, 1.0], WHITE]);
     }
-    assert!(load("v 0 0 0 1\nv 1 0 0 # 1 1 1\nv 0 1 0\nf 1 2 3").geometry.colours.is_empty());
+    assert!(load("v 0 0 0 1\nv 1 0 0 # 1 1 1\nv 0 1 0\nf 1 2 3").geometry.colours.is_none());
 }

@@ -10,18 +10,19 @@ use ply_rs_bw::ply::{ElementDef, Encoding, Header, PropertyAccess};
 
 use self::records::{Face, Vertex};
 use super::faces::{Faces, check_count};
-use super::files;
-use super::obj::{MAX_FILE_BYTES, Positions};
+use super::files::{Files, MAX_FILE_BYTES};
 use super::stream::{Fault, Lines};
+use super::text::open_text;
 use crate::diagnostic::quoted;
+use crate::mesh::Positions;
 
 const MAX_HEADER_LINES: usize = 10_000;
 const HEADER_HELP: &str = "a header is `ply`, `format`, lines of `element` and `property`, and `end_header`";
 /// A fraction above this shows that a file's colours run to 255.
 const MOST_AS_FRACTION: f32 = 2.0;
 
-pub(super) fn read(path: &Path) -> io::Result<Faces> {
-    let mut lines = Lines::new(BufReader::with_capacity(64 << 10, files::open_text(path, MAX_FILE_BYTES)?));
+pub(super) fn read(files: &Files, path: &Path) -> io::Result<Faces> {
+    let mut lines = Lines::new(BufReader::with_capacity(64 << 10, open_text(files, path, MAX_FILE_BYTES)?));
     let header = header(&mut lines)?;
     let (mut faces, mut positions) = (Faces::default(), Positions::default());
     let is_drawn = |element: &ElementDef| ["vertex", "face", "tristrips"].contains(&element.name.as_str());
@@ -50,6 +51,7 @@ pub(super) fn read(path: &Path) -> io::Result<Faces> {
     let levels = faces.colours.as_flattened_mut();
     let white = if levels.iter().any(|&level| level > MOST_AS_FRACTION) { 255.0 } else { 1.0 };
     levels.iter_mut().for_each(|level| *level = (*level / white).min(1.0));
+    faces.colours.iter_mut().for_each(|[.., opacity]| *opacity = 1.0);
     (faces.origin, faces.positions) = positions.finish();
     Ok(faces)
 }

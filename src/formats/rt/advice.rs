@@ -1,10 +1,26 @@
 //! How tessray spells what other authors' elements and bonus fields seem to ask for.
 
 use super::fields::Field;
-use super::options::OBJECT_KEYS;
 use super::slips;
-use crate::formats::ends_with;
+use crate::formats::names::ends_with;
 use crate::formats::spelling::{nearest, suggesting};
+
+pub(super) const OBJECT_KEYS: [&str; 14] = [
+    "kd",
+    "ks",
+    "shininess",
+    "reflect",
+    "material",
+    "fuzz",
+    "ior",
+    "emit",
+    "checker",
+    "texture",
+    "bump",
+    "bump_depth",
+    "normal",
+    "tile",
+];
 
 const NAMES: [(&str, &str); 13] = [
     ("sphere", "sp"),

@@ -6,7 +6,8 @@ use std::path::Path;
 use super::fields::Field;
 use super::line::Line;
 use crate::diagnostic::{Diagnostic, MAX_ERRORS, quoted};
-use crate::formats::files;
+use crate::formats::Files;
+use crate::formats::look_up::{find_from_scene, look_up_help};
 use crate::formats::pictures::{self, Pictures};
 use crate::scene::{Map, Material, Patterns};
 
@@ -46,6 +47,7 @@ pub(super) struct Maps<'a>(HashMap<&'a [u8], Map>);
 
 impl<'a> Maps<'a> {
     pub fn load<'n>(
+        files: &Files,
         scene: &Path,
         named: impl Iterator<Item = &'n NamedMap<'a>>,
         pictures: &mut Pictures,
@@ -58,7 +60,7 @@ impl<'a> Maps<'a> {
         named.sort_by_key(|map| (map.path.unquoted(), map.number));
         named.dedup_by_key(|map| map.path.unquoted());
         named.sort_by_key(|map| map.number);
-        let find = |map: &&NamedMap| files::find_from_scene(scene, &files::written_path(map.path.unquoted()));
+        let find = |map: &&NamedMap| find_from_scene(files, scene, map.path.unquoted());
         let found: Vec<_> = named.iter().map(find).collect();
         pictures.load(found.iter().flatten().cloned());
 
@@ -74,7 +76,7 @@ impl<'a> Maps<'a> {
                 Some(Err(cause)) => (format!("the picture {name} is left out: {cause}"), pictures::HELP.to_owned()),
                 None => (
                     format!("cannot find the picture {name}, so it is left out"),
-                    files::look_up_help(scene, map.path.unquoted()),
+                    look_up_help(files, scene, map.path.unquoted()),
                 ),
             };
             let warning = Diagnostic::warning(scene, message).at(map.number, map.text, map.path.span.clone());

@@ -13,10 +13,13 @@ use super::look::Look;
 use super::maps::{Maps, NamedMap};
 use super::slips;
 use crate::diagnostic::{Diagnostic, quoted};
+use crate::formats::Reading;
+use crate::formats::look_up::{find_from_scene, look_up_help};
 use crate::formats::model_draft::ModelDraft;
+use crate::formats::models::read_model;
+use crate::formats::names::names_a_model;
 use crate::formats::pictures::Pictures;
 use crate::formats::stream::Fault;
-use crate::formats::{Options, files, names_a_model, read_model};
 use crate::scene::{Material, Model, Object, Rgb, Shape, Trs, Vector};
 
 /// An `obj` line whose file is yet to be read.
@@ -99,7 +102,7 @@ impl<'a> MeshLine<'a> {
         if material.is_none() && (self.look != Look::default() || !self.maps.is_empty()) {
             model = Arc::new(model.with_materials(model.materials.iter().cloned().map(restyled).collect()));
         }
-        Object { shape: Shape::Model { model, placement: self.placement }, material, line: self.number }
+        Object::new(Shape::Model { model, placement: self.placement }, material, self.number)
     }
 
     fn left_out(&self, scene: &Path, file: &Path, cause: &io::Error) -> Diagnostic {
@@ -133,19 +136,20 @@ pub(super) fn places(fields: &[Field], path_at: usize) -> [Option<usize>; 4] {
 pub(super) fn load(
     scene: &Path,
     lines: &[MeshLine],
-    options: &Options,
-    (pictures, named_files): (&mut Pictures, &mut Vec<PathBuf>),
+    reading: &Reading,
+    pictures: &mut Pictures,
+    named_files: &mut Vec<PathBuf>,
     warnings: &mut Vec<Diagnostic>,
 ) -> Vec<Option<Arc<Model>>> {
     let (mut to_read, mut by_name, mut by_file, mut missing) = (Vec::new(), HashMap::new(), HashMap::new(), None);
     for line in lines {
         let name = line.path.unquoted();
         by_name.entry(name).or_insert_with(|| {
-            let Some(path) = files::find_from_scene(scene, &files::written_path(name)) else {
+            let Some(path) = find_from_scene(&reading.files, scene, name) else {
                 missing.get_or_insert(line);
                 return None;
             };
-            Some(*by_file.entry(path.canonicalize().unwrap_or_else(|_| path.clone())).or_insert_with(|| {
+            Some(*by_file.entry(reading.files.canonical(&path)).or_insert_with(|| {
                 to_read.push((path, line));
                 to_read.len() - 1
             }))
@@ -153,7 +157,7 @@ pub(super) fn load(
     }
     warnings.extend(missing.map(|line| {
         let message = format!("cannot find the mesh {}, so it is left out", quoted(line.path.unquoted()));
-        line.warning(scene, message).with_help(files::look_up_help(scene, line.path.unquoted()))
+        line.warning(scene, message).with_help(look_up_help(&reading.files, scene, line.path.unquoted()))
     }));
 
     let mut is_patterned = vec![false; to_read.len()];
@@ -162,7 +166,7 @@ pub(super) fn load(
             is_patterned[index] = true;
         }
     }
-    let read = |((path, _), is_patterned): (&(PathBuf, _), bool)| read_model(path, options, is_patterned);
+    let read = |((path, _), is_patterned): (&(PathBuf, _), bool)| read_model(path, reading, is_patterned);
     let drafts: Vec<_> = to_read.par_iter().zip(is_patterned).map(read).collect();
     pictures.load(drafts.iter().flatten().flat_map(ModelDraft::picture_files));
     named_files.extend(to_read.iter().map(|(path, _)| path.clone()));

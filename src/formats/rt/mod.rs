@@ -27,10 +27,12 @@ use self::look::Look;
 use self::maps::{Maps, NamedMap};
 use self::meshes::MeshLine;
 use super::pictures::Pictures;
-use super::{Content, Opened, Reading, files};
+use super::text::lines;
+use super::{Content, Opened, Reading};
 use crate::diagnostic::{Diagnostic, MAX_ERRORS, quoted};
 use crate::scene::{
-    Ambient, Background, Camera, Direction, Light, MAX_LIGHTS, MAX_OBJECTS, Object, Rgb, Scene, Shape, Vector,
+    Ambient, Axis, Background, Camera, Description, Direction, Light, MAX_LIGHTS, MAX_OBJECTS, Object, Projection, Rgb,
+    Shape, Vector,
 };
 
 const MAX_SIDE: u32 = 16_384;
@@ -83,7 +85,7 @@ pub(super) fn parse(file: &Path, text: &[u8], reading: &Reading) -> Opened {
         return Opened::refused(error);
     }
     let (mut draft, mut errors, mut warnings) = (Draft::default(), Vec::new(), Warnings::default());
-    let mut lines = files::lines(text);
+    let mut lines = lines(text);
     while errors.len() < MAX_ERRORS && draft.scene.lights.len() <= MAX_LIGHTS {
         let Some((number, text)) = lines.next() else {
             errors.extend((!draft.has_camera_line).then(|| faults::no_camera(file, text)));
@@ -106,7 +108,7 @@ pub(super) fn parse(file: &Path, text: &[u8], reading: &Reading) -> Opened {
     let notes = std::mem::take(&mut draft.notes);
     let mut named_files = Vec::new();
     let content =
-        errors.is_empty().then(|| Content::Scene(draft.finish(file, reading, &mut warnings, &mut named_files)));
+        errors.is_empty().then(|| Content::Scene(draft.finish(file, reading, &mut warnings, &mut named_files).into()));
     warnings.extend(faults::cap_note(file, &errors));
     errors.append(&mut warnings);
     Opened { notes: if content.is_some() { notes } else { Vec::new() }, content, diagnostics: errors, named_files }
@@ -124,7 +126,7 @@ fn too_many_objects(file: &Path, text: &[u8], limit: usize) -> Option<Diagnostic
         return None;
     }
     let is_object = |line| element_named(fields::identifier(line).text).is_some_and(|(it, _)| it.is_object());
-    let (number, line) = files::lines(text).filter(|&(_, line)| is_object(line)).nth(limit)?;
+    let (number, line) = lines(text).filter(|&(_, line)| is_object(line)).nth(limit)?;
     let error = Diagnostic::error(file, "the scene has more than the limit of 10 million objects");
     Some(error.at(number, line, fields::identifier(line).span).with_help("remove some, or make them one OBJ mesh"))
 }
@@ -132,7 +134,7 @@ fn too_many_objects(file: &Path, text: &[u8], limit: usize) -> Option<Diagnostic
 /// The scene so far.
 #[derive(Default)]
 struct Draft<'a> {
-    scene: Scene,
+    scene: Description,
     ambient: Option<Ambient>,
     background: Option<Background>,
     meshes: Vec<MeshLine<'a>>,
@@ -172,7 +174,7 @@ impl<'a> Draft<'a> {
                 let (position, ratio) = (line.point("position")?, line.ratio()?);
                 let colour = if line.rest.is_empty() { WHITE } else { line.colour(WHITE)? };
                 let radius = line.option_length("radius");
-                self.scene.lights.push(Light { position, ratio, colour, radius, line: line.number });
+                self.scene.lights.push(Light { radius, line: line.number, ..Light::point(position, ratio, colour) });
             }
             Element::Ambient => {
                 let (ratio, colour) = (line.ratio()?, line.colour(WHITE)?);
@@ -248,21 +250,24 @@ impl<'a> Draft<'a> {
         reading: &Reading,
         warnings: &mut Vec<Diagnostic>,
         named_files: &mut Vec<PathBuf>,
-    ) -> Scene {
+    ) -> Description {
         let mut scene = self.scene;
         if reading.cylinders_from_base {
             scene.objects.iter_mut().for_each(shapes::stand_cylinder_on_its_position);
         }
         for camera in &mut scene.cameras {
-            (camera.mirrored, camera.fov_is_vertical) = (reading.left_handed, reading.fov_is_vertical);
+            camera.mirrored = reading.left_handed;
+            if let Projection::Perspective { across, .. } = &mut camera.projection {
+                *across = if reading.fov_is_vertical { Axis::Height } else { Axis::Width };
+            }
         }
-        let mut pictures = Pictures::default();
+        let mut pictures = Pictures::new(&reading.files);
         let named = self.maps.iter().map(|(_, map)| map).chain(self.meshes.iter().flat_map(|mesh| &mesh.maps));
-        let maps = Maps::load(file, named, &mut pictures, warnings);
+        let maps = Maps::load(&reading.files, file, named, &mut pictures, warnings);
         for (object, map) in &self.maps {
             maps.apply(map, scene.objects[*object].material.get_or_insert_default());
         }
-        let models = meshes::load(file, &self.meshes, &reading.meshes, (&mut pictures, named_files), warnings);
+        let models = meshes::load(file, &self.meshes, reading, &mut pictures, named_files, warnings);
         named_files.extend(pictures.files());
         scene.objects = meshes::place(&self.meshes, models, &maps, std::mem::take(&mut scene.objects));
         scene.ambient = self.ambient.unwrap_or_default();

@@ -71,7 +71,7 @@ fn options_change_the_materials_of_a_shared_mesh() {
         Shape::Model { model, .. } => model.clone(),
         other => panic!("{other:?}"),
     });
-    assert!(std::ptr::eq(plain.mesh(), shiny.mesh()) && shiny.mesh().geometry.coordinates.is_some());
+    assert!(std::sync::Arc::ptr_eq(&plain.parts, &shiny.parts) && shiny.parts[0].mesh.geometry.coordinates.is_some());
     assert_eq!((plain.materials[1].reflect, shiny.materials[1].reflect), (0.0, 0.5));
     assert_eq!(shiny.materials[1].colour, [1.0, 0.0, 0.0]);
 }

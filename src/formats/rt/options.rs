@@ -2,29 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use super::advice;
+use super::advice::{self, OBJECT_KEYS};
 use super::fields::Field;
 use super::line::{Liberty, Line};
-use crate::formats::names_a_model;
+use crate::formats::names::names_a_model;
 use crate::formats::spelling::{nearest, suggesting};
 use crate::scene::MAX_MAGNITUDE;
 
-pub(super) const OBJECT_KEYS: [&str; 14] = [
-    "kd",
-    "ks",
-    "shininess",
-    "reflect",
-    "material",
-    "fuzz",
-    "ior",
-    "emit",
-    "checker",
-    "texture",
-    "bump",
-    "bump_depth",
-    "normal",
-    "tile",
-];
 /// The kinds of line that take options, and their keys.
 const OWNERS: [(&str, &[&str]); 3] =
     [("an object", &OBJECT_KEYS), ("a light", &["radius"]), ("a camera", &["aperture", "focus"])];

@@ -47,12 +47,17 @@ fn random_lines(random: &mut Rng) -> Vec<Written> {
     lines
 }
 
-fn lines_of(scene: &Scene) -> Vec<Written> {
+fn lines_of(scene: &Description) -> Vec<Written> {
     let xyz = |point: &Point| point.coords.as_slice().to_vec();
     let along = |direction: &Direction| direction.as_slice().to_vec();
     let rgb = |colour: Rgb| colour.map(|level| (f64::from(level) * 255e3).round() / 1e3).to_vec();
     let mut lines = vec![("A", vec![vec![scene.ambient.ratio.into()], rgb(scene.ambient.colour)])];
-    lines.extend(scene.cameras.iter().map(|it| ("C", vec![xyz(&it.position), along(&it.forward), vec![it.fov]])));
+    lines.extend(
+        scene
+            .cameras
+            .iter()
+            .map(|it| ("C", vec![xyz(&it.position), along(&it.forward), vec![it.projection.fov().unwrap()]])),
+    );
     lines.extend(scene.lights.iter().map(|it| ("L", vec![xyz(&it.position), vec![it.ratio.into()], rgb(it.colour)])));
     for object in &scene.objects {
         let round = |at, axis, radius: f64, height| vec![xyz(at), along(axis), vec![2.0 * radius], vec![height]];
@@ -125,12 +130,15 @@ fn mangled_text_is_drawn_or_refused_with_a_place_and_a_remedy() {
         let has_error = opened.diagnostics.iter().any(|it| it.severity() == Severity::Error);
         assert_eq!(opened.content.is_none(), has_error, "{}", text.escape_ascii());
         for diagnostic in &opened.diagnostics {
-            let is_placed = diagnostic.line() <= Some(files::lines(&text).count())
+            let is_placed = diagnostic.line() <= Some(lines(&text).count())
                 && diagnostic.excerpt().is_none_or(|(line, field)| line.get(field).is_some());
             assert!(is_placed && diagnostic.help().is_some(), "{diagnostic}");
         }
         if !has_error && drawn < 50 {
-            Renderer::new(scene(&opened), &Settings::default().size(8, 8).segments(8)).unwrap().render().unwrap();
+            Renderer::new(&crate::Scene::of(scene(&opened).clone()), &Settings::default().size(8, 8).segments(8))
+                .unwrap()
+                .render()
+                .unwrap();
             drawn += 1;
         }
     }

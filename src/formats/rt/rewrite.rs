@@ -11,7 +11,8 @@ use std::ops::Range;
 pub(crate) use self::values::Values;
 use super::fields::{self, Field};
 use super::{meshes, options};
-use crate::formats::{files, names_a_model};
+use crate::formats::names::names_a_model;
+use crate::formats::text::{decoded, lines};
 use crate::scene::{Pose, Shape};
 
 /// What a line gave when it was read, and what it is to give.
@@ -27,11 +28,11 @@ type Splice = (Range<usize>, String);
 /// The bytes of a file with `changes` made to the lines of those numbers, in the file's own encoding.
 pub(crate) fn rewrite(file: &[u8], changes: &BTreeMap<usize, Change>, from_base: bool) -> io::Result<Vec<u8>> {
     let mut text = Vec::new();
-    files::decoded(file).read_to_end(&mut text)?;
+    decoded(file).read_to_end(&mut text)?;
     let (encoding, mark) = Encoding::of(file);
     let mut rewritten = file[..mark].to_vec();
     let (mut in_text, mut in_file) = (0, mark);
-    for (number, line) in files::lines(&text) {
+    for (number, line) in lines(&text) {
         let Some(change) = changes.get(&number) else { continue };
         let line_start = line.as_ptr().addr() - text.as_ptr().addr();
         let unplaced = || io::Error::other(format!("line {number} has no place for the new values"));

@@ -46,7 +46,7 @@ fn radius_and_height(line: &mut Line) -> Result<Option<(f64, f64)>, Diagnostic> 
 
 fn coloured(line: &mut Line, shape: Option<Shape>, already_read: Option<Rgb>) -> Parsed {
     let colour = already_read.map_or_else(|| line.colour(Material::LIGHT_GREY), Ok)?;
-    Ok(shape.map(|shape| Object { shape, material: Some(Material::coloured(colour)), line: line.number }))
+    Ok(shape.map(|shape| Object::new(shape, Some(Material::coloured(colour)), line.number)))
 }
 
 /// Moves a cylinder so that what was read as its centre is the middle of its base.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::fields::Field;
 use crate::diagnostic::{Diagnostic, MAX_ERRORS, quoted};
-use crate::formats::files;
+use crate::formats::text::lines;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Value {
@@ -63,11 +63,10 @@ type Fault = (Range<usize>, String, &'static str);
 
 /// The first fault of each line, and then those of the whole file.
 pub(super) fn errors(file: &Path, text: &[u8]) -> Vec<Diagnostic> {
-    let camera =
-        files::lines(text).filter_map(|(_, line)| words(line).next()).find(|word| matches!(word.text, b"c" | b"C"));
+    let camera = lines(text).filter_map(|(_, line)| words(line).next()).find(|word| matches!(word.text, b"c" | b"C"));
     let edition = if camera.as_ref().is_some_and(|camera| camera.text == b"c") { &OF_2020 } else { &CURRENT };
     let (mut errors, mut seen) = (Vec::new(), [false; 3]);
-    for (number, line) in files::lines(text) {
+    for (number, line) in lines(text) {
         if errors.len() == MAX_ERRORS {
             return errors;
         }

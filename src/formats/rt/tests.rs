@@ -11,7 +11,7 @@ pub(super) fn open(text: &str) -> Opened {
     parse(Path::new("a.rt"), text.as_bytes(), &Reading::default())
 }
 
-pub(super) fn scene(opened: &Opened) -> &Scene {
+pub(super) fn scene(opened: &Opened) -> &Description {
     match &opened.content {
         Some(Content::Scene(scene)) => scene,
         _ => panic!("{:?}", opened.diagnostics),
@@ -43,10 +43,7 @@ fn values_land_where_the_format_puts_them() {
     let scene = scene(&opened);
     assert_eq!((scene.size, scene.ambient.ratio), (Some((640, 480)), 0.2));
     assert_eq!(scene.background, Background { up: [0.0, 0.0, 1.0], down: [1.0, 0.0, 0.0] });
-    assert_eq!(
-        scene.lights,
-        [Light { position: Point::new(1.0, 2.0, 3.0), ratio: 0.5, colour: WHITE, radius: 0.0, line: 3 }]
-    );
+    assert_eq!(scene.lights, [Light { line: 3, ..Light::point(Point::new(1.0, 2.0, 3.0), 0.5, WHITE) }]);
     assert!(matches!(scene.objects[1].shape, Shape::Cone { axis, radius: 1.5, height: 4.0, .. } if axis.y == -1.0));
     assert_eq!(scene.objects[1].material.as_ref().unwrap().colour, [0.0, 0.2, 0.0]);
 }
@@ -184,6 +181,6 @@ fn a_mesh_is_found_above_the_scene_and_loaded_once() {
         panic!("{objects:?}");
     };
     assert!(Arc::ptr_eq(model, again) && objects[0].material.is_some() && objects[2].material.is_none());
-    let placed = placement.matrix().transform_point(&Point::new(1.0, 0.0, 0.0));
+    let placed = placement.transform().matrix().transform_point(&Point::new(1.0, 0.0, 0.0));
     assert!((placed - Point::new(1.0, 2.0, 0.0)).norm() < 1e-12);
 }

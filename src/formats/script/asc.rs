@@ -4,9 +4,9 @@ use std::io;
 
 use crate::diagnostic::quoted;
 use crate::formats::faces::Faces;
-use crate::formats::files;
-use crate::formats::obj::Positions;
 use crate::formats::stream::Fault;
+use crate::formats::text::lines;
+use crate::mesh::Positions;
 
 const HELP: &str = "the file holds the counts of vertices and faces, `x y z` for each vertex, and then for each face \
                     its number of corners and their indices";
@@ -28,7 +28,7 @@ impl Words<'_> {
             return Ok(None);
         }
         parse(word).map(Some).ok_or_else(|| {
-            let line = files::lines(&self.text[..self.at]).count();
+            let line = lines(&self.text[..self.at]).count();
             Fault::error(Some(line), format!("{} is not {what}", quoted(word)), HELP)
         })
     }

@@ -11,8 +11,11 @@ use super::statement::Statement;
 use super::{asc, polygons};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::formats::faces::Faces;
+use crate::formats::look_up::similar;
+use crate::formats::names::{ends_with, folder_of, written_path};
 use crate::formats::stream::Fault;
-use crate::formats::{Options, ends_with, files, obj, ply, spelling, stl};
+use crate::formats::text::read_text;
+use crate::formats::{Files, Reading, obj, ply, spelling, stl};
 use crate::scene::{Model, Shape, Trs, Vector};
 
 /// A sheared or mirrored object needs its own copy of its mesh. This bounds the memory that a short script can ask for.
@@ -20,7 +23,7 @@ const MAX_COPIED_TRIANGLES: usize = 20_000_000;
 
 pub(super) struct Meshes<'a> {
     script: &'a Path,
-    options: &'a Options,
+    reading: &'a Reading,
     /// Where each name leads.
     paths: HashMap<&'a [u8], PathBuf>,
     /// `None` for a file whose fault has been reported.
@@ -36,10 +39,10 @@ struct Loaded {
 }
 
 impl<'a> Meshes<'a> {
-    pub fn new(script: &'a Path, options: &'a Options) -> Self {
+    pub fn new(script: &'a Path, reading: &'a Reading) -> Self {
         Self {
             script,
-            options,
+            reading,
             paths: HashMap::new(),
             files: HashMap::new(),
             copied_triangles: 0,
@@ -76,7 +79,7 @@ impl<'a> Meshes<'a> {
                 return Err(it.error(..2, message, "put an uneven `scale` before any `rotate`, and keep it above 0"));
             }
             let faces = transformed(&loaded.faces, &rest);
-            loaded.models.insert(key, Arc::new(polygons::model(faces, self.options)));
+            loaded.models.insert(key, Arc::new(polygons::model(faces, self.reading)));
         }
         Ok(Some(Shape::Model { model: Arc::clone(&loaded.models[&key]), placement }))
     }
@@ -86,24 +89,26 @@ impl<'a> Meshes<'a> {
         if self.paths.contains_key(name) {
             return Ok(());
         }
-        let (written, folders) = (files::written_path(name), folders(self.script));
+        let files = &self.reading.files;
+        let written = written_path(name);
+        let folders = folders(self.script);
         let twin = written.with_extension(if ends_with(name, ".asc") { "obj" } else { "asc" });
         let mut candidates = [&written, &twin].into_iter().flat_map(|name| folders.iter().map(move |it| it.join(name)));
-        let path = candidates.find(|path| files::may_be_named(path));
+        let path = candidates.find(|path| files.may_be_named(path));
         self.paths.insert(name, path.clone().unwrap_or_default());
         let Some(path) = path else {
-            let guess = folders.iter().find_map(|folder| files::similar(folder, &written));
+            let guess = folders.iter().find_map(|folder| similar(files, folder, &written));
             let help = spelling::suggesting(guess, "put it beside the script, in `../Mesh` or in `Mesh`");
             return Err(it.error(1..2, format!("cannot find the mesh {}", quoted(name)), help));
         };
         // Under another spelling of its name, it may have been read before.
-        let whole = path.canonicalize().unwrap_or_else(|_| path.clone());
+        let whole = files.canonical(&path);
         self.paths.insert(name, whole.clone());
         if self.files.contains_key(&whole) {
             return Ok(());
         }
         let loaded = self.files.entry(whole).or_default();
-        let mut faces = read(&path).map_err(|cause| {
+        let mut faces = read(files, &path).map_err(|cause| {
             let help = Fault::within(&cause).map_or("name an OBJ, ASC, STL or PLY file with faces", |fault| fault.help);
             it.error(1..2, format!("cannot use the mesh {}: {cause}", quoted(name)), help)
         })?;
@@ -114,17 +119,19 @@ impl<'a> Meshes<'a> {
 }
 
 fn folders(script: &Path) -> [PathBuf; 3] {
-    let here = files::folder_of(script);
+    let here = folder_of(script);
     [here.to_owned(), here.join("..").join("Mesh"), here.join("Mesh")]
 }
 
 /// Normals, colours and materials are left out.
-fn read(path: &Path) -> io::Result<Faces> {
+fn read(files: &Files, path: &Path) -> io::Result<Faces> {
     let mut faces = match path.as_os_str().as_encoded_bytes() {
-        name if ends_with(name, ".asc") => asc::parse(&files::read_text(path)?)?,
-        name if ends_with(name, ".stl") => stl::read(path)?,
-        name if ends_with(name, ".ply") => Faces { normals: Vec::new(), colours: Vec::new(), ..ply::read(path)? },
-        _ => obj::read_faces(path)?,
+        name if ends_with(name, ".asc") => asc::parse(&read_text(files, path)?)?,
+        name if ends_with(name, ".stl") => stl::read(files, path)?,
+        name if ends_with(name, ".ply") => {
+            Faces { normals: Vec::new(), colours: Vec::new(), ..ply::read(files, path)? }
+        }
+        _ => obj::read_faces(files, path)?,
     };
     faces.keep_usable(path)?;
     Ok(faces)

@@ -11,7 +11,8 @@ use nalgebra::{Affine3, Matrix4, Rotation3};
 
 use self::meshes::Meshes;
 use self::statement::Statement;
-use super::{Content, Opened, Options, files};
+use super::text::lines;
+use super::{Content, Opened, Reading};
 use crate::diagnostic::{Diagnostic, MAX_ERRORS};
 use crate::scene::{
     Camera, Direction, Display, Light, MAX_LIGHTS, MAX_MAGNITUDE, MAX_OBJECTS, Material, Object, Point, Rgb, Script,
@@ -43,14 +44,14 @@ struct Machine<'a> {
     has_observer: bool,
 }
 
-pub(super) fn parse(path: &Path, text: &[u8], options: &Options) -> Opened {
+pub(super) fn parse(path: &Path, text: &[u8], reading: &Reading) -> Opened {
     if text.contains(&0) {
         let help = "save a script as UTF-8, or as UTF-16 with a byte-order mark";
         return Opened::refused(Diagnostic::error(path, "this is not a text file").with_help(help));
     }
     let mut machine = Machine {
         script: Script { size: DEFAULT_SIZE, ..Script::default() },
-        meshes: Meshes::new(path, options),
+        meshes: Meshes::new(path, reading),
         world_from_object: Affine3::identity(),
         first_object: 0,
         viewport: None,
@@ -59,7 +60,7 @@ pub(super) fn parse(path: &Path, text: &[u8], options: &Options) -> Opened {
         cull_backfaces: false,
         has_observer: false,
     };
-    let statements = files::lines(text).filter_map(|(number, text)| Statement::new(path, number, text));
+    let statements = lines(text).filter_map(|(number, text)| Statement::new(path, number, text));
     let outcomes = (statements.take_while(|statement| statement.command != "end").enumerate())
         .map(|(at, it)| if at == 0 && it.is_numeric() { machine.size(&it) } else { machine.carry_out(&it) });
     let mut diagnostics: Vec<_> = outcomes.filter_map(Result::err).take(MAX_ERRORS).collect();
@@ -151,7 +152,7 @@ impl<'a> Machine<'a> {
         let (kd, ks, shininess) = (kd as f32, rgb([ks; 3]), shininess as f32);
         let material = Material { kd, ks, shininess, per_polygon: true, ..Material::coloured(rgb([red, green, blue])) };
         let shape = self.meshes.placed(it, &self.world_from_object)?;
-        self.script.objects.extend(shape.map(|shape| Object { shape, material: Some(material), line: it.number }));
+        self.script.objects.extend(shape.map(|shape| Object::new(shape, Some(material), it.number)));
         Ok(())
     }
 
@@ -163,7 +164,7 @@ impl<'a> Machine<'a> {
         if lights.len() == MAX_LIGHTS && !lights.contains_key(&number) {
             return Err(it.error(1..2, "there are more lights than the limit of 4,096", "use a light's number again"));
         }
-        let light = Light { position, ratio: 1.0, colour: rgb(colour), radius: 0.0, line: it.number };
+        let light = Light { line: it.number, ..Light::point(position, 1.0, rgb(colour)) };
         lights.entry(number).or_default().push(light);
         Ok(())
     }
@@ -204,6 +205,6 @@ fn observer(
         Err(it.error(10.., "the view angle is out of range", "give half the horizontal angle: above 0, and up to 90"))
     } else {
         let camera = Camera::new(eye, forward, WIDEST_VIEW.min(2.0 * half));
-        Ok(Camera { depths: Some([hither.abs(), yon]), ..camera })
+        Ok(Camera { depths: [hither.abs(), yon], ..camera })
     }
 }

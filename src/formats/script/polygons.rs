@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::formats::Options;
+use crate::formats::Reading;
 use crate::formats::faces::Faces;
-use crate::formats::obj::SAME_FACE;
+use crate::formats::fans::SAME_FACE;
 use crate::mesh::{Corners, Row};
-use crate::scene::{Model, Polygons, Vector};
+use crate::scene::{Material, Model, Polygons, Vector};
 
 /// Polygons in one parallel task.
 const BATCH: usize = 1 << 13;
 
 /// Of usable faces.
-pub(super) fn model(mut faces: Faces, options: &Options) -> Model {
+pub(super) fn model(mut faces: Faces, reading: &Reading) -> Model {
     let fans: Vec<_> = faces.fans.chunk_by(|_, next| next[3] & SAME_FACE != 0).collect();
     let (centres, normals) =
         fans.par_iter().with_min_len(BATCH).map(|fan| centre_and_normal(&faces.positions, fan)).unzip();
@@ -26,9 +26,9 @@ pub(super) fn model(mut faces: Faces, options: &Options) -> Model {
     faces.cut();
     let mut edges = Vec::new();
     faces.fans.chunk_by_mut(|a, b| a[3] == b[3]).for_each(|polygon| mark_outline(polygon, &mut edges));
-    let mut model = faces.into_model(options);
-    model.polygons = Some(Arc::new(Polygons { centres, normals }));
-    model
+    let origin = faces.origin;
+    let model = Model::new(faces.into_geometry(reading), origin, vec![Material::default()]);
+    Model { polygons: Some(Arc::new(Polygons { centres, normals })), ..model }
 }
 
 fn centre_and_normal(positions: &[Row], fan: &[Corners]) -> (Row, Row) {

@@ -1,6 +1,6 @@
 //! From distance to grey.
 
-use crate::scene::Vector;
+use crate::scene::{Object, Vector};
 use crate::simd::*;
 use crate::world::World;
 
@@ -11,7 +11,7 @@ const DARKEST: f32 = 0.05;
 const PLANE_DEPTH: f64 = 16.0;
 
 /// Distances in render space. They depend on the scene and the eye alone, so all regions of a picture agree.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct DepthScale {
     /// Nothing is nearer.
     near: f32,
@@ -21,11 +21,12 @@ pub(super) struct DepthScale {
 
 impl DepthScale {
     pub fn new(world: &World) -> Self {
-        let planes = world.planes.iter().filter(|plane| !plane.unseen);
+        let planes = world.planes.iter().filter(|plane| !plane.is_hidden);
         let mut near = planes.map(|plane| plane.offset.abs()).fold(f64::INFINITY, f64::min);
         let mut backs = Vec::new();
-        for bounds in world.assets.scene.objects.iter().filter_map(|object| object.shape.bounds()) {
-            let (centre, reach) = (world.view.point(&bounds.centre()), bounds.reach() * world.view.scale);
+        for bounds in world.scene.objects.iter().filter(|object| object.is_visible).filter_map(Object::bounds) {
+            let centre = world.view.point(&bounds.centre());
+            let reach = bounds.half_size() * world.view.scale;
             near = near.min((centre.abs() - reach).sup(&Vector::zeros()).norm());
             backs.push(centre.norm() + reach.max());
         }

@@ -1,16 +1,19 @@
 use super::super::fixtures::*;
+use super::viewer::id_colour;
 use super::*;
-use crate::scene::{Material, Point, Shape, Vector};
-use crate::world::Assets;
+use crate::scene::{Material, Point, Rgb, Shape, Vector};
+use crate::shade::Phong;
+use crate::simd::*;
 
 fn shown(shapes: &[Shape], show: Show, raw_depth: bool, eye: [f64; 3], target: [f64; 3]) -> Rgb {
-    let scene = scene_of(shapes.iter().cloned(), &Material::default());
-    let assets = Assets::new(&scene, style(false));
-    let Sight { world, direction, hits, surfaces } = Sight::new(&assets, eye, target);
-    let viewer = Viewer::new(&world, show, raw_depth);
-    on_every_level(
-        |level| dispatch!(level, simd => viewer.colour(simd, V3::splat(simd, direction), &hits, &surfaces, 1).lane(0)),
-    )
+    let scene = staged(shapes.iter().cloned(), &Material::default());
+    let seen = Seen::new(&scene, false, eye, target);
+    let viewer = Viewer::new(&seen.world, show, raw_depth);
+    on_every_level(|level| {
+        dispatch!(level, simd => {
+            viewer.colour::<_, Phong<_>>(simd, &seen.world, seen.camera.direction(simd, 0), &seen.vertex()).lane(0)
+        })
+    })
 }
 
 fn ball() -> Shape {

@@ -1,8 +1,8 @@
 //! The edges of the triangles that are seen, or of their polygons if a model has kept them.
 
+use crate::shade::Vertex;
 use crate::shade::polygons::polygons_of;
 use crate::simd::*;
-use crate::trace::Hits;
 use crate::world::{View, World};
 
 const FACE: [f32; 3] = [0.2, 0.22, 0.26];
@@ -16,35 +16,32 @@ const REACH: f32 = 1.05;
 
 #[simd]
 #[inline(never)]
-pub(super) fn colour<S: Simd>(
-    simd: S,
-    world: &World,
-    (point, direction): (V3<S>, V3<S>),
-    normal: V3<S>,
-    hits: &Hits,
-    seen: u16,
-) -> V3<S> {
-    let (instances, triangles) = (hits.instance.load(simd), hits.triangle.load(simd));
-    let bounded = (world.instances.len() - world.planes.len()) as u32;
-    let (mut ink, mut left) = (splat(simd, 0.0), seen & bits(instances.simd_lt(bounded)));
-    while left != 0 {
-        let index = hits.instance.0[first_lane(left)];
-        let (instance, same) = (&world.instances[index as usize], instances.simd_eq(index));
-        let (geometry, to_render) = (&instance.mesh.geometry, &instance.render_from_object);
-        let indices = gather_columns(&geometry.triangles, triangles);
-        let corners = gather_corners(&geometry.positions, &indices);
+pub(super) fn colour<S: Simd>(simd: S, world: &World, direction: V3<S>, vertex: &Vertex<S>) -> V3<S> {
+    let point = V3::load(simd, &vertex.surface.point);
+    let normal = V3::load(simd, &vertex.surface.normal);
+    let mut ink = splat(simd, 0.0);
+    let mut instances = vertex.hits.by_instance(vertex.lanes);
+    while let Some((id, lanes)) = instances.next(simd) {
+        if world.is_plane(id) {
+            continue;
+        }
+        let instance = world.instance(id);
+        let indices = instance.mesh.indices(vertex.hits.triangles(simd));
+        let corners = instance.mesh.corners(&indices);
         let drawn = if polygons_of(world, instance).is_some() { indices[3] } else { U::splat(simd, 0b111) };
+
+        // Find how many pixels away the nearest drawn edge is.
         let mut nearest = splat(simd, REACH);
         for (from, to) in [(0, 1), (1, 2), (2, 0)] {
-            let (start, along) = (to_render.point(corners[from]), to_render.direction(corners[to] - corners[from]));
+            let start = instance.render_from_object.point(corners[from]);
+            let along = instance.render_from_object.direction(corners[to] - corners[from]);
             let pixels = match world.view.parallel_pixel {
                 Some(width) => along.cross(direction).unit().dot(point - start).abs() / width,
                 None => pixels_from_line(&world.view, start.cross(along), direction),
             };
             nearest = ((drawn & (1 << from)).simd_ne(0) & pixels.simd_lt(nearest)).select(pixels, nearest);
         }
-        ink = same.select((-nearest + REACH).min(1.0), ink);
-        left &= !bits(same);
+        ink = mask(simd, lanes).select((-nearest + REACH).min(1.0), ink);
     }
     let (face, edge) = (V3::splat(simd, FACE), V3::splat(simd, EDGE));
     (edge - face).mul_add(ink, face) * fma(normal.dot(direction.unit()).abs(), 1.0 - EDGE_ON, EDGE_ON)

@@ -5,9 +5,9 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::render::{Mode, Shading};
 use crate::scene::Item;
 use crate::shade::Show;
-use crate::window::easel::{Picture, Progress};
 use crate::window::navigation::Viewpoint;
 use crate::window::overlay::{Captions, Notice};
+use crate::window::preview::{Picture, Progress};
 
 const UNSAVED: &str = "There are unsaved edits. Save them, or press Esc or close again to quit without them.";
 const CONFLICT: &str = "The file has changed on disk. Save twice to overwrite it, or undo your edits to load it.";
@@ -36,7 +36,7 @@ impl Editor {
 
     fn status(&self) -> String {
         let (settings, cameras, (index, count)) =
-            (&self.settings, self.document.scene.cameras.len(), self.document.position());
+            (&self.settings, self.document.description().cameras.len(), self.document.position());
         let look = [
             name(&MODES, settings.mode),
             name(&VIEWS, settings.show).filter(|_| settings.show != Show::Lit),
@@ -56,7 +56,7 @@ impl Editor {
     }
 
     fn description(&self, item: Item) -> String {
-        let scene = &self.document.scene;
+        let scene = self.document.description();
         let line = Some(scene.line_of(item)).filter(|&line| line > 0).map(|line| format!(", line {line}"));
         let values = match self.document.refusal() {
             Some(_) => "cannot be edited".into(),
@@ -66,7 +66,7 @@ impl Editor {
     }
 
     fn marker(&self, item: Item) -> Option<[f64; 2]> {
-        let (bounds, camera) = (self.document.scene.bounds_of(item), self.picture.as_ref()?.order.camera);
+        let (bounds, camera) = (self.document.description().bounds_of(item), self.picture.as_ref()?.order.camera);
         Viewpoint { camera, size: self.size }.place_of(&bounds.min).filter(|_| bounds.min == bounds.max)
     }
 }

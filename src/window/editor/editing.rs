@@ -41,9 +41,9 @@ impl Editor {
             Nudge::Grow => (Edit::Grow(sign), "change"),
             Nudge::Heighten => (Edit::Heighten(sign), "change"),
         };
-        let pose = self.document.scene.pose(item).edited(edit, self.document.setup.reading.cylinders_from_base);
+        let pose = self.document.description().pose(item).edited(edit, self.document.setup.reading.cylinders_from_base);
         if !self.apply(item, pose, repeats) {
-            self.tell(format!("This {} cannot {verb} that way.", self.document.scene.name_of(item)));
+            self.tell(format!("This {} cannot {verb} that way.", self.document.description().name_of(item)));
         }
     }
 
@@ -52,7 +52,7 @@ impl Editor {
             return;
         }
         let Camera { position, forward, .. } = self.view().camera;
-        let stored = Camera { position, forward, ..self.document.scene.cameras[self.camera] };
+        let stored = Camera { position, forward, ..self.document.description().cameras[self.camera] };
         if self.apply(Item::Camera(self.camera), Pose::Camera(stored), false) {
             self.moved_view = None;
             self.tell(format!("Stored the view in camera {}.", self.camera + 1));
@@ -64,8 +64,8 @@ impl Editor {
     /// Does nothing if the file would not change, or could not be read again.
     fn apply(&mut self, item: Item, pose: Pose, continues: bool) -> bool {
         let values = self.values(&pose);
-        let applies =
-            values.are_in_range() && values.differences(&self.values(&self.document.scene.pose(item))).contains(&true);
+        let applies = values.are_in_range()
+            && values.differences(&self.values(&self.document.description().pose(item))).contains(&true);
         if applies {
             self.document.edit(item, pose, continues);
         }
@@ -110,7 +110,8 @@ impl Editor {
     }
 
     fn step_for(&mut self, item: Item) -> f64 {
-        let (view, typical, bounds) = (self.view(), self.typical_distance(), self.document.scene.bounds_of(item));
+        let (view, typical, bounds) =
+            (self.view(), self.typical_distance(), self.document.description().bounds_of(item));
         // The one point of a plane, a light or a camera may be anywhere, even at the eye.
         let is_point = bounds.min == bounds.max;
         let distance = if is_point { typical } else { (bounds.centre() - view.camera.position).norm() };

@@ -9,15 +9,14 @@ use std::time::{Duration, Instant};
 
 use super::action::Action;
 use super::document::Document;
-use super::easel::{Order, Picture, Progress};
 use super::overlay::Notice;
+use super::preview::{Order, Picture, Progress};
 use super::snapshot;
+use crate::api::Renderer;
 use crate::diagnostic::Diagnostic;
-use crate::render::{Mode, RenderError, Renderer, Settings, Shading};
-use crate::scene::{Camera, Item};
+use crate::render::{Mode, RenderError, Settings, Shading};
+use crate::scene::{Camera, Item, Point};
 use crate::shade::Show;
-use crate::world::MeshStore;
-use viewing::Grip;
 
 const NOTICE_TIME: Duration = Duration::from_secs(4);
 const FILE_POLL: Duration = Duration::from_millis(100);
@@ -45,7 +44,6 @@ pub(crate) struct Editor {
     selection: Option<Item>,
     /// How far an arrow moves the selection. It holds until the view changes, so that opposite keys cancel.
     step: Option<f64>,
-    store: MeshStore,
     ordered: Option<Order>,
     picture: Option<Picture>,
     /// A picture is to be saved, once it is good enough.
@@ -59,6 +57,13 @@ pub(crate) struct Editor {
     polled: Instant,
 }
 
+/// What a drag orbits, and the depth of what it pans.
+#[derive(Clone, Copy)]
+struct Grip {
+    pivot: Point,
+    depth: f64,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Quitting {
     No,
@@ -67,11 +72,11 @@ enum Quitting {
 }
 
 impl Editor {
-    /// Checks the settings, and builds the meshes.
+    /// Checks the settings, and prepares the scene.
     pub fn new(mut document: Document, size: (u32, u32)) -> Result<Self, RenderError> {
         document.show(0, size);
         let flags = Settings { size: Some(size), ..document.settings().clone() };
-        let store = Renderer::new(&document.scene, &flags)?.store();
+        Renderer::new(&document.scene, &flags)?;
         Ok(Self {
             document,
             camera: flags.camera,
@@ -82,7 +87,6 @@ impl Editor {
             speed: None,
             selection: None,
             step: None,
-            store,
             ordered: None,
             picture: None,
             wants_snapshot: false,
@@ -97,10 +101,6 @@ impl Editor {
 
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.document.source.warnings
-    }
-
-    pub(super) fn store(&self) -> MeshStore {
-        self.store.clone()
     }
 
     pub(super) fn size(&self) -> (u32, u32) {
@@ -131,10 +131,10 @@ impl Editor {
         match action {
             Action::Quit if self.document.is_unsaved() && !was_warned => self.quitting = Quitting::Warned,
             Action::Quit => self.quitting = Quitting::Yes,
-            Action::NextCamera => self.look_through((self.camera + 1) % self.document.scene.cameras.len()),
+            Action::NextCamera => self.look_through((self.camera + 1) % self.document.description().cameras.len()),
             Action::NextPicture => self.show_next_picture(),
-            Action::SelectNext => self.select_after(self.document.scene.items()),
-            Action::SelectPrevious => self.select_after(self.document.scene.items().rev()),
+            Action::SelectNext => self.select_after(self.document.description().items()),
+            Action::SelectPrevious => self.select_after(self.document.description().items().rev()),
             Action::Nudge { nudge, sign, repeats } => self.nudge(nudge, sign, repeats),
             Action::StoreView => self.store_view(),
             Action::Undo => self.retrace(Document::undo, "undo"),
@@ -173,7 +173,7 @@ impl Editor {
         if !self.document.refresh() {
             return;
         }
-        let scene = self.document.scene.clone();
+        let (before, scene) = (before.description(), self.document.description());
         if self.camera >= scene.cameras.len() {
             (self.moved_view, self.camera) = (self.moved_view.or(Some(before.cameras[self.camera])), 0);
         }

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use super::Editor;
-use crate::render::{Picked, Renderer, Settings};
+use super::{Editor, Grip};
+use crate::film::Output;
+use crate::render::Settings;
 use crate::scene::{Camera, Item, Point, Vector};
 use crate::window::action::Gesture;
 use crate::window::navigation::Viewpoint;
-use crate::world::typical_distance;
 
 /// In a second, a flight covers this share of the distance to a typical object.
 const SPEED: f64 = 0.6;
@@ -16,26 +16,25 @@ const LONGEST_STRIDE: Duration = Duration::from_millis(100);
 /// What is farther than this many times the typical object, such as a floor at the horizon, gives no hold.
 const FARTHEST_HOLD: f64 = 3.0;
 
-/// What a drag orbits, and the depth of what it pans.
-#[derive(Clone, Copy)]
-pub(super) struct Grip {
-    pivot: Point,
+/// What a pixel shows.
+struct Picked {
+    object: usize,
     depth: f64,
 }
 
 impl Editor {
     pub(super) fn view(&self) -> Viewpoint {
-        let camera = self.moved_view.unwrap_or_else(|| self.document.scene.cameras[self.camera]);
+        let camera = self.moved_view.unwrap_or_else(|| self.document.description().cameras[self.camera]);
         Viewpoint { camera, size: self.size }
     }
 
     pub(super) fn typical_distance(&self) -> f64 {
-        typical_distance(&self.document.scene, &self.view().camera.position)
+        self.document.description().typical_distance(&self.view().camera.position)
     }
 
     fn move_view(&mut self, camera: Camera) {
         // A script's near and far planes suit only its own eye.
-        (self.moved_view, self.step) = (Some(Camera { depths: None, ..camera }), None);
+        (self.moved_view, self.step) = (Some(Camera { depths: Camera::ALL_DEPTHS, ..camera }), None);
     }
 
     pub(super) fn look_through(&mut self, camera: usize) {
@@ -67,8 +66,7 @@ impl Editor {
         let view = self.view();
         match (gesture, self.grip) {
             (Gesture::Click(at), _) => {
-                let picked = self.pick(at.map(|at| at.floor() + 0.5));
-                self.select(picked.map(|picked| Item::Object(picked.object)));
+                self.select(self.pick(at).map(|picked| Item::Object(picked.object)));
             }
             (Gesture::Grab(at), _) => self.grip = Some(Grip { pivot: self.pivot(), depth: self.depth_at(at) }),
             (Gesture::Orbit(by), Some(grip)) => self.move_view(view.orbited(&grip.pivot, by)),
@@ -84,7 +82,7 @@ impl Editor {
     }
 
     pub(super) fn frame(&mut self) {
-        let scene = &self.document.scene;
+        let scene = self.document.description();
         match self.selection.map(|item| scene.bounds_of(item)).or_else(|| scene.bounds()) {
             Some(bounds) => self.move_view(self.view().framing(&bounds, 0.2 * self.typical_distance())),
             None => self.tell("There is nothing to frame."),
@@ -92,8 +90,8 @@ impl Editor {
     }
 
     /// The middle of the selection or of a bare model if that is in the picture, else what the picture's middle shows.
-    fn pivot(&mut self) -> Point {
-        let (view, scene) = (self.view(), &self.document.scene);
+    fn pivot(&self) -> Point {
+        let (view, scene) = (self.view(), self.document.description());
         let model = self.document.is_model().then(|| scene.bounds()).flatten();
         let bounds = self.selection.map(|item| scene.bounds_of(item)).or(model);
         let is_within = |at: [f64; 2]| at.iter().zip(view.middle()).all(|(at, middle)| (at - middle).abs() <= middle);
@@ -101,16 +99,17 @@ impl Editor {
             .unwrap_or_else(|| view.camera.position + *view.camera.forward * self.depth_at(view.middle()))
     }
 
-    fn depth_at(&mut self, at: [f64; 2]) -> f64 {
-        let (view, typical) = (self.view(), self.typical_distance());
-        let depth = self.pick(at).map(|picked| view.depth_of(&picked.point));
+    fn depth_at(&self, at: [f64; 2]) -> f64 {
+        let typical = self.typical_distance();
+        let depth = self.pick(at).map(|picked| picked.depth);
         depth.filter(|&depth| depth > 0.0 && depth < FARTHEST_HOLD * typical).unwrap_or(typical)
     }
 
-    fn pick(&mut self, at: [f64; 2]) -> Option<Picked> {
+    fn pick(&self, at: [f64; 2]) -> Option<Picked> {
+        let [x, y] = at.map(|at| u32::try_from(at.floor() as i64).ok());
         let settings = Settings { size: Some(self.size), ..self.settings.clone() };
-        let renderer = Renderer::reusing(&self.document.scene, &settings, &self.store).ok()?;
-        self.store = renderer.store();
-        renderer.pick(&self.view().camera, at)
+        let settings = settings.region(x?, y?, 1, 1).outputs(&[Output::Depth, Output::Ids]);
+        let pixel = self.document.scene.render(&self.view().camera.into(), &settings).ok()?;
+        Some(Picked { object: pixel.ids()[0].checked_sub(1)? as usize, depth: pixel.depth()[0].into() })
     }
 }

@@ -1,13 +1,14 @@
 use super::*;
+use crate::api::{Renderer, Scene};
 use crate::film::Image;
-use crate::render::{Mode, Renderer, Shading};
-use crate::scene::{Scene, Vector};
+use crate::render::{Mode, Shading};
+use crate::scene::Vector;
 use crate::shade::Show;
-use crate::window::easel::{Picture, Progress};
+use crate::window::preview::{Picture, Progress};
 use crate::window::worker::Worker;
 
-fn worker(session: &Session) -> Worker {
-    Worker::start(rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap(), session.editor.store())
+fn worker() -> Worker {
+    Worker::start(rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap())
 }
 
 /// The first picture of the editor's present state that `will_do`.
@@ -36,7 +37,7 @@ fn rendered(session: &Session, settings: Settings) -> Image {
 #[test]
 fn at_rest_it_shows_what_would_be_written_whatever_came_before() {
     let mut session = Session::with_ball_selected();
-    let (worker, plain) = (worker(&session), Settings::default);
+    let (worker, plain) = (worker(), Settings::default);
     session.editor.fly(Vector::z(), Duration::from_millis(80));
     picture(&mut session, &worker, |_| true);
     for (actions, settings) in [
@@ -57,7 +58,7 @@ fn at_rest_it_shows_what_would_be_written_whatever_came_before() {
 fn path_mode_refines_to_the_written_picture_though_selections_break_in() {
     let settings = Settings::default().mode(Mode::Path).samples(24);
     let mut session = Session::open_with(&[("room.rt", ROOM)], Reading::default(), settings.clone());
-    let worker = worker(&session);
+    let worker = worker();
     for click in [SKY, BALL, SKY] {
         session.editor.gesture(Gesture::Click(click));
         picture(&mut session, &worker, |progress| progress != Progress::Draft);
@@ -71,7 +72,7 @@ fn path_mode_refines_to_the_written_picture_though_selections_break_in() {
 #[test]
 fn the_outline_runs_round_the_selected_ball() {
     let mut session = Session::open(&[("a.rt", "C 0,0,5 0,0,-1 90\nsp 0,0,0 6 0,0,0\nsq 0,0,4 0,0,1 1 9,9,9")]);
-    let worker = worker(&session);
+    let worker = worker();
     session.editor.resize((96, 96));
     session.act(&[Action::SelectNext]);
     // The tangent of the angle whose sine is 3/5, times half the width.
@@ -83,7 +84,7 @@ fn the_outline_runs_round_the_selected_ball() {
 #[test]
 fn a_saved_picture_is_sharp_bare_and_never_over_a_file() {
     let mut session = Session::with_ball_selected();
-    let worker = worker(&session);
+    let worker = worker();
     session.write("room-001.png", "theirs");
     session.act(&[Action::SavePicture]);
     at_rest(&mut session, &worker);

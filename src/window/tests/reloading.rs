@@ -2,7 +2,7 @@ use super::*;
 use crate::scene::Vector;
 
 fn has_objects(count: usize) -> impl Fn(&Session) -> bool {
-    move |session| session.editor.order().scene.objects.len() == count
+    move |session| session.editor.order().scene.object_count() == count
 }
 
 #[test]
@@ -65,8 +65,8 @@ fn edits_outlast_a_mesh_that_turns_up_and_changes() {
     File::open(session.folder.path()).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
     session.wait_until(has_objects(3));
     session.write("late.obj", &TRIANGLE.replace("v 1", "v 70"));
-    session.wait_until(|session| session.editor.order().scene.bounds().unwrap().max.x == 70.0);
-    assert_eq!(session.editor.order().scene.bounds().unwrap().min.y, -1.5 * 1.1);
+    session.wait_until(|session| session.editor.order().scene.bounds().unwrap()[1][0] == 70.0);
+    assert_eq!(session.editor.order().scene.bounds().unwrap()[0][1], -1.5 * 1.1);
     session.act(&[Action::Save]);
     assert_eq!(session.on_disk(), scene.replace("\t3", "\t3.3"));
 }

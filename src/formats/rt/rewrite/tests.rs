@@ -4,16 +4,16 @@ use nalgebra::Rotation3;
 
 use super::*;
 use crate::formats::{Content, Reading, open};
-use crate::scene::{Edit, Item, Scene, Vector};
+use crate::scene::{Description, Edit, Item, Vector};
 
 const CAMERA: &str = "C 0,0,9 0,0,-1 60";
 
-fn read(file: &[u8], reading: &Reading) -> Scene {
+fn read(file: &[u8], reading: &Reading) -> Description {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").unwrap();
     fs::write(folder.path().join("a.rt"), file).unwrap();
     match open(&folder.path().join("a.rt"), reading).content {
-        Some(Content::Scene(scene)) => scene,
+        Some(Content::Scene(scene)) => std::sync::Arc::unwrap_or_clone(scene),
         _ => panic!("unreadable: {}", String::from_utf8_lossy(file)),
     }
 }
@@ -126,9 +126,9 @@ fn a_saved_line_reads_back_as_the_edited_pose() {
         let file = format!("{line}\n{CAMERA}").into_bytes();
         let (saved, pose) = edited(&file, 1, &edits, &reading);
         let (mut expected, actual) = (read(&file, &reading), read(&saved, &reading));
-        expected.set_pose(1, &pose);
+        expected.objects[0] = pose.given_to(&expected.objects[0]).unwrap();
         let [expected, actual] = [expected, actual].map(|scene| {
-            let (matrix, bounds) = (scene.objects[0].shape.placement().matrix(), scene.bounds_of(Item::Object(0)));
+            let (matrix, bounds) = (scene.objects[0].world_from_unit().matrix(), scene.bounds_of(Item::Object(0)));
             // A round shape's roll about its axis is free.
             let across = if scene.objects[0].shape.name() == "mesh" { matrix.column(0) } else { matrix.column(3) };
             [across.xyz(), matrix.column(2).xyz(), matrix.column(3).xyz(), bounds.centre().coords]

@@ -62,7 +62,11 @@ impl Values {
             }
             Pose::Light(light) => vec![at, number("ratio", Kind::Bounded(PRECISION / 2.0), light.ratio.into())],
             Pose::Camera(camera) => {
-                vec![at, direction("direction", &camera.forward), number("fov", degrees, camera.fov)]
+                vec![
+                    at,
+                    direction("direction", &camera.forward),
+                    number("fov", degrees, camera.projection.fov().unwrap_or_default()),
+                ]
             }
         };
         let lengths = values.iter().filter(|value| matches!(value.kind, Kind::Point | Kind::Size));

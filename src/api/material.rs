@@ -1,0 +1,102 @@
+//! How an object looks.
+
+use std::sync::Arc;
+
+use image::RgbaImage;
+
+use super::BuildError;
+use super::checked::{Checked, changed, fraction, not_negative, positive, require};
+use crate::formats::MAX_PICTURE_SIDE;
+use crate::scene::{self, Finish, Map, rgb_from_bytes};
+use crate::texture;
+
+/// How a surface looks. Each choice means what the `.rt` option of that name does.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Material(pub(super) Checked<scene::Material>);
+
+impl Material {
+    /// A plain surface, with kd = 0.8, ks = 0.2 and a shininess of 64.
+    pub fn matte(rgb: [u8; 3]) -> Self {
+        Self::finished(rgb, Ok(Finish::Matte))
+    }
+
+    /// A mirror that tints what it shows.
+    pub fn metal(rgb: [u8; 3]) -> Self {
+        Self::finished(rgb, Ok(Finish::Metal))
+    }
+
+    /// Tinted glass with this index of refraction, which for window glass is 1.5.
+    pub fn glass(rgb: [u8; 3], index_of_refraction: f32) -> Self {
+        Self::finished(rgb, Ok(Finish::Glass))
+            .with(positive(index_of_refraction.into()), |material, index| material.ior = index as f32)
+    }
+
+    /// A surface that gives off `strength` times its colour. In path mode it lights the scene.
+    pub fn emitter(rgb: [u8; 3], strength: f32) -> Self {
+        Self::finished(rgb, not_negative(strength.into()).map(|_| Finish::Emitter(strength)))
+    }
+
+    /// The weights of Phong's diffuse term and highlight, each from 0 to 1, and the highlight's exponent.
+    pub fn phong(self, kd: f32, ks: f32, shininess: f32) -> Self {
+        self.with(fraction(kd), |material, kd| material.kd = kd)
+            .with(fraction(ks), |material, ks| material.ks = [ks; 3])
+            .with(not_negative(shininess.into()), |material, _| material.shininess = shininess)
+    }
+
+    /// The share that is a plain mirror, from 0 to 1.
+    pub fn reflect(self, share: f32) -> Self {
+        self.with(fraction(share), |material, share| material.reflect = share)
+    }
+
+    /// How rough a mirror, metal or glass is, from 0 to 1.
+    pub fn fuzz(self, fuzz: f32) -> Self {
+        self.with(fraction(fuzz), |material, fuzz| material.fuzz = fuzz)
+    }
+
+    /// The share of light that does not pass straight through, from 0 to 1.
+    pub fn opacity(self, share: f32) -> Self {
+        self.with(fraction(share), |material, share| material.opacity = share)
+    }
+
+    /// A picture that multiplies the colour. Where it is not opaque, the surface is not either.
+    pub fn texture(self, texture: &Texture) -> Self {
+        self.with(Ok(Map::new(Arc::clone(&texture.picture))), |material, map| {
+            let patterns = material.patterns.get_or_insert_default();
+            patterns.opacity = (!texture.is_opaque).then(|| map.clone());
+            patterns.texture = Some(map);
+        })
+    }
+
+    fn finished(rgb: [u8; 3], finish: Checked<Finish>) -> Self {
+        Self(finish.map(|finish| scene::Material { finish, ..scene::Material::coloured(rgb_from_bytes(rgb)) }))
+    }
+
+    fn with<T>(self, value: Checked<T>, set: impl FnOnce(&mut scene::Material, T)) -> Self {
+        Self(changed(self.0, value, set))
+    }
+}
+
+/// A picture that materials can share. A clone shares it too.
+#[derive(Clone, Debug)]
+pub struct Texture {
+    picture: Arc<texture::Texture>,
+    is_opaque: bool,
+}
+
+impl Texture {
+    /// From red, green, blue and alpha in rows from the top. On a mesh, the coordinates (0, 0) are its bottom left.
+    ///
+    /// # Errors
+    /// If a side is 0 or above 16,384, or there are not width × height pixels.
+    pub fn new(width: u32, height: u32, pixels: &[[u8; 4]]) -> Result<Self, BuildError> {
+        let is_sound = [width, height].iter().all(|side| (1..=MAX_PICTURE_SIDE).contains(side));
+        require(is_sound, || format!("a texture has 1 to 16,384 pixels a side, not {width} by {height}"))?;
+        let count = pixels.len();
+        let is_whole = count == width as usize * height as usize;
+        require(is_whole, || format!("a texture of {width} by {height} cannot be made of {count} pixels"))?;
+        let image = RgbaImage::from_fn(width, height, |x, y| pixels[(y * width + x) as usize].into());
+        let is_opaque = pixels.iter().all(|pixel| pixel[3] == u8::MAX);
+        Ok(Self { picture: Arc::new(texture::Texture::new(image)), is_opaque })
+    }
+}

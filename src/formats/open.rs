@@ -1,0 +1,73 @@
+//! Any file, to the reader of its format.
+
+use std::fmt::Display;
+use std::io;
+use std::path::Path;
+
+use super::look_up::similar;
+use super::models::read_model;
+use super::names::{names_a_model, names_a_script};
+use super::pictures::Pictures;
+use super::stream::Fault;
+use super::{Content, Files, Opened, Reading, rt, script, spelling, text};
+use crate::diagnostic::{Diagnostic, Severity};
+
+/// Reads a model or a script if `path` is named like one, and otherwise an `.rt` scene.
+pub(crate) fn open(path: &Path, reading: &Reading) -> Opened {
+    let mut opened =
+        read(path, reading).unwrap_or_else(|cause| Opened::refused(unusable(&reading.files, path, &cause)));
+    opened.diagnostics = opened.diagnostics.into_iter().map(|it| with_its_line(&reading.files, it)).collect();
+    if reading.deny_warnings && opened.diagnostics.iter().any(|it| it.severity() == Severity::Warning) {
+        opened.content = None;
+        opened.diagnostics = opened.diagnostics.into_iter().map(Diagnostic::denied).collect();
+    }
+    opened
+}
+
+fn read(path: &Path, reading: &Reading) -> io::Result<Opened> {
+    let name = path.as_os_str().as_encoded_bytes();
+    if reading.strict && !name.ends_with(b".rt") {
+        let error = Diagnostic::error(path, "the name of a miniRT scene must end in `.rt`");
+        Ok(Opened::refused(error.with_help("rename the file, or check it without --strict")))
+    } else if reading.strict && text::has_byte_order_mark(&reading.files, path) {
+        let error = Diagnostic::error(path, "the file starts with a byte-order mark, which miniRT does not know");
+        Ok(Opened::refused(error.with_help("save it as UTF-8 without BOM")))
+    } else if names_a_model(name) {
+        let draft = read_model(path, reading, false)?;
+        let mut pictures = Pictures::new(&reading.files);
+        let libraries = draft.libraries.clone();
+        let (model, diagnostics) = draft.finish(&mut pictures);
+        let named_files = pictures.files().chain(libraries).collect();
+        Ok(Opened { content: Some(Content::Model(model)), diagnostics, notes: Vec::new(), named_files })
+    } else if names_a_script(path) {
+        Ok(script::parse(path, &text::read_input(&reading.files, path)?, reading))
+    } else {
+        Ok(rt::parse(path, &text::read_input(&reading.files, path)?, reading))
+    }
+}
+
+fn unusable(files: &Files, path: &Path, cause: &io::Error) -> Diagnostic {
+    let error = |cause: &dyn Display| Diagnostic::error(path, format!("cannot use this file: {cause}"));
+    if let Some(Fault { line, message, help }) = Fault::within(cause) {
+        return line.iter().fold(error(message).with_help(*help), |error, &line| error.on_line(line));
+    }
+    match cause.kind() {
+        io::ErrorKind::NotFound => {
+            let guess = similar(files, Path::new("."), path);
+            error(&"it does not exist").with_help(spelling::suggesting(guess, "check the name and the current folder"))
+        }
+        io::ErrorKind::IsADirectory => error(&"it is a folder").with_help("name a scene or a model in it"),
+        io::ErrorKind::PermissionDenied => error(cause).with_help("check who may read it"),
+        io::ErrorKind::FileTooLarge => error(cause).with_help("make it smaller, or split it into several files"),
+        _ => error(cause),
+    }
+}
+
+/// A mesh is too large to keep as text, so a line that is to be shown is read again.
+pub(crate) fn with_its_line(files: &Files, diagnostic: Diagnostic) -> Diagnostic {
+    let Some(number) = diagnostic.line().filter(|_| diagnostic.excerpt().is_none()) else { return diagnostic };
+    match text::start_of_line(files, diagnostic.file(), number) {
+        Some(text) => diagnostic.at(number, text.trim_ascii(), 0..text.trim_ascii().len()),
+        None => diagnostic,
+    }
+}

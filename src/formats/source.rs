@@ -1,0 +1,87 @@
+//! A file into a scene that is ready to draw.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use super::{Content, Opened, Reading, open};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::scene::{Description, Model, Stage, Staging};
+
+/// A file that was read whole, and gives one scene or several.
+pub(crate) struct Source {
+    pub content: Content,
+    pub warnings: Vec<Diagnostic>,
+    /// The meshes, libraries and pictures that were read besides, in no fixed order.
+    pub named_files: Vec<PathBuf>,
+    /// The last that was set up for a model, since framing takes a pass over its vertices.
+    stage: Mutex<Option<Stage>>,
+}
+
+impl Source {
+    pub fn open(path: &Path, reading: &Reading) -> Result<Self, OpenError> {
+        let Opened { content, diagnostics, named_files, .. } = open(path, reading);
+        match content {
+            Some(content) => Ok(Self { content, warnings: diagnostics, named_files, stage: Mutex::default() }),
+            None => Err(OpenError { diagnostics }),
+        }
+    }
+
+    pub fn is_script(&self) -> bool {
+        matches!(self.content, Content::Script(_))
+    }
+
+    /// How many scenes there are: one for each `display` of a script, or for each step of a model's turntable.
+    pub fn count(&self, staging: &Staging) -> usize {
+        match &self.content {
+            Content::Scene(_) => 1,
+            Content::Script(script) => script.displays.len(),
+            Content::Model(_) => staging.turntable.unwrap_or(1) as usize,
+        }
+    }
+
+    /// The scene of this index. A bare model is framed for a picture of this size.
+    pub fn scene(&self, index: usize, staging: &Staging, (width, height): (u32, u32)) -> Arc<Description> {
+        match &self.content {
+            Content::Scene(scene) => Arc::clone(scene),
+            Content::Script(script) => script.scene(index).into(),
+            Content::Model(model) => {
+                self.stage(model, staging, f64::from(width) / f64::from(height)).scene(index).into()
+            }
+        }
+    }
+
+    fn stage(&self, model: &Model, staging: &Staging, aspect: f64) -> Stage {
+        // The lock is not held while framing, which runs on the thread pool.
+        let known = self.stage.lock().ok().and_then(|stage| stage.clone());
+        known.filter(|stage| stage.is_for(staging, aspect)).unwrap_or_else(|| {
+            let stage = Stage::new(model, staging, aspect);
+            if let Ok(mut known) = self.stage.lock() {
+                *known = Some(stage.clone());
+            }
+            stage
+        })
+    }
+}
+
+/// Why a file gave no scene. It displays as its first error.
+#[derive(Clone, Debug)]
+pub struct OpenError {
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl OpenError {
+    /// The file's errors, of which there is at least one, and its warnings.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+}
+
+impl fmt::Display for OpenError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let first = self.diagnostics.iter().find(|diagnostic| diagnostic.severity() == Severity::Error);
+        first.map_or(Ok(()), |error| error.fmt(f))
+    }
+}
+
+impl std::error::Error for OpenError {}

@@ -1,0 +1,168 @@
+//! A mesh that is ready to draw.
+
+use rayon::prelude::*;
+
+use super::{Aabb, Attribute, Bvh, Corners, Geometry, PARALLEL_GRAIN, Row, Solid};
+use crate::simd::*;
+
+/// A deformed mesh is built anew once its leaves overlap this many times as much as they did.
+const TOO_LOOSE: f64 = 2.0;
+
+/// Triangles in clusters of neighbours, each at most one vector's worth, which are the leaves of a BVH.
+#[derive(Debug)]
+pub(crate) struct TriangleMesh {
+    /// With its triangles in the order of the leaves.
+    pub geometry: Geometry,
+    /// The number that each triangle had before that.
+    pub faces: Vec<u32>,
+    /// The triangles that light can pass through are kept apart in it.
+    pub bvh: Bvh,
+    pub round: Option<Round>,
+    overlap_as_built: f64,
+}
+
+/// The triangles of a unit solid. There the blend of the corners' normals at a hit follows from the hit itself, so the
+/// corners need not be fetched.
+#[derive(Debug)]
+pub(crate) struct Round {
+    pub solid: Solid,
+    /// Each triangle's unit normal, and its distance from the origin.
+    pub planes: Vec<Row>,
+}
+
+impl TriangleMesh {
+    pub fn new(geometry: Geometry) -> Self {
+        Self::grouped(geometry, |_| false)
+    }
+
+    /// Keeps the triangles of the slots that are `see_through` in clusters of their own.
+    pub fn grouped(geometry: Geometry, see_through: impl Fn(u32) -> bool + Sync) -> Self {
+        Self::clustered(geometry, |geometry, triangle| see_through(geometry.triangles[triangle][3]))
+    }
+
+    fn clustered(mut geometry: Geometry, is_apart: impl Fn(&Geometry, usize) -> bool + Sync) -> Self {
+        let count = geometry.triangles.len();
+        let (bvh, faces) = Bvh::build(count, LANES, |at| is_apart(&geometry, at), |at| bounds_of(&geometry, at));
+        geometry.triangles = reordered(&geometry.triangles, &faces);
+        for corners in geometry.attributes_mut().filter_map(|attribute| attribute.corners.as_mut()) {
+            *corners = reordered(corners, &faces);
+        }
+        Self { geometry, faces, overlap_as_built: bvh.overlap, bvh, round: None }
+    }
+
+    /// For triangles whose corners lie on the unit solid, and have its normals.
+    pub fn of_solid(solid: Solid, geometry: Geometry) -> Self {
+        let mesh = Self::new(geometry);
+        let planes = (0..mesh.triangle_count()).map(|triangle| plane_of(&mesh.geometry, triangle)).collect();
+        Self { round: Some(Round { solid, planes }), ..mesh }
+    }
+
+    /// The same triangles on as many other positions. The corners of `normals` are in the order of the faces' numbers.
+    pub fn deformed(&self, positions: Vec<Row>, mut normals: Option<Attribute>) -> Self {
+        if let Some(corners) = normals.as_mut().and_then(|normals| normals.corners.as_mut()) {
+            *corners = reordered(corners, &self.faces);
+        }
+        let Geometry { triangles, coordinates, colours, .. } = &self.geometry;
+        let geometry = Geometry {
+            positions,
+            normals,
+            triangles: triangles.clone(),
+            coordinates: coordinates.clone(),
+            colours: colours.clone(),
+        };
+        let mut bvh = self.bvh.clone();
+        bvh.fit(triangles.len(), |triangle| bounds_of(&geometry, triangle));
+        if bvh.overlap <= TOO_LOOSE * self.overlap_as_built {
+            return Self { geometry, faces: self.faces.clone(), bvh, round: None, ..*self };
+        }
+        let mut is_apart = vec![false; triangles.len()];
+        bvh.items_under(bvh.apart).for_each(|triangle| is_apart[triangle] = true);
+        let rebuilt = Self::clustered(geometry, |_, triangle| is_apart[triangle]);
+        Self { faces: reordered(&self.faces, &rebuilt.faces), ..rebuilt }
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.geometry.triangles.len()
+    }
+
+    /// The triangles in the order of their numbers.
+    pub fn triangles_as_given(&self) -> Vec<Corners> {
+        let mut triangles = vec![[0; 4]; self.triangle_count()];
+        self.faces
+            .iter()
+            .zip(&self.geometry.triangles)
+            .for_each(|(&face, corners)| triangles[face as usize] = *corners);
+        triangles
+    }
+
+    /// The three vertex indices and the material slot of each lane's triangle.
+    #[inline(always)]
+    pub fn indices<S: Simd>(&self, triangles: U<S>) -> [U<S>; 4] {
+        gather_columns(&self.geometry.triangles, triangles)
+    }
+
+    #[inline(always)]
+    pub fn corners<S: Simd>(&self, indices: &[U<S>; 4]) -> [V3<S>; 3] {
+        gather_corners(&self.geometry.positions, indices)
+    }
+
+    /// The corners of the sixteen triangles from `first`. Lanes past the end of a cluster hold other triangles.
+    #[inline(always)]
+    pub fn cluster_corners<S: Simd>(&self, simd: S, first: u32) -> [V3<S>; 3] {
+        self.corners(&columns_from(simd, &self.geometry.triangles, first))
+    }
+}
+
+impl Attribute {
+    /// The indices of its values, for triangles with these vertex `indices`.
+    #[inline(always)]
+    pub fn indices<S: Simd>(&self, triangles: U<S>, indices: &[U<S>; 4]) -> [U<S>; 4] {
+        match &self.corners {
+            Some(own) => gather_columns(own, triangles),
+            None => *indices,
+        }
+    }
+
+    /// Its values at the corners of triangles with these vertex `indices`.
+    #[inline(always)]
+    pub fn at_corners<S: Simd>(&self, triangles: U<S>, indices: &[U<S>; 4]) -> [V3<S>; 3] {
+        gather_corners(&self.values, &self.indices(triangles, indices))
+    }
+}
+
+#[inline(always)]
+fn bounds_of(geometry: &Geometry, triangle: usize) -> Aabb {
+    let corner = |index: usize| Aabb::of_point(geometry.positions[geometry.triangles[triangle][index] as usize]);
+    corner(0).union(corner(1)).union(corner(2))
+}
+
+fn plane_of(geometry: &Geometry, triangle: usize) -> Row {
+    let [a, b, c] = geometry.corners_of(triangle);
+    let normal = (b - a).cross(&(c - a)).try_normalize(0.0).unwrap_or(a);
+    normal.push(normal.dot(&a)).cast().into()
+}
+
+fn reordered<T: Copy + Send + Sync>(items: &[T], order: &[u32]) -> Vec<T> {
+    order.par_iter().with_min_len(PARALLEL_GRAIN).map(|&at| items[at as usize]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mesh::icosphere;
+
+    #[test]
+    fn a_deformed_mesh_keeps_its_face_numbers_and_is_rebuilt_only_when_it_is_loose() {
+        let sphere = icosphere(12);
+        let mesh = TriangleMesh::new(sphere.clone());
+        let stretched = sphere.positions.iter().map(|&[x, y, z, w]| [2.0 * x, y, z, w]).collect();
+        let refitted = mesh.deformed(stretched, None);
+        assert!(refitted.faces == mesh.faces && refitted.bvh.bounds.max[0] > 1.9);
+
+        // Each of the twenty faces has its own vertices, which trade places at random.
+        let mut shuffled = sphere.positions.clone();
+        fastrand::Rng::with_seed(1).shuffle(&mut shuffled);
+        let rebuilt = mesh.deformed(shuffled, None);
+        assert!(rebuilt.faces != mesh.faces && rebuilt.triangles_as_given() == sphere.triangles);
+    }
+}

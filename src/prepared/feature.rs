@@ -1,0 +1,22 @@
+//! What a material has beyond plain Phong shading, as bits. A packet takes only the steps that its lanes' bits ask for.
+
+pub(crate) const METAL: u32 = 1;
+pub(crate) const GLASS: u32 = 1 << 1;
+/// Some share of it is a plain mirror.
+pub(crate) const MIRROR: u32 = 1 << 2;
+/// Light passes straight through some or all of it.
+pub(crate) const SHEER: u32 = 1 << 3;
+/// It gives off light, and reflects none.
+pub(crate) const EMITTER: u32 = 1 << 4;
+/// It gives off light, as an emitter does or besides reflecting it.
+pub(crate) const GLOWING: u32 = 1 << 5;
+pub(crate) const PATTERNED: u32 = 1 << 6;
+/// A whole polygon has one colour.
+pub(crate) const PER_POLYGON: u32 = 1 << 7;
+/// Its kd, ks or shininess is not the default.
+pub(crate) const OWN_WEIGHTS: u32 = 1 << 8;
+
+/// It sends rays on.
+pub(crate) const SCATTERS: u32 = METAL | GLASS | MIRROR | SHEER;
+/// Rays get to its other side.
+pub(crate) const SEE_THROUGH: u32 = GLASS | SHEER;

@@ -1,0 +1,271 @@
+//! The prepared scene, and how it follows a change.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
+
+use rayon::prelude::*;
+
+use super::loose::{LooseTriangles, corners_of};
+use super::scene_bvh::SceneBvh;
+use super::{FixedSolids, MaterialTable, Summary, unit_square};
+use crate::mesh::{PARALLEL_GRAIN, Solid, TriangleMesh};
+use crate::scene::{Bounds, Description, Material, Model, Object, Part, Shape, Transform, Vector};
+
+/// A leaf of the scene's BVH: a solid, a square, a part of a model, or all the lone triangles.
+#[derive(Clone, Copy)]
+pub(crate) struct Item {
+    /// `None` for the lone triangles.
+    pub object: Option<u32>,
+    pub part: u32,
+    /// The index of its first material.
+    pub material: u32,
+    /// Each triangle's slot is added to `material`.
+    pub has_slots: bool,
+    /// Of the triangles that its mesh keeps apart, and of the others.
+    pub features: [u32; 2],
+}
+
+/// What an item is made of, and its model matrix.
+pub(crate) enum Source<'a> {
+    Solid(Solid, Transform),
+    Mesh(&'a TriangleMesh, Transform),
+}
+
+/// Where an object's things are kept.
+#[derive(Clone)]
+struct Entry {
+    class: Class,
+    items: Range<u32>,
+    /// The first of its materials, and the place in the table that is its own to overwrite.
+    material: u32,
+    own_material: Option<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    Plane,
+    LoneTriangle,
+    Items(usize),
+}
+
+impl Class {
+    fn of(object: &Object) -> Self {
+        match &object.shape {
+            Shape::Plane { .. } => Self::Plane,
+            Shape::Triangle(_) => Self::LoneTriangle,
+            Shape::Model { model, .. } => Self::Items(model.parts.len()),
+            _ => Self::Items(1),
+        }
+    }
+}
+
+/// The materials of a model, which all its objects share.
+#[derive(Clone)]
+struct SharedMaterials {
+    first: u32,
+    /// Held so that no other list takes their address, which is their key.
+    _materials: Arc<[Material]>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Prepared {
+    pub materials: MaterialTable,
+    /// In the order of the objects, and then the lone triangles. Of surfaces that coincide, the earlier shows.
+    pub items: Vec<Item>,
+    pub bvh: SceneBvh,
+    pub loose: Option<Arc<LooseTriangles>>,
+    /// The objects that are planes, and those that are lone triangles.
+    pub planes: Vec<u32>,
+    triangles: Vec<u32>,
+    entries: Vec<Entry>,
+    shared: HashMap<usize, SharedMaterials>,
+    materials_as_built: usize,
+    fixed_solids: Arc<Mutex<FixedSolids>>,
+}
+
+impl Prepared {
+    pub fn new(scene: &Description) -> Self {
+        let mut prepared = Self {
+            materials: MaterialTable::default(),
+            items: Vec::with_capacity(scene.objects.len() + 1),
+            bvh: SceneBvh::new(&[], &Default::default()),
+            loose: None,
+            planes: Vec::new(),
+            triangles: Vec::new(),
+            entries: Vec::with_capacity(scene.objects.len()),
+            shared: HashMap::new(),
+            materials_as_built: 0,
+            fixed_solids: Arc::default(),
+        };
+        (0..).zip(&scene.objects).for_each(|(index, object)| prepared.add(index, object));
+        if !prepared.triangles.is_empty() {
+            let item = prepared.gather_lone_triangles(scene);
+            prepared.items.push(item);
+        }
+        prepared.materials_as_built = prepared.materials.len();
+        prepared.build_bvh(scene);
+        prepared
+    }
+
+    fn add(&mut self, index: u32, object: &Object) {
+        let class = Class::of(object);
+        let first = self.items.len() as u32;
+        let mut entry = Entry { class, items: first..first, material: 0, own_material: None };
+        self.store_material(&mut entry, object);
+        match class {
+            Class::Plane => self.planes.push(index),
+            Class::LoneTriangle => self.triangles.push(index),
+            Class::Items(count) => {
+                for part in 0..count as u32 {
+                    self.items.push(self.item(index, object, part, entry.material));
+                }
+            }
+        }
+        entry.items.end = self.items.len() as u32;
+        self.entries.push(entry);
+    }
+
+    /// Follows a change to one object. Returns false if that takes preparing the scene anew.
+    #[must_use]
+    pub fn update(&mut self, scene: &Description, index: usize) -> bool {
+        let object = &scene.objects[index];
+        let mut entry = self.entries[index].clone();
+        // Models that have come and gone leave their materials behind.
+        if entry.class != Class::of(object) || self.materials.len() > 2 * self.materials_as_built + 1024 {
+            return false;
+        }
+        self.store_material(&mut entry, object);
+        self.entries[index] = entry.clone();
+        for (part, at) in (0..).zip(entry.items) {
+            self.set_item(scene, at, self.item(index as u32, object, part, entry.material));
+        }
+        if entry.class == Class::LoneTriangle {
+            let item = self.gather_lone_triangles(scene);
+            self.set_item(scene, self.items.len() as u32 - 1, item);
+        }
+        if self.bvh.is_worn() {
+            self.build_bvh(scene);
+        }
+        true
+    }
+
+    fn set_item(&mut self, scene: &Description, at: u32, item: Item) {
+        self.items[at as usize] = item;
+        self.bvh.set(at, self.summary(scene, &item));
+    }
+
+    fn build_bvh(&mut self, scene: &Description) {
+        let items = self.items.par_iter().with_min_len(PARALLEL_GRAIN);
+        let summaries: Vec<Summary> = items.map(|item| self.summary(scene, item)).collect();
+        self.bvh = SceneBvh::new(&summaries, &scene.typical_place());
+    }
+
+    fn store_material(&mut self, entry: &mut Entry, object: &Object) {
+        entry.material = match (&object.material, &object.shape, entry.own_material) {
+            (Some(material), _, Some(own)) => {
+                self.materials.replace(own, material);
+                own
+            }
+            (Some(material), _, None) => *entry.own_material.insert(self.materials.add(std::slice::from_ref(material))),
+            (None, Shape::Model { model, .. }, _) => {
+                let materials = &model.materials;
+                let share = || SharedMaterials { first: self.materials.add(materials), _materials: materials.clone() };
+                self.shared.entry(materials.as_ptr().addr()).or_insert_with(share).first
+            }
+            (None, ..) => 0,
+        };
+    }
+
+    /// `material` is the object's first.
+    fn item(&self, index: u32, object: &Object, part: u32, material: u32) -> Item {
+        let features = [self.materials.features(material); 2];
+        let item = Item { object: Some(index), part, material, has_slots: false, features };
+        let (Shape::Model { model, .. }, None) = (&object.shape, &object.material) else { return item };
+        let Part { slots, apart_slots, .. } = &model.parts[part as usize];
+        let first = material + slots.start;
+        let mut features = [0; 2];
+        for slot in 0..slots.len() as u32 {
+            features[usize::from(apart_slots.binary_search(&slot).is_err())] |= self.materials.features(first + slot);
+        }
+        Item { material: first, has_slots: slots.len() > 1, features, ..item }
+    }
+
+    fn gather_lone_triangles(&mut self, scene: &Description) -> Item {
+        let visible = self.triangles.iter().filter(|&&object| scene.objects[object as usize].is_visible);
+        let chosen: Vec<_> = visible.map(|&object| (object, self.material_of(object))).collect();
+        self.loose = LooseTriangles::new(&scene.objects, &chosen, &self.materials).map(Arc::new);
+        let features = self.loose.as_ref().map_or([0; 2], |loose| loose.features);
+        Item { object: None, part: 0, material: 0, has_slots: true, features }
+    }
+
+    /// The first of an object's materials.
+    pub fn material_of(&self, object: u32) -> u32 {
+        self.entries[object as usize].material
+    }
+
+    /// `None` if there is nothing to see of it.
+    pub fn source<'a>(&'a self, scene: &'a Description, item: &Item) -> Option<Source<'a>> {
+        let Some(index) = item.object else {
+            return self.loose.as_ref().map(|loose| Source::Mesh(&loose.mesh, Transform::moving(loose.origin)));
+        };
+        let object = Some(&scene.objects[index as usize]).filter(|object| object.is_visible)?;
+        let matrix = object.world_from_unit();
+        match &object.shape {
+            Shape::Model { model, .. } => part_source(model, item.part, matrix),
+            Shape::Square { .. } => Some(Source::Mesh(unit_square(), matrix)),
+            shape => Some(Source::Solid(shape.solid()?, matrix)),
+        }
+    }
+
+    /// The corners of one of an item's triangles in its mesh's space, as precisely as they are known.
+    pub fn precise_corners(&self, scene: &Description, item: &Item, mesh: &TriangleMesh, at: usize) -> [Vector; 3] {
+        let as_written = self.loose.as_ref().filter(|_| item.object.is_none()).and_then(|loose| {
+            let object = &scene.objects[loose.objects[mesh.faces[at] as usize] as usize];
+            Some(corners_of(object)?.map(|corner| corner - loose.origin))
+        });
+        as_written.unwrap_or_else(|| mesh.geometry.corners_of(at))
+    }
+
+    fn summary(&self, scene: &Description, item: &Item) -> Summary {
+        let features = (item.features[0] | item.features[1]) as u16;
+        match self.source(scene, item) {
+            None => Summary::EMPTY,
+            Some(Source::Mesh(mesh, matrix)) => Summary {
+                bounds: matrix.bounds_of(&Bounds::of_aabb(&mesh.bvh.bounds)),
+                triangles: mesh.triangle_count() as u64,
+                lacks: [mesh.bvh.apart, mesh.bvh.nodes[0].children & !mesh.bvh.apart]
+                    .into_iter()
+                    .zip(item.features)
+                    .fold(0, |all, (roots, features)| if roots == 0 { all } else { all | Summary::lacking(features) }),
+                features,
+                ..Summary::EMPTY
+            },
+            Some(Source::Solid(solid, matrix)) => Summary {
+                bounds: matrix.bounds_of_solid(solid),
+                solids: 1,
+                lacks: Summary::lacking(item.features[1]),
+                solid_kinds: 1 << solid as u8,
+                features,
+                ..Summary::EMPTY
+            },
+        }
+    }
+
+    /// The scene's solids with this many segments. The lock is never waited for, nor held while they are built.
+    pub fn fixed_solids(&self, segments: u32) -> FixedSolids {
+        let known = self.fixed_solids.try_lock().map(|known| known.clone()).unwrap_or_default();
+        let renewed = known.renewed(segments, |solid| self.bvh.whole.solid_kinds >> solid as u8 & 1 == 1);
+        if let Ok(mut known) = self.fixed_solids.try_lock() {
+            known.clone_from(&renewed);
+        }
+        renewed
+    }
+}
+
+fn part_source(model: &Model, part: u32, world_from_model: Transform) -> Option<Source<'_>> {
+    let Part { mesh, model_from_mesh, .. } = &model.parts[part as usize];
+    // A mesh that is squashed flat needs an inverse matrix all the same.
+    let matrix = (world_from_model * *model_from_mesh).thickened()?;
+    (mesh.triangle_count() > 0).then_some(Source::Mesh(mesh, matrix))
+}

@@ -1,0 +1,126 @@
+//! A scene's materials as rows, for kernels to gather.
+
+use super::feature;
+use crate::mesh::Row;
+use crate::scene::{Finish, Material, Patterns};
+use crate::simd::*;
+
+/// The rows of one material. Colours are as written.
+#[derive(Clone, Copy)]
+pub(crate) enum Field {
+    /// Red, green and blue, and the bits of its [`feature`]s.
+    Colour,
+    /// kd, the square of the cosine below which the highlight is too faint to show, and the opacity.
+    Weights,
+    /// ks, and the shininess.
+    Highlight,
+    /// The share that is a mirror, the fuzz, and the index of refraction.
+    Optics,
+    /// The glow, and how much of its colour an emitter gives off.
+    Emission,
+}
+
+const FIELDS: usize = 5;
+
+/// Material 0 is the default.
+#[derive(Clone)]
+pub(crate) struct MaterialTable {
+    rows: Vec<[Row; FIELDS]>,
+    patterns: Vec<Option<Box<Patterns>>>,
+}
+
+impl Default for MaterialTable {
+    fn default() -> Self {
+        Self { rows: vec![rows_for(&Material::default())], patterns: vec![None] }
+    }
+}
+
+impl MaterialTable {
+    /// Returns the index of the first.
+    pub(super) fn add(&mut self, materials: &[Material]) -> u32 {
+        let first = self.len() as u32;
+        self.rows.extend(materials.iter().map(rows_for));
+        self.patterns.extend(materials.iter().map(|material| material.patterns.clone()));
+        first
+    }
+
+    pub(super) fn replace(&mut self, index: u32, material: &Material) {
+        self.rows[index as usize] = rows_for(material);
+        self.patterns[index as usize].clone_from(&material.patterns);
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    #[inline(always)]
+    pub fn row(&self, material: u32, field: Field) -> &Row {
+        &self.rows[material as usize][field as usize]
+    }
+
+    #[inline(always)]
+    pub fn features(&self, material: u32) -> u32 {
+        self.row(material, Field::Colour)[3].to_bits()
+    }
+
+    #[inline(always)]
+    pub fn patterns(&self, material: u32) -> Option<&Patterns> {
+        self.patterns[material as usize].as_deref()
+    }
+
+    /// The first three numbers of a field of each lane's material, and the fourth.
+    #[inline(always)]
+    pub fn gather<S: Simd>(&self, material: U<S>, field: Field) -> (V3<S>, F<S>) {
+        rows_of(self.rows.as_flattened(), (material << 2) + material + field as u32)
+    }
+}
+
+const _: () = assert!(FIELDS == 5, "`gather` multiplies by five");
+
+fn rows_for(material: &Material) -> [Row; FIELDS] {
+    let row = |[red, green, blue]: [f32; 3], fourth: f32| [red, green, blue, fourth];
+    let (emit, reflect) = match material.finish {
+        Finish::Emitter(strength) => (strength, 0.0),
+        _ => (0.0, material.reflect),
+    };
+    [
+        row(material.colour, f32::from_bits(features_of(material))),
+        [material.kd, faintest_highlight(material), material.opacity, 0.0],
+        row(material.ks, material.shininess),
+        [reflect, material.fuzz, material.ior, 0.0],
+        row(material.glow, emit),
+    ]
+}
+
+/// The square of the cosine at which the highlight is a fiftieth of a level, with its sign.
+fn faintest_highlight(material: &Material) -> f32 {
+    const FAINT: f32 = 1.0 / (50.0 * 255.0);
+    match (material.ks.into_iter().fold(0.0, f32::max), material.shininess) {
+        (0.0, _) => f32::MAX,
+        // Even 0 to the power 0 is 1.
+        (_, 0.0) => -2.0,
+        // A bound from below, since eˣ ≥ 1 + x. Unlike `powf`, it rounds alike on every system.
+        (ks, shininess) => {
+            let octaves = ((FAINT / ks).to_bits() >> 23) as f32 - 127.0;
+            (1.0 + 2.0 * octaves * std::f32::consts::LN_2 / shininess).max(0.0)
+        }
+    }
+}
+
+fn features_of(material: &Material) -> u32 {
+    let default = Material::default();
+    let has_own_weights = (material.kd, material.ks, material.shininess) != (default.kd, default.ks, default.shininess);
+    [
+        (material.finish == Finish::Metal, feature::METAL),
+        (material.finish == Finish::Glass, feature::GLASS),
+        (matches!(material.finish, Finish::Emitter(_)), feature::EMITTER | feature::GLOWING),
+        (material.reflect > 0.0, feature::MIRROR),
+        (material.is_sheer(), feature::SHEER),
+        (material.glow != [0.0; 3], feature::GLOWING),
+        (material.patterns.is_some(), feature::PATTERNED),
+        (material.per_polygon, feature::PER_POLYGON),
+        (has_own_weights, feature::OWN_WEIGHTS),
+    ]
+    .into_iter()
+    .fold(0, |all, (holds, bits)| if holds { all | bits } else { all })
+}

@@ -1,0 +1,14 @@
+//! What is kept of a scene between frames, in the world's coordinates: its materials as a table, and a BVH over its
+//! objects. A change to the scene updates only what it touches.
+
+pub(crate) mod feature;
+mod kept;
+mod loose;
+mod materials;
+mod scene_bvh;
+mod unit_meshes;
+
+pub(crate) use kept::{Item, Prepared, Source};
+pub(crate) use materials::{Field, MaterialTable};
+pub(crate) use scene_bvh::{SceneNode, Summary};
+pub(crate) use unit_meshes::{FixedSolids, PLANE_CORNERS, SolidLevel, unit_plane, unit_square};

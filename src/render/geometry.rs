@@ -1,0 +1,60 @@
+//! The outputs that say what each pixel's centre sees, and where.
+
+use super::frame::Frame;
+use crate::film::{Output, TileFilm};
+use crate::shadow::Receivers;
+use crate::simd::*;
+use crate::trace::{CameraRays, barycentrics_at, objects_and_faces};
+
+/// The samples of `rays` are the pixels of `film`.
+#[simd]
+#[inline(never)]
+pub(super) fn write_geometry<S: Simd>(
+    simd: S,
+    frame: &Frame,
+    rays: &CameraRays,
+    receivers: Receivers,
+    film: &mut TileFilm,
+) {
+    let world = &frame.world;
+    let outputs = frame.tile_outputs;
+    let to_world = splat(simd, world.view.scale.recip() as f32);
+    for (slot, packet) in receivers.order.iter().map(|&packet| packet as usize).enumerate() {
+        let (x, y) = rays.points.of(simd, packet);
+        let corner = [x[0] as u32, y[0] as u32];
+        let is_seen = mask(simd, receivers.seen[slot]);
+        let surface = &receivers.surfaces[slot];
+        let hits = &receivers.hits[packet];
+
+        // A ray's direction ends on the image plane, so its distance is the depth.
+        let distance = surface.distance.load(simd);
+        if outputs.has(Output::Depth) {
+            let depth = is_seen.select(fma(distance, to_world, world.view.eye_depth as f32), splat(simd, 0.0));
+            film.write_packet(Output::Depth, corner, [depth.to_bits()]);
+        }
+        if outputs.has(Output::Normals) {
+            film.write_packet(
+                Output::Normals,
+                corner,
+                V3::load(simd, &surface.normal).or(is_seen, V3::zero(simd)).to_bits(),
+            );
+        }
+        if outputs.has(Output::Positions) {
+            let eye = V3::splat(simd, world.view.eye.coords.cast::<f32>());
+            let point = rays.rays(simd, packet).at(distance).mul_add(to_world, eye);
+            film.write_packet(Output::Positions, corner, point.or(is_seen, V3::zero(simd)).to_bits());
+        }
+        if outputs.has(Output::Ids) || outputs.has(Output::Faces) {
+            for (output, numbers) in [Output::Ids, Output::Faces].into_iter().zip(objects_and_faces(simd, world, hits))
+            {
+                if outputs.has(output) {
+                    film.write_packet(output, corner, [numbers]);
+                }
+            }
+        }
+        if outputs.has(Output::Barycentrics) {
+            let weights = barycentrics_at(simd, world, &rays.rays(simd, packet), hits);
+            film.write_packet(Output::Barycentrics, corner, weights.to_bits());
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! All that a scene holds.
+
+use super::{Ambient, Bounds, Camera, Light, Object, Point, Rgb, median};
+
+pub(crate) const MAX_LIGHTS: usize = 4096;
+pub(crate) const MAX_OBJECTS: usize = 10_000_000;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Description {
+    /// The picture's width and height, if the file gives them.
+    pub size: Option<(u32, u32)>,
+    pub ambient: Ambient,
+    pub background: Background,
+    pub cameras: Vec<Camera>,
+    pub lights: Vec<Light>,
+    pub objects: Vec<Object>,
+    /// The camera sees through triangles that face away, whatever the settings say.
+    pub cull_backfaces: bool,
+}
+
+impl Description {
+    /// The box round every object but the planes, if there is one.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.objects.iter().filter(|object| object.is_visible).filter_map(Object::bounds).reduce(Bounds::union)
+    }
+
+    /// The median, over a sample of the objects, of how far they reach from `eye`. Above zero.
+    pub fn typical_distance(&self, eye: &Point) -> f64 {
+        let reach = |bounds: Bounds| (bounds.centre() - eye).amax() + bounds.half_size().amax();
+        median(self.sample().map(reach).filter(|&distance| distance > 0.0).collect()).unwrap_or(1.0)
+    }
+
+    /// A point among the objects, which a few far ones do not move.
+    pub fn typical_place(&self) -> Point {
+        let middle = |axis: usize| median(self.sample().map(|bounds| bounds.centre()[axis]).collect()).unwrap_or(0.0);
+        Point::new(middle(0), middle(1), middle(2))
+    }
+
+    /// The boxes of at most 64 objects. A plane counts as its one point.
+    fn sample(&self) -> impl Iterator<Item = Bounds> {
+        let objects = self.objects.iter().step_by(self.objects.len() / 64 + 1).filter(|object| object.is_visible);
+        let point_of = |object: &Object| Bounds::of_point(object.world_from_unit().translation.into());
+        objects.map(move |object| object.bounds().unwrap_or_else(|| point_of(object)))
+    }
+}
+
+/// What a ray that meets nothing sees: a blend, linear in the y of its direction.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Background {
+    pub up: Rgb,
+    pub down: Rgb,
+}
+
+impl Background {
+    pub fn plain(colour: Rgb) -> Self {
+        Self { up: colour, down: colour }
+    }
+}

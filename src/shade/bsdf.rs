@@ -1,0 +1,102 @@
+//! What the integrators ask of a material model.
+
+use crate::sampling::Sampler;
+use crate::simd::*;
+use crate::trace::{Hits, Interaction};
+use crate::world::{Incident, World};
+
+/// Where sixteen rays have arrived. Other lanes than `lanes` hold anything, NaN included.
+#[derive(Clone, Copy)]
+pub(crate) struct ShadingPoint<'a, S: Simd> {
+    pub hits: &'a Hits,
+    pub lanes: u16,
+    /// In render space, a few roundings off the triangle.
+    pub point: V3<S>,
+    /// The unit normal for shading, on the side that is seen.
+    pub normal: V3<S>,
+    /// The ray's direction, of any length.
+    pub incoming: V3<S>,
+    pub material: U<S>,
+    pub beam: Beam<S>,
+}
+
+/// What patterns are averaged over.
+#[derive(Clone, Copy)]
+pub(crate) enum Beam<S: Simd> {
+    /// A pixel, at the point's own distance from the eye.
+    FromEye,
+    /// A pixel, after a path of this length.
+    After(F<S>),
+    /// Nothing.
+    Thin,
+}
+
+/// A direction that a surface sends rays in, with the share of their light that it passes back.
+pub(crate) struct Lobe<S: Simd> {
+    pub direction: V3<S>,
+    pub weight: V3<S>,
+}
+
+/// One way on from a surface, picked at random.
+pub(crate) struct BsdfSample<S: Simd> {
+    /// The weight is the BSDF times the cosine, over the density.
+    pub lobe: Lobe<S>,
+    /// For each unit of solid angle, or 0 for a direction that no light can be aimed along.
+    pub density: F<S>,
+    /// It leads to the other side of the surface.
+    pub transmitted: Mask<S>,
+}
+
+/// The materials at sixteen points, with their patterns applied. Directions that it gives have unit length.
+pub(crate) trait Bsdf<S: Simd>: Copy {
+    /// The same model, compiled without the features that call other kernels. With no call in it, a loop keeps its
+    /// vectors in registers, and takes half the time.
+    type Simple: Bsdf<S>;
+
+    /// Takes only the steps that the lanes' own features ask for.
+    fn at(world: &World, point: &ShadingPoint<S>) -> Self;
+
+    /// Whether some lane has any of these [features](crate::prepared::feature).
+    fn uses(&self, features: u32) -> bool;
+
+    /// Whether it was compiled with all the features that its lanes have.
+    fn is_complete(&self) -> bool;
+
+    /// Where lights are to be measured from, and the normal there.
+    fn point(&self) -> V3<S>;
+    fn normal(&self) -> V3<S>;
+
+    fn albedo(&self) -> V3<S>;
+
+    fn emitted(&self, world: &World) -> V3<S>;
+
+    /// What it shows of the light that comes from all round.
+    fn ambient(&self, world: &World) -> V3<S>;
+
+    /// The lanes for which [`Self::reflected`] may be more than nothing.
+    fn reflecting(&self, world: &World) -> Mask<S>;
+
+    /// What it shows of a white light of intensity 1 in `lanes`: π times the BSDF times the cosine.
+    fn reflected(&self, world: &World, light: &Incident<S>, lanes: Mask<S>) -> V3<S>;
+
+    /// The share of light that does not pass straight through. All else is said of that share.
+    fn opacity(&self, world: &World) -> F<S>;
+
+    /// The share that is a plain mirror. What is ambient and reflected is said of the rest.
+    fn mirror_share(&self, world: &World) -> F<S>;
+
+    /// What a shadow ray keeps on its way through, which is never bent.
+    fn transmittance(&self, world: &World, surface: &Interaction<S>) -> V3<S>;
+
+    /// The lanes whose [`Self::specular_lobes`] depend on the sampler.
+    fn is_rough(&self, world: &World) -> Mask<S>;
+
+    /// The reflected ray and the refracted one.
+    fn specular_lobes(&self, world: &World, surface: &Interaction<S>, sampler: Sampler<S>) -> [Lobe<S>; 2];
+
+    /// `choice` is a number from 0 up to 1 that picks among the lobes.
+    fn sample(&self, world: &World, surface: &Interaction<S>, choice: F<S>, sampler: Sampler<S>) -> BsdfSample<S>;
+
+    /// That with which [`Self::sample`] picks a unit direction.
+    fn density(&self, world: &World, direction: V3<S>) -> F<S>;
+}

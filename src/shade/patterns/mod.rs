@@ -1,0 +1,13 @@
+//! The patterns on a surface: its colour, normal and opacity at each point.
+
+mod apply;
+mod chart;
+mod checker;
+mod meshes;
+mod relief;
+mod shapes;
+mod spots;
+#[cfg(test)]
+mod tests;
+
+pub(super) use apply::apply;

@@ -1,0 +1,112 @@
+//! Walking a BVH with a packet of sixteen rays.
+//!
+//! Each live ray meets all sixteen boxes of a node in one vector, so a packet that scatters costs no more than its rays
+//! would alone, and one that keeps together shares the branching and the stack.
+
+use super::RayPacket;
+use crate::mesh::BvhNode;
+use crate::simd::*;
+use crate::world::COINCIDENT;
+
+/// A child that some rays enter, and how soon the first does.
+#[derive(Clone, Copy)]
+pub(crate) struct StackEntry {
+    pub first: u32,
+    pub count: u8,
+    pub rays: u16,
+    entry: f32,
+}
+
+/// Nearest child first. Traversals nest, and share a stack.
+pub(crate) struct Traversal<S: Simd> {
+    origin: V3<S>,
+    inverse_direction: V3<S>,
+    stack_floor: usize,
+}
+
+impl<S: Simd> Traversal<S> {
+    #[inline(always)]
+    pub fn new(root: u32, rays: &RayPacket<S>, live: u16, stack: &mut Vec<StackEntry>) -> Self {
+        let V3 { x, y, z } = rays.direction;
+        let stack_floor = stack.len();
+        stack.push(StackEntry { first: root, count: 0, rays: live, entry: 0.0 });
+        Self {
+            origin: rays.origin,
+            inverse_direction: V3::new(reciprocal(x), reciprocal(y), reciprocal(z)),
+            stack_floor,
+        }
+    }
+
+    /// The next leaf that some ray enters before its `limit`. A negative limit retires a ray.
+    ///
+    /// `node` gives the node of an index, and those of its children that matter.
+    #[inline(always)]
+    pub fn next_leaf<'n>(
+        &self,
+        limit: F<S>,
+        stack: &mut Vec<StackEntry>,
+        node: impl Fn(u32) -> (&'n BvhNode, u16),
+    ) -> Option<StackEntry> {
+        let limit = limit * (1.0 + 2.0 * COINCIDENT);
+        while stack.len() > self.stack_floor {
+            let mut child = stack.pop()?;
+            child.rays &= bits(limit.simd_ge(child.entry));
+            if child.rays == 0 {
+                continue;
+            }
+            if child.count > 0 {
+                return Some(child);
+            }
+            let (node, children) = node(child.first);
+            self.enter(node, children, child.rays, &limit, stack);
+        }
+        None
+    }
+
+    /// Pushes the children that any live ray meets within its limit.
+    #[inline(always)]
+    fn enter(&self, node: &BvhNode, children: u16, live: u16, limit: &F<S>, stack: &mut Vec<StackEntry>) {
+        // Rounding may shrink a ray's span within a box, and a flat box has none to spare (Ize 2013).
+        const EXIT_PADDING: f32 = 1.0 + 8.0 * f32::EPSILON;
+        let simd = limit.simd;
+        let centre = V3::load(simd, &node.centre);
+        let half_size = V3::load(simd, &node.half_size);
+
+        // The slab test (Kay and Kajiya 1986), for one ray at a time.
+        let mut rays = U::splat(simd, 0);
+        let mut entries = splat(simd, f32::MAX);
+        for ray in each_lane(live) {
+            let inverse = V3::splat(simd, self.inverse_direction.lane(ray));
+            let middle = (centre - V3::splat(simd, self.origin.lane(ray))).times(inverse);
+            let half_span = half_size.times(inverse.abs());
+            let entry = (middle - half_span).largest().max(0.0);
+            let met = entry.simd_le(((middle + half_span).smallest() * EXIT_PADDING).min(limit[ray]));
+            rays = met.select(rays | (1 << ray), rays);
+            entries = met.select(entries.min(entry), entries);
+        }
+
+        // Insert them by distance, with the nearest on top.
+        let floor = stack.len();
+        for lane in each_lane(children & bits(rays.simd_ne(0))) {
+            let child = StackEntry {
+                first: node.first[lane],
+                count: node.count[lane],
+                rays: rays[lane] as u16,
+                entry: entries[lane],
+            };
+            let mut at = stack.len();
+            stack.push(child);
+            while at > floor && stack[at - 1].entry < child.entry {
+                stack[at] = stack[at - 1];
+                at -= 1;
+            }
+            stack[at] = child;
+        }
+    }
+}
+
+/// Finite even for 0, so that the slab test meets no NaN.
+#[inline(always)]
+fn reciprocal<S: Simd>(value: F<S>) -> F<S> {
+    splat(value.simd, 1.0) / value.abs().max(1e-20).copysign(value)
+}
