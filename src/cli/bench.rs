@@ -14,10 +14,12 @@ use super::result;
 use super::values;
 use super::{report, settings};
 use crate::film::Image;
-use crate::scene::Vector;
+use crate::scene::{Vector, frame_facing};
 
 /// No two frames are alike, so none can reuse what depends on the camera.
 const DEGREES_PER_FRAME: f64 = 0.05;
+/// The eye moves sideways too, by this share of the scene's size.
+const STEP_PER_FRAME: f64 = 1e-4;
 
 #[derive(clap::Args)]
 pub(super) struct BenchArgs {
@@ -47,10 +49,13 @@ pub(super) fn run(args: BenchArgs) -> Result<(), Failure> {
         scene.prepare();
         let built = Instant::now();
 
+        let size = scene.description().bounds().map_or(1.0, |bounds| 2.0 * bounds.half_size().norm());
+        let step = frame_facing(&first.forward).0 * STEP_PER_FRAME * size;
         let mut image = ManuallyDrop::new(Image::default());
         let mut frame_times = Vec::new();
         for frame in 0..args.frames.unwrap_or(20) {
             let mut camera = first;
+            camera.position += step * f64::from(frame);
             let angle = (DEGREES_PER_FRAME * f64::from(frame)).to_radians();
             camera.forward = Rotation3::from_axis_angle(&Vector::y_axis(), angle) * camera.forward;
             let before = Instant::now();

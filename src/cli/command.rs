@@ -34,7 +34,7 @@ Examples:
 
 Environment:
   SMOOTH_SHADING  1 (the default) or 0, for flat shading
-  TESSRAY_SIMD    avx512, avx2, neon or portable: the highest vector level to use
+  TESSRAY_SIMD    avx512, avx2, sse4, neon or portable: the highest vector level to use
   NO_COLOR        messages without colour
 
 Exit status:

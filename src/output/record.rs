@@ -19,15 +19,17 @@ pub(crate) struct Record {
     /// Fingerprints of the files that were read, and of the flags that change pixels.
     pub scene: String,
     pub flags: String,
+    /// It was drawn at any vector level but `sse4`, as were all whose records do not say.
+    pub is_fused: bool,
 }
 
 impl Record {
     /// The keyword and the content of its chunk.
     pub fn text(&self) -> (&'static str, String) {
-        let Self { version, whole, corner, frame, scene, flags } = self;
+        let Self { version, whole, corner, frame, scene, flags, is_fused } = self;
         let record = json!({
             "format": FORMAT, "tessray": version, "whole": whole, "corner": corner,
-            "frame": frame, "scene": scene, "flags": flags,
+            "frame": frame, "scene": scene, "flags": flags, "fused": is_fused,
         });
         (KEYWORD, record.to_string())
     }
@@ -48,6 +50,7 @@ impl Record {
             frame: number(&record["frame"])?,
             scene: string("scene")?,
             flags: string("flags")?,
+            is_fused: record.get("fused").map_or(Some(true), Value::as_bool).ok_or(DAMAGED)?,
         })
     }
 
@@ -64,6 +67,8 @@ impl Record {
             "its scene, or a file that the scene names, is different".to_owned()
         } else if self.flags != other.flags {
             "it was drawn with other flags, or another SMOOTH_SHADING".to_owned()
+        } else if self.is_fused != other.is_fused {
+            "only one of them was drawn with TESSRAY_SIMD=sse4, which rounds differently".to_owned()
         } else {
             return None;
         })

@@ -96,12 +96,20 @@ impl<S: Simd, B: Bsdf<S>> DirectLight<'_, '_, S, B> {
     #[inline(always)]
     fn emitted_at(&self, simd: S, spot: &EmitterSample<S>, direction: V3<S>, lanes: u16) -> V3<S> {
         let features = self.world.materials.gather(spot.material, Field::Colour).1.to_bits();
-        if bits((features & (feature::PATTERNED | feature::SHEER)).simd_ne(0)) & lanes == 0 {
+        if bits((features & (feature::ANY_PATTERN | feature::SHEER)).simd_ne(0)) & lanes == 0 {
             return spot.light;
         }
         let EmitterSample { point, normal, material, .. } = *spot;
-        let point =
-            ShadingPoint { hits: &spot.hits, lanes, point, normal, incoming: direction, material, beam: Beam::Thin };
+        let point = ShadingPoint {
+            hits: &spot.hits,
+            lanes,
+            point,
+            normal,
+            incoming: direction,
+            material,
+            beam: Beam::Thin,
+            mapped: None,
+        };
         emitted::<S, B>(simd, self.world, &point)
     }
 }

@@ -15,7 +15,10 @@ pub(crate) const PATTERNED: u32 = 1 << 6;
 pub(crate) const PER_POLYGON: u32 = 1 << 7;
 /// Its kd, ks or shininess is not the default.
 pub(crate) const OWN_WEIGHTS: u32 = 1 << 8;
+/// Its only pattern is a picture of its colour. It has this in place of [`PATTERNED`].
+pub(crate) const COLOUR_MAP: u32 = 1 << 9;
 
+pub(crate) const ANY_PATTERN: u32 = PATTERNED | COLOUR_MAP;
 /// It sends rays on.
 pub(crate) const SCATTERS: u32 = METAL | GLASS | MIRROR | SHEER;
 /// Rays get to its other side.

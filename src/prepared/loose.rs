@@ -43,7 +43,7 @@ impl LooseTriangles {
         let geometry = Geometry {
             positions: corners.iter().map(|corner| row_of(corner - origin)).collect(),
             triangles: (0..).step_by(3).zip(chosen).map(|(a, &(_, material))| [a, a + 1, a + 2, material]).collect(),
-            coordinates: ((features[0] | features[1]) & feature::PATTERNED != 0).then(coordinates),
+            coordinates: ((features[0] | features[1]) & feature::ANY_PATTERN != 0).then(coordinates),
             ..Geometry::default()
         };
         let objects = chosen.iter().map(|&(object, _)| object).collect();

@@ -1,6 +1,7 @@
 //! A scene's materials as rows, for kernels to gather.
 
 use super::feature;
+use super::pictures::Pictures;
 use crate::mesh::Row;
 use crate::scene::{Finish, Material, Patterns};
 use crate::simd::*;
@@ -27,11 +28,12 @@ const FIELDS: usize = 5;
 pub(crate) struct MaterialTable {
     rows: Vec<[Row; FIELDS]>,
     patterns: Vec<Option<Box<Patterns>>>,
+    pictures: Pictures,
 }
 
 impl Default for MaterialTable {
     fn default() -> Self {
-        Self { rows: vec![rows_for(&Material::default())], patterns: vec![None] }
+        Self { rows: vec![rows_for(&Material::default())], patterns: vec![None], pictures: Pictures::default() }
     }
 }
 
@@ -41,12 +43,19 @@ impl MaterialTable {
         let first = self.len() as u32;
         self.rows.extend(materials.iter().map(rows_for));
         self.patterns.extend(materials.iter().map(|material| material.patterns.clone()));
+        materials.iter().filter_map(|material| material.patterns.as_deref()).for_each(|it| self.pictures.add(it));
         first
     }
 
     pub(super) fn replace(&mut self, index: u32, material: &Material) {
         self.rows[index as usize] = rows_for(material);
         self.patterns[index as usize].clone_from(&material.patterns);
+        material.patterns.iter().for_each(|patterns| self.pictures.add(patterns));
+    }
+
+    /// Makes every picture ready to be read.
+    pub fn prepare_pictures(&self, is_linear: bool) {
+        self.pictures.prepare(is_linear);
     }
 
     pub(super) fn len(&self) -> usize {
@@ -110,6 +119,18 @@ fn faintest_highlight(material: &Material) -> f32 {
 fn features_of(material: &Material) -> u32 {
     let default = Material::default();
     let has_own_weights = (material.kd, material.ks, material.shininess) != (default.kd, default.ks, default.shininess);
+    let has_lone_colour_map = matches!(
+        material.patterns.as_deref(),
+        Some(Patterns {
+            texture: Some(_),
+            checker: None,
+            bump: None,
+            normal: None,
+            opacity: None,
+            vertex_colours: false,
+            ..
+        })
+    );
     [
         (material.finish == Finish::Metal, feature::METAL),
         (material.finish == Finish::Glass, feature::GLASS),
@@ -117,7 +138,8 @@ fn features_of(material: &Material) -> u32 {
         (material.reflect > 0.0, feature::MIRROR),
         (material.is_sheer(), feature::SHEER),
         (material.glow != [0.0; 3], feature::GLOWING),
-        (material.patterns.is_some(), feature::PATTERNED),
+        (material.patterns.is_some() && !has_lone_colour_map, feature::PATTERNED),
+        (has_lone_colour_map, feature::COLOUR_MAP),
         (material.per_polygon, feature::PER_POLYGON),
         (has_own_weights, feature::OWN_WEIGHTS),
     ]

@@ -5,6 +5,7 @@ pub(crate) mod feature;
 mod kept;
 mod loose;
 mod materials;
+mod pictures;
 mod scene_bvh;
 mod unit_meshes;
 

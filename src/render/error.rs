@@ -47,7 +47,7 @@ impl fmt::Display for RenderError {
             Self::NoSuchCamera => "the scene has no camera of that number",
             Self::Camera => "the camera was given a number that it does not allow",
             Self::Region => "a region has at least one pixel, and lies within the picture",
-            Self::SimdLevel => "TESSRAY_SIMD must be avx512, avx2, neon or portable",
+            Self::SimdLevel => "TESSRAY_SIMD must be avx512, avx2, sse4, neon or portable",
             Self::OutOfMemory => "there is not enough memory for a picture of this size",
             Self::Cancelled => "the drawing was cancelled",
         })

@@ -65,6 +65,11 @@ impl<'a> Frame<'a> {
             _ if has_lens => Sampling::Fixed(LENS_SAMPLES),
             _ => Sampling::Adaptive,
         };
+        let shows_colours =
+            !settings.outputs.among(Outputs::PICTURES).is_empty() && matches!(settings.show, Show::Lit | Show::Albedo);
+        if shows_colours || settings.outputs.has(Output::Albedo) {
+            world.materials.prepare_pictures(world.style.linear);
+        }
         Self {
             settings: settings.clone(),
             level,

@@ -8,14 +8,14 @@ use super::layer::Source;
 use crate::film::{Radiance, RadianceBuffer, TileFilm};
 use crate::raster::{Samples, VisibilityBuffer};
 use crate::shade::{CameraHits, Phong, Show, Vertex, Viewer, Whitted};
-use crate::shadow::{BLOCK, GROUP, Receivers, ShadowMasks};
+use crate::shadow::{BLOCK, GROUP, MOST_RAYS, Receivers, ShadowMasks};
 use crate::simd::*;
 use crate::trace::{CameraRays, GBuffer, Hits, RayKind, RayQuery, Stored};
 
 const DEFAULT_BOUNCES: u32 = 8;
 
 /// Each pixel sends about this many rays to a light that has a size or off a rough mirror, however many samples share them.
-const RAYS_PER_PIXEL: u32 = 32;
+const RAYS_PER_PIXEL: u32 = MOST_RAYS;
 
 /// Samples whose coordinates count from the point `origin` of the picture.
 #[derive(Clone, Copy)]

@@ -2,8 +2,10 @@
 
 mod points;
 mod sobol;
+mod spiral;
 mod warp;
 
 pub(crate) use points::SamplePoints;
 pub(crate) use sobol::Sampler;
-pub(crate) use warp::{cosine_weighted, in_cone, in_disc, in_triangle, on_sphere};
+pub(crate) use spiral::Spiral;
+pub(crate) use warp::{across, cosine_weighted, in_cone, in_disc, in_triangle, on_sphere};

@@ -4,7 +4,7 @@ use crate::simd::*;
 
 /// The cosine and sine of a share of a full turn, to within 10⁻⁵.
 #[inline(always)]
-fn circle<S: Simd>(turns: F<S>) -> (F<S>, F<S>) {
+pub(super) fn circle<S: Simd>(turns: F<S>) -> (F<S>, F<S>) {
     // Half the angle, moved to lie within a quarter turn of 0, where short series do. Doubling brings it back.
     let half = (turns - 0.5) * std::f32::consts::PI;
     let squared = half * half;
@@ -14,15 +14,23 @@ fn circle<S: Simd>(turns: F<S>) -> (F<S>, F<S>) {
     (fma(sine, sine, -(cosine * cosine)), sine * cosine * -2.0)
 }
 
-/// The direction at an angle from a unit axis, turned round it by a share of a turn. The frame is Duff's (2017).
+/// Two unit vectors that make a right-handed frame with a unit axis (Duff et al. 2017).
 #[inline(always)]
-fn around<S: Simd>(axis: V3<S>, cosine: F<S>, sine: F<S>, turns: F<S>) -> V3<S> {
-    let one = splat(sine.simd, 1.0);
+pub(crate) fn across<S: Simd>(axis: V3<S>) -> [V3<S>; 2] {
+    let one = splat(axis.x.simd, 1.0);
     let sign = one.copysign(axis.z);
     let a = -one / (sign + axis.z);
     let b = axis.x * axis.y * a;
-    let right = V3::new(fma(sign * axis.x, axis.x * a, one), sign * b, -(sign * axis.x));
-    let up = V3::new(b, fma(axis.y, axis.y * a, sign), -axis.y);
+    [
+        V3::new(fma(sign * axis.x, axis.x * a, one), sign * b, -(sign * axis.x)),
+        V3::new(b, fma(axis.y, axis.y * a, sign), -axis.y),
+    ]
+}
+
+/// The direction at an angle from a unit axis, turned round it by a share of a turn.
+#[inline(always)]
+fn around<S: Simd>(axis: V3<S>, cosine: F<S>, sine: F<S>, turns: F<S>) -> V3<S> {
+    let [right, up] = across(axis);
     let (x, y) = circle(turns);
     right.mul_add(x * sine, up.mul_add(y * sine, axis * cosine))
 }

@@ -18,6 +18,8 @@ pub(crate) struct ShadingPoint<'a, S: Simd> {
     pub incoming: V3<S>,
     pub material: U<S>,
     pub beam: Beam<S>,
+    /// What the [lone colour maps](crate::prepared::feature::COLOUR_MAP) give, and 1 elsewhere, if they have been read.
+    pub mapped: Option<V3<S>>,
 }
 
 /// What patterns are averaged over.
@@ -47,11 +49,18 @@ pub(crate) struct BsdfSample<S: Simd> {
     pub transmitted: Mask<S>,
 }
 
+/// The part of a [`Bsdf`] that each light needs. It is small, so that many can wait in the cache for one light.
+pub(crate) trait Reflector<S: Simd>: Copy {
+    /// What it shows of a white light of intensity 1 in `lanes`: π times the BSDF times the cosine.
+    fn reflected(&self, world: &World, normal: V3<S>, light: &Incident<S>, lanes: Mask<S>) -> V3<S>;
+}
+
 /// The materials at sixteen points, with their patterns applied. Directions that it gives have unit length.
 pub(crate) trait Bsdf<S: Simd>: Copy {
-    /// The same model, compiled without the features that call other kernels. With no call in it, a loop keeps its
-    /// vectors in registers, and takes half the time.
+    /// The same model, compiled without the features that call other kernels, move the point or tilt the normal. With
+    /// no call in it, a loop keeps its vectors in registers, and takes half the time.
     type Simple: Bsdf<S>;
+    type Reflector: Reflector<S>;
 
     /// Takes only the steps that the lanes' own features ask for.
     fn at(world: &World, point: &ShadingPoint<S>) -> Self;
@@ -59,8 +68,10 @@ pub(crate) trait Bsdf<S: Simd>: Copy {
     /// Whether some lane has any of these [features](crate::prepared::feature).
     fn uses(&self, features: u32) -> bool;
 
-    /// Whether it was compiled with all the features that its lanes have.
-    fn is_complete(&self) -> bool;
+    /// Whether it was compiled with all the features that its lanes have, `but` for these.
+    fn is_complete(&self, but: u32) -> bool;
+
+    fn reflector(&self) -> Self::Reflector;
 
     /// Where lights are to be measured from, and the normal there.
     fn point(&self) -> V3<S>;
@@ -76,7 +87,7 @@ pub(crate) trait Bsdf<S: Simd>: Copy {
     /// The lanes for which [`Self::reflected`] may be more than nothing.
     fn reflecting(&self, world: &World) -> Mask<S>;
 
-    /// What it shows of a white light of intensity 1 in `lanes`: π times the BSDF times the cosine.
+    /// [`Reflector::reflected`], with its own normal.
     fn reflected(&self, world: &World, light: &Incident<S>, lanes: Mask<S>) -> V3<S>;
 
     /// The share of light that does not pass straight through. All else is said of that share.

@@ -3,14 +3,15 @@
 use super::visibility::{transmitted, unoccluded};
 use super::{Bsdf, Vertex, toward};
 use crate::prepared::feature;
-use crate::sampling::{Sampler, in_disc};
-use crate::shadow::Shadow;
+use crate::shadow::{Penumbra, Shadow};
 use crate::simd::*;
 use crate::trace::{Hits, RayQuery, Tracer};
 use crate::world::World;
 
 /// The first of the forks of a sampler that the lights take.
 const LIGHTS: u32 = 4;
+
+const FEWEST_FOR_A_CONE: u32 = 3;
 
 /// What it takes to trace the shadows that are not known.
 #[derive(Clone, Copy)]
@@ -68,26 +69,45 @@ fn trace_shadow<S: Simd, B: Bsdf<S>>(
     let light = &world.lights[index];
     let no_aim = U::splat(simd, Hits::NO_INSTANCE);
     let to_centre = toward(world, V3::splat(simd, light.place), vertex, lanes);
-    let is_soft = light.radius > 0.0 && to_centre.lanes != 0;
-    let count = if is_soft { shadow_rays.count } else { 1 };
-    let sampler = if is_soft { Some(vertex.state(simd).sampler) } else { None };
-
-    let mut sum = V3::zero(simd);
-    for ray in 0..count {
-        // From outside, a ball hides just what its disc does.
-        let mut query = to_centre;
-        if let Some(sampler) = sampler {
-            let sampler = Sampler { sample: sampler.sample * count + ray, ..sampler.fork(LIGHTS + index as u32) };
-            let on_disc = in_disc(to_centre.rays.direction.unit(), sampler.pair());
-            query.rays.direction = on_disc.mul_add(splat(simd, light.radius), to_centre.rays.direction);
-        }
+    if light.radius == 0.0 || to_centre.lanes == 0 {
         let lanes =
-            if shadow_rays.are_settled && !is_soft { query.lanes } else { unoccluded(tracer, world, &query, no_aim) };
-        let share = match shadow_rays.transmittances {
-            Some(known) => known[index].or(mask(simd, lanes), V3::zero(simd)),
-            None => transmitted::<S, B>(tracer, world, &RayQuery { lanes, ..query }, no_aim),
-        };
-        sum = sum + share;
+            if shadow_rays.are_settled { to_centre.lanes } else { unoccluded(tracer, world, &to_centre, no_aim) };
+        return shadow_rays.through::<B>(tracer, world, index, &RayQuery { lanes, ..to_centre });
     }
+
+    // Find the rays that get past all that is opaque. A cone costs about as much as a few rays do.
+    let count = shadow_rays.count;
+    let mut targets = std::mem::take(&mut tracer.targets);
+    let sampler = vertex.state(simd).sampler.fork(LIGHTS + index as u32);
+    let mut penumbra = Penumbra::new(light, &to_centre, sampler, count, &mut targets);
+    let is_by_cone = count >= FEWEST_FOR_A_CONE;
+    if is_by_cone {
+        penumbra.trace(simd, world, light, &to_centre, &mut tracer.stack);
+    }
+
+    // Add up what they bring.
+    let mut sum = V3::zero(simd);
+    if is_by_cone && penumbra.filtered == 0 && shadow_rays.transmittances.is_none() {
+        sum = V3::grey(as_float(penumbra.open.count_ones()));
+    } else {
+        for ray in 0..count {
+            let query = penumbra.ray(ray, &to_centre);
+            let lanes = if is_by_cone { query.lanes } else { unoccluded(tracer, world, &query, no_aim) };
+            sum = sum + shadow_rays.through::<B>(tracer, world, index, &RayQuery { lanes, ..query });
+        }
+    }
+    tracer.targets = targets;
     sum * splat(simd, 1.0 / count as f32)
+}
+
+impl<S: Simd> ShadowRays<'_, S> {
+    /// The share of the light of an index that comes along segments which meet nothing opaque.
+    #[inline(always)]
+    fn through<B: Bsdf<S>>(&self, tracer: &mut Tracer, world: &World, index: usize, query: &RayQuery<S>) -> V3<S> {
+        let simd = query.skip.simd;
+        match self.transmittances {
+            Some(known) => known[index].or(mask(simd, query.lanes), V3::zero(simd)),
+            None => transmitted::<S, B>(tracer, world, query, U::splat(simd, Hits::NO_INSTANCE)),
+        }
+    }
 }

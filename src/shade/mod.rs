@@ -1,6 +1,7 @@
 //! How a surface answers light. Every mode takes its materials through one [`Bsdf`].
 
 mod bsdf;
+mod camera_hits;
 mod direct;
 #[cfg(test)]
 mod fixtures;
@@ -10,6 +11,7 @@ mod phong;
 mod polygons;
 mod ray_state;
 mod sheer_stack;
+mod simple;
 mod sky;
 mod vertex;
 mod views;
@@ -17,6 +19,7 @@ mod visibility;
 mod whitted;
 
 pub(crate) use bsdf::{Beam, Bsdf, ShadingPoint};
+pub(crate) use camera_hits::CameraHits;
 pub(crate) use phong::Phong;
 pub(crate) use ray_state::{RAY_FIELDS, RayState};
 pub(crate) use sky::sky;
@@ -24,4 +27,4 @@ pub(crate) use vertex::Vertex;
 pub use views::Show;
 pub(crate) use views::Viewer;
 pub(crate) use visibility::{arriving, toward};
-pub(crate) use whitted::{CameraHits, Whitted};
+pub(crate) use whitted::Whitted;

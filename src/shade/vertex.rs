@@ -54,6 +54,6 @@ impl<'a, S: Simd> Vertex<'a, S> {
         let point = V3::load(simd, &self.surface.point);
         let normal = V3::load(simd, &self.surface.normal);
         let material = self.surface.material.load(simd);
-        ShadingPoint { hits: self.hits, lanes: self.lanes, point, normal, incoming, material, beam }
+        ShadingPoint { hits: self.hits, lanes: self.lanes, point, normal, incoming, material, beam, mapped: None }
     }
 }

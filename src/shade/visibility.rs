@@ -103,6 +103,7 @@ fn transmittance<S: Simd, B: Bsdf<S>>(
             incoming: query.rays.direction,
             material: surface.material,
             beam: Beam::Thin,
+            mapped: None,
         };
         share = share.times(B::at(world, &point).transmittance(world, &surface)).or(mask(simd, lanes), share);
 

@@ -2,13 +2,14 @@
 
 use super::direct::{ShadowRays, local_light};
 use super::sheer_stack::{DEEP, SheerStack};
-use super::{Bsdf, RAY_FIELDS, RayState, Vertex};
+use super::simple::SimpleShader;
+use super::{Bsdf, CameraHits, RAY_FIELDS, RayState, Vertex};
 use crate::film::{Radiance, RadianceBuffer};
 use crate::prepared::feature;
 use crate::sampling::Sampler;
-use crate::shadow::{Receivers, Shadow, ShadowMasks};
+use crate::shadow::Shadow;
 use crate::simd::*;
-use crate::trace::{CameraRays, RayKind, RayQueue, Tracer};
+use crate::trace::{RayKind, RayQueue, Tracer};
 use crate::world::World;
 
 /// A ray that would bring less than this share to its pixel is not traced.
@@ -17,34 +18,11 @@ const FAINTEST: f32 = 1.0 / 1024.0;
 /// The fork of a sampler that rough surfaces take, after those of the three ways on.
 const ROUGHNESS: u32 = 3;
 
-/// Packets of the camera's rays, with all that has been found of them.
-pub(crate) struct CameraHits<'a> {
-    pub rays: &'a CameraRays<'a>,
-    pub receivers: Receivers<'a>,
-    pub shadows: &'a ShadowMasks,
-    /// The masks have settled all that opaque things do to point lights.
-    pub are_shadows_settled: bool,
-    pub max_bounces: u32,
-    /// The rays that each sends to a light that has a size, and off a rough surface.
-    pub rays_per_sample: u32,
-}
-
-impl CameraHits<'_> {
-    /// With the index of its packet.
-    #[inline(always)]
-    fn vertex<S: Simd>(&self, slot: usize) -> (usize, Vertex<'_, S>) {
-        let Receivers { surfaces, seen, hits, order } = self.receivers;
-        let packet = order[slot] as usize;
-        (packet, Vertex::seen(self.rays, packet, &hits[packet], seen[slot], &surfaces[slot]))
-    }
-}
-
 #[derive(Default)]
 pub(crate) struct Whitted {
     pub tracer: Tracer,
     waiting: RayQueue<RAY_FIELDS>,
-    /// The slots of the packets that need rays, or more than a simple BSDF.
-    put_off: Vec<u32>,
+    simple: SimpleShader,
 }
 
 impl Whitted {
@@ -60,9 +38,9 @@ impl Whitted {
     ) {
         let shadow_rays =
             ShadowRays { count: seen.rays_per_sample, are_settled: seen.are_shadows_settled, transmittances: None };
-        self.shade_simple::<S, B::Simple>(simd, world, seen, &shadow_rays, radiance);
-        for at in 0..self.put_off.len() {
-            let slot = self.put_off[at] as usize;
+        self.simple.shade::<S, B::Simple>(simd, world, seen, radiance);
+        for at in 0..self.simple.put_off.len() {
+            let slot = self.simple.put_off[at];
             let (packet, vertex) = seen.vertex(slot);
             let bsdf = B::at(world, &vertex.shading_point(simd));
             let known = |light: usize| seen.shadows.of(light, slot);
@@ -76,38 +54,6 @@ impl Whitted {
             }
         }
         self.follow::<S, B>(simd, world, seen, 1, radiance);
-    }
-
-    /// Shades the packets that `B` is complete for and whose shadows are known, and puts off the others.
-    #[simd]
-    #[inline(never)]
-    fn shade_simple<S: Simd, B: Bsdf<S>>(
-        &mut self,
-        simd: S,
-        world: &World,
-        seen: &CameraHits,
-        shadow_rays: &ShadowRays<S>,
-        radiance: &mut RadianceBuffer,
-    ) {
-        let mut put_off = 0;
-        self.put_off.resize(seen.receivers.order.len(), 0);
-        for slot in 0..self.put_off.len() {
-            let (packet, vertex) = seen.vertex(slot);
-            if vertex.lanes == 0 {
-                radiance.set(packet, Radiance::in_lanes(V3::zero(simd), 0));
-                continue;
-            }
-            let bsdf = B::at(world, &vertex.shading_point(simd));
-            if bsdf.is_complete() && seen.shadows.are_known(slot) {
-                let known = |light: usize| Shadow { dark: seen.shadows.dark(light, slot), traced: 0 };
-                let light = local_light(&mut self.tracer, world, &vertex, &bsdf, known, shadow_rays);
-                radiance.set(packet, Radiance::in_lanes(light, vertex.lanes));
-            } else {
-                self.put_off[put_off] = slot as u32;
-                put_off += 1;
-            }
-        }
-        self.put_off.truncate(put_off);
     }
 
     /// Traces waiting rays, and those that they lead to, until fewer than `keep` are left.

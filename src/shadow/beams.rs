@@ -47,6 +47,18 @@ impl<S: Simd> GroupBeams<S> {
             whole: Beams::toward_light(lamp, (low + high) * splat(simd, 0.5), (high - low).length() * 0.5),
         }
     }
+
+    /// For a light that has a size.
+    #[inline(always)]
+    pub fn soft(simd: S, light: &Light, group: &GroupBounds) -> Self {
+        let centre = V3::load(simd, &group.centre);
+        let half_size = V3::load(simd, &group.half_size);
+        let (low, high) = extremes(centre - half_size, centre + half_size, mask(simd, group.filled));
+        Self {
+            blocks: Beams::toward_ball(light, centre, half_size.length()),
+            whole: Beams::toward_ball(light, (low + high) * splat(simd, 0.5), (high - low).length() * 0.5),
+        }
+    }
 }
 
 impl<S: Simd> Beams<S> {
@@ -105,6 +117,15 @@ impl<S: Simd> Beams<S> {
             cosine: splat(radius.simd, 1.0),
             length: (lamp - centre).length(),
         }
+    }
+
+    /// From each ball to a light that has a size.
+    #[inline(always)]
+    pub fn toward_ball(light: &Light, centre: V3<S>, radius: F<S>) -> Self {
+        let cylinders = Self::toward_light(V3::splat(radius.simd, light.place), centre, radius);
+        let sine = splat(radius.simd, light.radius) / cylinders.length.max(f32::MIN_POSITIVE);
+        let cones = Self::cones(centre, cylinders.axis, sine, cylinders.length + light.radius);
+        Self { width: cylinders.width, ..cones }
     }
 
     /// The one cone, in every lane, that holds those of the chosen lanes. They have one tip.

@@ -3,6 +3,7 @@
 use super::Receivers;
 use super::meshes::MeshShadows;
 use super::receivers::{GroupBounds, bound_blocks};
+use super::shafts::mark_obstructed;
 use super::solids::SolidShadows;
 use crate::simd::*;
 use crate::world::{Light, Plane, World};
@@ -30,6 +31,7 @@ pub(crate) struct ShadowMasks {
     traced_for_any: Vec<u16>,
     packets: usize,
     groups: Vec<GroupBounds>,
+    nodes: Vec<u32>,
     solids: SolidShadows,
     meshes: MeshShadows,
 }
@@ -41,9 +43,10 @@ impl ShadowMasks {
         Shadow { dark: self.dark[at], traced: self.traced[at] }
     }
 
+    /// For each packet.
     #[inline(always)]
-    pub fn dark(&self, light: usize, packet: usize) -> u16 {
-        self.dark[light * self.packets + packet]
+    pub fn dark(&self, light: usize) -> &[u16] {
+        &self.dark[light * self.packets..][..self.packets]
     }
 
     /// Whether a packet needs no shadow rays.
@@ -72,7 +75,7 @@ impl ShadowMasks {
     }
 
     /// Settles all that opaque things do to point lights. Rays are left with what lies behind translucent things, and
-    /// with the lights that have a size.
+    /// with the lights that have a size where something may be in their way.
     #[simd]
     #[inline(never)]
     pub fn cast<S: Simd>(&mut self, simd: S, world: &World, receivers: Receivers) {
@@ -80,13 +83,14 @@ impl ShadowMasks {
         if !world.style.shadows || receivers.seen.iter().all(|&lanes| lanes == 0) {
             return;
         }
+        self.groups.clear();
         if world.has_solid_casters || world.has_triangle_casters {
             bound_blocks(simd, receivers, world.has_triangle_casters, &mut self.groups);
         }
         let masks = self.dark.chunks_exact_mut(self.packets).zip(self.traced.chunks_exact_mut(self.packets));
         for (light, (dark, traced)) in world.lights.iter().zip(masks) {
             if light.radius > 0.0 {
-                traced.fill(u16::MAX);
+                mark_obstructed(simd, world, light, receivers, &self.groups, &mut self.nodes, traced);
                 continue;
             }
             for plane in world.planes.iter().filter(|plane| plane.is_straddled || plane.is_translucent) {

@@ -10,14 +10,17 @@ mod light_view;
 mod masks;
 mod meshes;
 mod occlusion;
+mod penumbra;
 mod reach;
 mod receiver_grid;
 mod receivers;
+mod shafts;
 mod solid_caster;
 mod solids;
 mod sorting;
 mod traced;
 
 pub(crate) use masks::{Shadow, ShadowMasks};
+pub(crate) use penumbra::{MOST_RAYS, Penumbra};
 pub(crate) use receivers::{BLOCK, GROUP, Receivers};
 pub(crate) use traced::occluded;

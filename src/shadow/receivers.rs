@@ -25,12 +25,12 @@ pub(crate) struct Receivers<'a> {
 impl Receivers<'_> {
     /// The packets of one block.
     #[inline(always)]
-    pub(super) fn block(&self, block: usize) -> Range<usize> {
+    pub fn block(&self, block: usize) -> Range<usize> {
         block * BLOCK..self.seen.len().min((block + 1) * BLOCK)
     }
 
     #[inline(always)]
-    pub(super) fn blocks(&self) -> usize {
+    pub fn blocks(&self) -> usize {
         self.seen.len().div_ceil(BLOCK)
     }
 
@@ -58,7 +58,6 @@ pub(super) struct GroupBounds {
 #[inline(never)]
 pub(super) fn bound_blocks<S: Simd>(simd: S, receivers: Receivers, has_bulges: bool, groups: &mut Vec<GroupBounds>) {
     const PADDING: f32 = 4.0 * f32::EPSILON;
-    groups.clear();
     for first_block in (0..receivers.blocks()).step_by(LANES) {
         // Bound each block, lane by lane.
         let mut lows = [[splat(simd, f32::MAX); LANES]; 3];

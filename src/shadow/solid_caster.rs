@@ -9,7 +9,6 @@ use std::f64::consts::{PI, TAU};
 use nalgebra::{Rotation3, Vector3};
 
 use crate::mesh::{Lathe, Solid};
-use crate::prepared::feature;
 use crate::simd::*;
 use crate::trace::{RayPacket, moller_trumbore};
 use crate::world::{EyeSide, Instance, PlacedSolid};
@@ -52,7 +51,7 @@ impl SolidCaster {
         // Rays that cannot get through the solid all start on the eye's side, which spares asking that of points that
         // may lie on it. Other points count as inside if they are within the mesh that is seen.
         let rays = segments.transformed(&self.unit_from_render);
-        let is_sealed = instance.features() & feature::SEE_THROUGH == 0;
+        let is_sealed = instance.is_sealed();
         let starts_inside = match instance.eye_side {
             EyeSide::Outside if is_sealed => 0,
             EyeSide::Inside if is_sealed => u16::MAX,

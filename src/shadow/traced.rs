@@ -2,8 +2,8 @@
 
 use super::solid_caster::SolidCaster;
 use crate::simd::*;
-use crate::trace::{Intersector, RayKind, RayQuery, StackEntry, Traversal};
-use crate::world::World;
+use crate::trace::{Intersector, RayKind, RayPacket, RayQuery, StackEntry, Traversal};
+use crate::world::{Plane, World};
 
 /// The lanes whose segment, from its origin to the end of its direction, meets something opaque.
 ///
@@ -17,12 +17,10 @@ pub(crate) fn occluded<S: Simd>(
     aim: U<S>,
     stack: &mut Vec<StackEntry>,
 ) -> u16 {
-    // A plane is in the way if it parts the ends. Those are known only to within rounding, and a light may lie on it.
-    let (from, to) = (query.rays.origin, query.rays.origin + query.rays.direction);
+    let planes = world.planes.iter().filter(|plane| plane.is_opaque);
     let mut dark = 0;
-    for row in world.planes.iter().filter(|plane| plane.is_opaque).map(|plane| plane.row()) {
-        let end_height = times_sign(to.point_by_row(&row), from.point_by_row(&row));
-        dark |= bits(fma(from.abs().max(to.abs()).largest(), 1e-6, end_height).simd_lt(0.0));
+    for plane in planes {
+        dark |= crosses(&query.rays, plane);
     }
 
     // A solid settles its rays by its bounds, and anything else by its triangles.
@@ -42,4 +40,12 @@ pub(crate) fn occluded<S: Simd>(
         }
     }
     query.lanes & (dark | bits(intersector.distance.simd_lt(0.0)))
+}
+
+/// The segments whose ends a plane parts. Those are known only to within rounding, and a light may lie on it.
+#[inline(always)]
+pub(super) fn crosses<S: Simd>(segments: &RayPacket<S>, plane: &Plane) -> u16 {
+    let (from, to) = (segments.origin, segments.origin + segments.direction);
+    let end_height = times_sign(to.point_by_row(&plane.row()), from.point_by_row(&plane.row()));
+    bits(fma(from.abs().max(to.abs()).largest(), 1e-6, end_height).simd_lt(0.0))
 }

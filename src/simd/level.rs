@@ -12,16 +12,19 @@ pub(crate) enum Level {
     Avx512(fearless_simd::Avx512),
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     Avx2(fearless_simd::Avx2),
+    /// It leaves multiply-adds unfused, and so rounds differently from all the others. It is used only if asked for.
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Sse4(fearless_simd::Sse4_2),
     #[cfg(target_arch = "aarch64")]
     Neon(fearless_simd::Neon),
     Portable(Portable),
 }
 
 /// The names of the levels, from the widest vectors down.
-const NAMES: [&str; 4] = ["avx512", "avx2", "neon", "portable"];
+const NAMES: [&str; 5] = ["avx512", "avx2", "sse4", "neon", "portable"];
 
 impl Level {
-    /// The levels of this CPU, from the best down to the portable one.
+    /// The levels of this CPU that give the same bits, from the best down to the portable one.
     pub fn available() -> impl Iterator<Item = Self> {
         let cpu = fearless_simd::Level::new();
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -48,7 +51,21 @@ impl Level {
     fn capped(cap: &str) -> Option<Self> {
         let cap = cap.trim();
         let best = if cap.is_empty() { 0 } else { NAMES.iter().position(|name| name.eq_ignore_ascii_case(cap))? };
-        Self::available().find(|level| NAMES[best..].contains(&level.name()))
+        let unfused = Self::unfused().filter(|level| level.name() == NAMES[best]);
+        unfused.or_else(|| Self::available().find(|level| NAMES[best..].contains(&level.name())))
+    }
+
+    /// The level `sse4`, if this CPU runs it.
+    pub fn unfused() -> Option<Self> {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        return fearless_simd::Level::new().as_sse4_2().map(Self::Sse4);
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        return None;
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn is_fused(self) -> bool {
+        self.name() != "sse4"
     }
 
     pub fn name(self) -> &'static str {
@@ -57,6 +74,8 @@ impl Level {
             Self::Avx512(_) => "avx512",
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Self::Avx2(_) => "avx2",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Self::Sse4(_) => "sse4",
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "neon",
             Self::Portable(_) => "portable",
@@ -72,6 +91,8 @@ macro_rules! dispatch {
             $crate::simd::Level::Avx512($simd) => $body,
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             $crate::simd::Level::Avx2($simd) => $body,
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::simd::Level::Sse4($simd) => $body,
             #[cfg(target_arch = "aarch64")]
             $crate::simd::Level::Neon($simd) => $body,
             $crate::simd::Level::Portable($simd) => $body,
@@ -92,5 +113,12 @@ mod tests {
         assert!(matches!(name("neon"), Some("neon" | "portable")));
         assert_eq!(name(""), Level::available().next().map(Level::name));
         assert_eq!(name("mmx"), None);
+    }
+
+    #[test]
+    fn only_its_own_name_picks_the_unfused_level() {
+        for cap in NAMES.into_iter().chain([""]) {
+            assert_eq!(Level::capped(cap).unwrap().name() == "sse4", cap == "sse4" && Level::unfused().is_some());
+        }
     }
 }

@@ -1,8 +1,8 @@
-//! Arithmetic that gives the same bits on every level.
+//! Arithmetic that gives the same bits on every level but `sse4`.
 
-use super::{F, I, Simd, SimdBase, SimdFloat, SimdInt, SimdInto, U, from_bits, splat};
+use super::{F, I, LANES, Simd, SimdBase, SimdFloat, SimdInt, SimdInto, U, from_bits, splat};
 
-/// `a × b + c`, rounded once.
+/// `a × b + c`, rounded once, or at the level `sse4` twice.
 #[inline(always)]
 pub(crate) fn fma<S: Simd>(a: F<S>, b: impl SimdInto<F<S>, S>, c: impl SimdInto<F<S>, S>) -> F<S> {
     let b = b.simd_into(a.simd);
@@ -11,7 +11,15 @@ pub(crate) fn fma<S: Simd>(a: F<S>, b: impl SimdInto<F<S>, S>, c: impl SimdInto<
     if matches!(a.simd.level(), fearless_simd::Level::Sse2(_)) {
         return emulated_fma(a, b, c);
     }
-    a.mul_add_precise(b, c)
+    if is_unfused(a.simd) { a * b + c } else { a.mul_add_precise(b, c) }
+}
+
+#[inline(always)]
+fn is_unfused<S: Simd>(simd: S) -> bool {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    return matches!(simd.level(), fearless_simd::Level::Sse4_2(_));
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    return (false, simd).0;
 }
 
 /// Without the instruction, fusing takes too much code to repeat at every use.
@@ -24,6 +32,14 @@ fn emulated_fma<S: Simd>(a: F<S>, b: F<S>, c: F<S>) -> F<S> {
 /// `a × b − c × d` to 1.5 ulp, however much cancels (Kahan).
 #[inline(always)]
 pub(crate) fn difference_of_products<S: Simd>(a: F<S>, b: F<S>, c: F<S>, d: F<S>) -> F<S> {
+    if is_unfused(a.simd) {
+        // In `f64` the products are exact.
+        let mut lanes = [0.0; LANES];
+        for (at, lane) in lanes.iter_mut().enumerate() {
+            *lane = (f64::from(a[at]) * f64::from(b[at]) - f64::from(c[at]) * f64::from(d[at])) as f32;
+        }
+        return F::load_array(a.simd, lanes);
+    }
     let rounded = c * d;
     fma(a, b, -rounded) + fma(-c, d, rounded)
 }
@@ -83,7 +99,7 @@ mod tests {
     #[test]
     fn every_level_agrees_with_double_precision() {
         let mut random = fastrand::Rng::with_seed(1);
-        for level in Level::available() {
+        for level in Level::available().chain(Level::unfused()) {
             for _ in 0..2000 {
                 let (x, base, exponent) = (2f32.powf(80.0 * random.f32() - 40.0), random.f32(), 200.0 * random.f32());
                 let (a, b) = (1.0 + random.f32(), 1.0 + random.f32());

@@ -3,6 +3,7 @@
 //! Kernels are written once, generic over `S: Simd`. An entry point carries `#[simd]`, and all that it calls with
 //! vectors is `#[inline(always)]`: any other function, a closure included, loses the CPU's features.
 //! Only operations that every level rounds alike are used, so no approximate reciprocals, and [`fma`] always fuses.
+//! The one exception is the level `sse4`, which has to be asked for.
 
 mod affine;
 mod gather;

@@ -1,11 +1,12 @@
 //! The ways to read a picture, and how each keeps a texel in 32 bits.
 
 use image::{Rgba, RgbaImage};
+use rayon::prelude::*;
 
 use crate::simd::*;
 
 /// What is taken from a picture. Each is a quantity that may be averaged, so that filtering it is right.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Layer {
     /// Red, green and blue as written, from 0 to 1.
     Colour,
@@ -30,9 +31,18 @@ const LEVEL: f32 = 32_768.0;
 impl Layer {
     pub(super) const COUNT: usize = 5;
 
+    pub fn of_colour(is_linear: bool) -> Self {
+        if is_linear { Self::Light } else { Self::Colour }
+    }
+
+    pub fn of_bumps(is_clamped: bool) -> Self {
+        if is_clamped { Self::ClampedSlopes } else { Self::Slopes }
+    }
+
     /// The picture's texels at full size, from the bottom row up.
     pub(super) fn texels(self, image: &RgbaImage) -> Vec<u32> {
-        let pixels = image.rows().rev().flatten();
+        let (width, height) = (image.width() as usize, image.height() as usize);
+        let pixel = |x: usize, y: usize| image.get_pixel(x as u32, (height - 1 - y) as u32);
         let by_channel = |table: &[u32; 256], Rgba([red, green, blue, _]): Rgba<u8>| {
             table[usize::from(red)] | table[usize::from(green)] << 10 | table[usize::from(blue)] << 20
         };
@@ -42,16 +52,16 @@ impl Layer {
                     let written = [level as f32 / 255.0; 3];
                     self.pack(if self == Self::Light { decoded(written) } else { written }) & CHANNEL
                 });
-                pixels.map(|&pixel| by_channel(&table, pixel)).collect()
+                by_rows(width, height, |x, y| by_channel(&table, *pixel(x, y)))
             }
             Self::Opacity => {
                 let has_alpha = image.pixels().any(|pixel| pixel[3] < u8::MAX);
                 let opacity =
                     |pixel: &Rgba<u8>| if has_alpha { f32::from(pixel[3]) / 255.0 } else { brightness(pixel) };
-                pixels.map(|pixel| self.pack([opacity(pixel), 0.0, 0.0])).collect()
+                by_rows(width, height, |x, y| self.pack([opacity(pixel(x, y)), 0.0, 0.0]))
             }
             Self::Slopes | Self::ClampedSlopes => {
-                self.slopes(&pixels.map(brightness).collect::<Vec<_>>(), image.width() as usize)
+                self.slopes(&by_rows(width, height, |x, y| brightness(pixel(x, y))), width)
             }
         }
     }
@@ -62,15 +72,13 @@ impl Layer {
             let (before_first, after_last) = if self == Self::Slopes { (count - 1, 0) } else { (0, count - 1) };
             (at.checked_sub(1).unwrap_or(before_first), if at + 1 < count { at + 1 } else { after_last })
         };
-        let mut texels = Vec::with_capacity(heights.len());
-        for (y, row) in heights.chunks(width).enumerate() {
-            let (below, above) = neighbours(y, heights.len() / width);
-            texels.extend((0..width).map(|x| {
-                let (left, right) = neighbours(x, width);
-                self.pack([row[right] - row[left], heights[above * width + x] - heights[below * width + x], 0.0])
-            }));
-        }
-        texels
+        let height = heights.len() / width;
+        let at = |x: usize, y: usize| heights[y * width + x];
+        by_rows(width, height, |x, y| {
+            let (left, right) = neighbours(x, width);
+            let (below, above) = neighbours(y, height);
+            self.pack([at(right, y) - at(left, y), at(x, above) - at(x, below), 0.0])
+        })
     }
 
     /// Light is kept as its square root, which spends the bits where the eye sees them and is cheap to undo.
@@ -116,6 +124,20 @@ impl Layer {
             Self::Slopes | Self::ClampedSlopes => [width / (2.0 * STEEPEST), height / (2.0 * STEEPEST), 0.0],
         }
     }
+}
+
+/// A value for each column and row, made on all threads.
+pub(super) fn by_rows<T: Clone + Default + Send>(
+    width: usize,
+    height: usize,
+    value: impl Fn(usize, usize) -> T + Sync,
+) -> Vec<T> {
+    const TEXELS_PER_TASK: usize = 16_384;
+    let mut values = vec![T::default(); width * height];
+    values.par_chunks_mut(width).with_min_len(TEXELS_PER_TASK.div_ceil(width)).enumerate().for_each(|(y, row)| {
+        row.iter_mut().enumerate().for_each(|(x, it)| *it = value(x, y));
+    });
+    values
 }
 
 fn brightness(&Rgba([red, green, blue, _]): &Rgba<u8>) -> f32 {

@@ -1,5 +1,6 @@
 //! Pictures to sample, filtered to the size of a pixel.
 
+mod batch;
 mod footprint;
 mod layer;
 mod picture;
@@ -8,6 +9,7 @@ mod sample;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use batch::ReadBatch;
 pub(crate) use footprint::Footprint;
 pub(crate) use layer::Layer;
 pub(crate) use picture::Texture;

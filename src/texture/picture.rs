@@ -1,7 +1,8 @@
 //! A picture, and the pyramids that it is read through.
 
 use std::fmt;
-use std::sync::OnceLock;
+
+use once_cell::race::OnceBox;
 
 use super::pyramid::Pyramid;
 use super::{Footprint, Layer, sample};
@@ -9,8 +10,8 @@ use crate::simd::*;
 
 pub(crate) struct Texture {
     image: image::RgbaImage,
-    /// Each is built on first use, since most pictures are read in only one way.
-    pyramids: [OnceLock<Pyramid>; Layer::COUNT],
+    /// Each is built on first use, since most pictures are read in only one way. No thread waits for another.
+    pyramids: [OnceBox<Pyramid>; Layer::COUNT],
 }
 
 impl Texture {
@@ -28,8 +29,21 @@ impl Texture {
     /// the picture repeats.
     #[inline(always)]
     pub fn filtered<S: Simd>(&self, simd: S, layer: Layer, footprint: &Footprint<S>, clamp: bool, lanes: u16) -> V3<S> {
-        let pyramid = self.pyramids[layer as usize].get_or_init(|| Pyramid::new(&self.image, layer));
-        sample::filtered(simd, pyramid, footprint, clamp, lanes)
+        sample::filtered(simd, self.pyramid(layer), footprint, clamp, lanes)
+    }
+
+    /// Builds what reading a layer takes, on all threads. Otherwise each thread that comes to it would.
+    pub fn prepare(&self, layer: Layer) {
+        self.pyramid(layer);
+    }
+
+    pub fn is_prepared(&self, layer: Layer) -> bool {
+        self.pyramids[layer as usize].get().is_some()
+    }
+
+    #[inline(always)]
+    pub(super) fn pyramid(&self, layer: Layer) -> &Pyramid {
+        self.pyramids[layer as usize].get_or_init(|| Box::new(Pyramid::new(&self.image, layer)))
     }
 }
 

@@ -3,6 +3,8 @@
 use image::RgbaImage;
 
 use super::Layer;
+use super::layer::by_rows;
+use crate::simd::{Simd, V3};
 
 pub(super) struct Pyramid {
     pub layer: Layer,
@@ -23,7 +25,6 @@ pub(super) struct MipLevel {
 }
 
 impl Pyramid {
-    /// Built on one thread: the others may be waiting for it, and so cannot help.
     pub fn new(image: &RgbaImage, layer: Layer) -> Self {
         let mut pyramid = Self { layer, texels: Vec::new(), levels: Vec::new() };
         let (mut width, mut height) = (image.width() as usize, image.height() as usize);
@@ -54,6 +55,12 @@ impl Pyramid {
         }
     }
 
+    /// From a sum of [unpacked](Layer::unpack_lanes) texels to its value.
+    #[inline(always)]
+    pub fn scaled<S: Simd>(&self, sum: V3<S>) -> V3<S> {
+        sum.times(V3::splat(sum.x.simd, self.layer.step(self.size())))
+    }
+
     /// The width and height at full size.
     pub fn size(&self) -> [f32; 2] {
         self.levels[0].size
@@ -63,20 +70,16 @@ impl Pyramid {
 /// The next level, in which each texel is the mean of the area that it covers.
 fn halved(layer: Layer, texels: &[u32], width: usize, height: usize) -> Vec<u32> {
     let (columns, rows) = (shares(width), shares(height));
-    let mut smaller = Vec::with_capacity(columns.len() * rows.len());
-    for row in &rows {
-        smaller.extend(columns.iter().map(|column| {
-            let mut mean = [0.0; 3];
-            for &(y, tall) in row {
-                for &(x, wide) in column {
-                    let value = layer.unpack(texels[y * width + x]);
-                    mean = std::array::from_fn(|channel| mean[channel] + value[channel] * (tall * wide));
-                }
+    by_rows(columns.len(), rows.len(), |column, row| {
+        let mut mean = [0.0; 3];
+        for &(y, tall) in &rows[row] {
+            for &(x, wide) in &columns[column] {
+                let value = layer.unpack(texels[y * width + x]);
+                mean = std::array::from_fn(|channel| mean[channel] + value[channel] * (tall * wide));
             }
-            layer.pack(mean)
-        }));
-    }
-    smaller
+        }
+        layer.pack(mean)
+    })
 }
 
 /// For each texel of a halved line: those of the whole line that it covers, and their shares of it.

@@ -20,37 +20,73 @@ pub(super) fn filtered<S: Simd>(
     clamp: bool,
     lanes: u16,
 ) -> V3<S> {
-    let line = ProbeLine::new(simd, pyramid, footprint);
-    let mut sum = V3::zero(simd);
-    let mut waiting = mask(simd, lanes);
-    let mut index = waiting.select(line.level, splat(simd, f32::MAX)).reduce_min() as usize;
-    while let Some(level) = pyramid.levels.get(index) {
-        let weight = -(line.level - index as f32).abs() + 1.0;
-        let is_read = waiting & weight.simd_gt(0.0);
-        if is_read.any_true() {
-            let weight = is_read.select(weight, splat(simd, 0.0));
-            sum = sum + line.mean(simd, pyramid, level, weight, clamp);
+    let mut total = Total { pyramid, sum: V3::zero(simd) };
+    ProbeLine::new(simd, pyramid, footprint).send_probes(simd, pyramid, clamp, lanes, &mut total);
+    pyramid.scaled(total.sum)
+}
+
+/// Sixteen bilinear reads in one level.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Probe {
+    /// The lower left of the four texels, and the shares of those to its right and above it.
+    first: Lanes<u32>,
+    rightward: Lanes<f32>,
+    upward: Lanes<f32>,
+    weight: Lanes<f32>,
+}
+
+impl Probe {
+    /// Adds the four texels to `sum`, each by its share.
+    #[inline(always)]
+    pub fn add_to<S: Simd>(&self, sum: V3<S>, pyramid: &Pyramid, row_length: u32) -> V3<S> {
+        let simd = sum.x.simd;
+        let texels = gather_quads(&pyramid.texels, self.first.load(simd), row_length as usize);
+        let rightward = self.rightward.load(simd);
+        let upper = self.weight.load(simd) * self.upward.load(simd);
+        let lower = self.weight.load(simd) - upper;
+        let shares =
+            [fma(-lower, rightward, lower), lower * rightward, fma(-upper, rightward, upper), upper * rightward];
+        match pyramid.layer {
+            Layer::Colour | Layer::Opacity => plus_texels(sum, Layer::Colour, &texels, &shares),
+            Layer::Light => plus_texels(sum, Layer::Light, &texels, &shares),
+            Layer::Slopes | Layer::ClampedSlopes => plus_texels(sum, Layer::Slopes, &texels, &shares),
         }
-        waiting &= line.level.simd_gt(index as f32);
-        index = if waiting.any_true() { index + 1 } else { usize::MAX };
     }
-    sum.times(V3::splat(simd, pyramid.layer.step(pyramid.size())))
+}
+
+/// Takes probes, each with the length of its level's rows.
+pub(super) trait ProbeSink {
+    fn take(&mut self, probe: Probe, row_length: u32);
+}
+
+/// Reads each probe at once.
+struct Total<'a, S: Simd> {
+    pyramid: &'a Pyramid,
+    sum: V3<S>,
+}
+
+impl<S: Simd> ProbeSink for Total<'_, S> {
+    #[inline(always)]
+    fn take(&mut self, probe: Probe, row_length: u32) {
+        self.sum = probe.add_to(self.sum, self.pyramid, row_length);
+    }
 }
 
 /// The long axes of sixteen footprints.
-struct ProbeLine<S: Simd> {
+#[derive(Clone, Copy, Default)]
+pub(super) struct ProbeLine {
     /// In texture coordinates: the middle, and the way from end to end.
-    centre: [F<S>; 2],
-    span: [F<S>; 2],
+    centre: [Lanes<f32>; 2],
+    span: [Lanes<f32>; 2],
     /// In the texels of the full size.
-    length: F<S>,
+    length: Lanes<f32>,
     /// Its fraction is the share of the next coarser one.
-    level: F<S>,
+    level: Lanes<f32>,
 }
 
-impl<S: Simd> ProbeLine<S> {
+impl ProbeLine {
     #[inline(always)]
-    fn new(simd: S, pyramid: &Pyramid, footprint: &Footprint<S>) -> Self {
+    pub fn new<S: Simd>(simd: S, pyramid: &Pyramid, footprint: &Footprint<S>) -> Self {
         let [width, height] = pyramid.size();
         let axes = footprint.axes([width, height]);
         let length = rough_sqrt(axes.long_squared);
@@ -61,47 +97,55 @@ impl<S: Simd> ProbeLine<S> {
         let coarser_share = fma(octaves - octaves.floor(), 1.0 / BLEND_ZONE, 0.5 - 0.5 / BLEND_ZONE).max(0.0).min(1.0);
 
         let [u, v] = footprint.centre;
+        let [across, up] = axes.direction;
         Self {
-            centre: [u.is_finite().select(u, splat(simd, 0.0)), v.is_finite().select(v, splat(simd, 0.0))],
-            span: [axes.direction[0] * (length * width.recip()), axes.direction[1] * (length * height.recip())],
-            length,
-            level: (octaves.floor() + coarser_share).min(pyramid.levels.len() as f32 - 1.0),
+            centre: [
+                u.is_finite().select(u, splat(simd, 0.0)).into(),
+                v.is_finite().select(v, splat(simd, 0.0)).into(),
+            ],
+            span: [(across * (length * width.recip())).into(), (up * (length * height.recip())).into()],
+            length: length.into(),
+            level: (octaves.floor() + coarser_share).min(pyramid.levels.len() as f32 - 1.0).into(),
         }
     }
 
-    /// The mean of probes that lie about a texel of one level apart, times `weight`.
+    /// Sends the probes of `lanes`, from the finest level that any of them reads to the coarsest.
     #[inline(always)]
-    fn mean(&self, simd: S, pyramid: &Pyramid, level: &MipLevel, weight: F<S>, clamp: bool) -> V3<S> {
-        let count = (self.length * level.scale).round_ties_even().max(1.0).min(MOST_PROBES);
+    pub fn send_probes<S: Simd>(&self, simd: S, pyramid: &Pyramid, clamp: bool, lanes: u16, sink: &mut impl ProbeSink) {
+        let levels = self.level.load(simd);
+        let mut waiting = mask(simd, lanes);
+        let mut index = waiting.select(levels, splat(simd, f32::MAX)).reduce_min() as usize;
+        while let Some(level) = pyramid.levels.get(index) {
+            let weight = waiting.select(-(levels - index as f32).abs() + 1.0, splat(simd, 0.0)).max(0.0);
+            self.send_row(level, weight, clamp, sink);
+            waiting &= levels.simd_gt(index as f32);
+            index = if waiting.any_true() { index + 1 } else { usize::MAX };
+        }
+    }
+
+    /// Sends probes that lie about a texel of one level apart, and whose weights add up to `weight`.
+    #[inline(always)]
+    fn send_row<S: Simd>(&self, level: &MipLevel, weight: F<S>, clamp: bool, sink: &mut impl ProbeSink) {
+        let simd = weight.simd;
+        let count = (self.length.load(simd) * level.scale).round_ties_even().max(1.0).min(MOST_PROBES);
         let spacing = splat(simd, 1.0) / count;
+        let count = weight.simd_gt(0.0).select(count, splat(simd, 0.0));
         let weight = weight * spacing;
-        let mut sum = V3::zero(simd);
-        let mut along = fma(spacing, 0.5, -0.5);
-        let mut left = weight.simd_gt(0.0).select(count, splat(simd, 0.0));
-        loop {
-            // Find the four texels round the probe.
-            let (column, rightward) = texel_before(fma(self.span[0], along, self.centre[0]), level.size[0], clamp);
-            let (row, upward) = texel_before(fma(self.span[1], along, self.centre[1]), level.size[1], clamp);
-            let first = row * level.row_length + column + level.first;
-            let texels = gather_quads(&pyramid.texels, first, level.row_length as usize);
-
-            // Add them, each by its share.
-            let weight = left.simd_gt(0.0).select(weight, splat(simd, 0.0));
-            let upper = weight * upward;
-            let lower = weight - upper;
-            let shares =
-                [fma(-lower, rightward, lower), lower * rightward, fma(-upper, rightward, upper), upper * rightward];
-            sum = match pyramid.layer {
-                Layer::Colour | Layer::Opacity => plus_texels(sum, Layer::Colour, &texels, &shares),
-                Layer::Light => plus_texels(sum, Layer::Light, &texels, &shares),
-                Layer::Slopes | Layer::ClampedSlopes => plus_texels(sum, Layer::Slopes, &texels, &shares),
+        let mut sent = 0.0;
+        while count.simd_gt(sent).any_true() {
+            let along = fma(spacing, sent + 0.5, -0.5);
+            let u = fma(self.span[0].load(simd), along, self.centre[0].load(simd));
+            let v = fma(self.span[1].load(simd), along, self.centre[1].load(simd));
+            let (column, rightward) = texel_before(u, level.size[0], clamp);
+            let (row, upward) = texel_before(v, level.size[1], clamp);
+            let probe = Probe {
+                first: (row * level.row_length + column + level.first).into(),
+                rightward: rightward.into(),
+                upward: upward.into(),
+                weight: count.simd_gt(sent).select(weight, splat(simd, 0.0)).into(),
             };
-
-            along += spacing;
-            left -= 1.0;
-            if !left.simd_gt(0.0).any_true() {
-                return sum;
-            }
+            sink.take(probe, level.row_length);
+            sent += 1.0;
         }
     }
 }

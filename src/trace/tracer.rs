@@ -11,6 +11,8 @@ use crate::world::{Form, World};
 #[derive(Default)]
 pub(crate) struct Tracer {
     pub stack: Vec<StackEntry>,
+    /// Spare memory for the points of a light that rays aim at.
+    pub targets: Vec<[Lanes<f32>; 2]>,
     facets: FacetCache,
 }
 

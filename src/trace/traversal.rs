@@ -21,7 +21,18 @@ pub(crate) struct StackEntry {
 pub(crate) struct Traversal<S: Simd> {
     origin: V3<S>,
     inverse_direction: V3<S>,
+    widening: Option<Widening<S>>,
     stack_floor: usize,
+}
+
+/// Makes cones of segments. Each box grows by the cone's radius at its far side.
+struct Widening<S: Simd> {
+    /// How far the cone's base reaches along each axis.
+    spread: V3<S>,
+    /// A point's product with this is at least its share of the way to the base, if it lies in the cone.
+    per_length: V3<S>,
+    /// 1 for a cone that is too wide for that, else 0.
+    least_share: F<S>,
 }
 
 impl<S: Simd> Traversal<S> {
@@ -33,8 +44,23 @@ impl<S: Simd> Traversal<S> {
         Self {
             origin: rays.origin,
             inverse_direction: V3::new(reciprocal(x), reciprocal(y), reciprocal(z)),
+            widening: None,
             stack_floor,
         }
+    }
+
+    /// For all the segments from the origins of `rays` to the ellipses with these radii round their ends.
+    #[inline(always)]
+    pub fn widened(self, rays: &RayPacket<S>, [first, second]: [V3<S>; 2]) -> Self {
+        let simd = first.x.simd;
+        let squares = first.times_plus(first, second.times(second));
+        let spread = V3::new(squares.x.sqrt(), squares.y.sqrt(), squares.z.sqrt()) * splat(simd, 1.001);
+        let shortest =
+            rays.direction.length_squared() - first.dot(rays.direction).abs() - second.dot(rays.direction).abs();
+        let is_narrow = shortest.simd_gt(0.0);
+        let per_length = (rays.direction * (splat(simd, 1.001) / shortest)).or(is_narrow, V3::zero(simd));
+        let least_share = is_narrow.select(splat(simd, 0.0), splat(simd, 1.0));
+        Self { widening: Some(Widening { spread, per_length, least_share }), ..self }
     }
 
     /// The next leaf that some ray enters before its `limit`. A negative limit retires a ray.
@@ -77,7 +103,14 @@ impl<S: Simd> Traversal<S> {
         let mut entries = splat(simd, f32::MAX);
         for ray in each_lane(live) {
             let inverse = V3::splat(simd, self.inverse_direction.lane(ray));
-            let middle = (centre - V3::splat(simd, self.origin.lane(ray))).times(inverse);
+            let offset = centre - V3::splat(simd, self.origin.lane(ray));
+            let mut half_size = half_size;
+            if let Some(Widening { spread, per_length, least_share }) = &self.widening {
+                let per_length = V3::splat(simd, per_length.lane(ray));
+                let share = (offset.dot(per_length) + half_size.dot(per_length.abs())).max(least_share[ray]).min(1.0);
+                half_size = V3::splat(simd, spread.lane(ray)).mul_add(share, half_size);
+            }
+            let middle = offset.times(inverse);
             let half_span = half_size.times(inverse.abs());
             let entry = (middle - half_span).largest().max(0.0);
             let met = entry.simd_le(((middle + half_span).smallest() * EXIT_PADDING).min(limit[ray]));

@@ -7,7 +7,7 @@ use once_cell::race::OnceBox;
 
 use super::{EyeSide, PlacedSolid, UvFrame};
 use crate::mesh::{Round, Row, TriangleMesh};
-use crate::prepared::Item;
+use crate::prepared::{Item, feature};
 use crate::scene::Transform;
 use crate::simd::Affine;
 
@@ -120,6 +120,12 @@ impl<'a> Instance<'a> {
     #[inline(always)]
     pub fn features(&self) -> u32 {
         self.item.features[0] | self.item.features[1]
+    }
+
+    /// Whether no ray gets to its other side.
+    #[inline(always)]
+    pub fn is_sealed(&self) -> bool {
+        self.features() & feature::SEE_THROUGH == 0
     }
 
     /// The planes of its triangles, if it is to look round and has them.

@@ -7,7 +7,7 @@ use super::near_field::VAST;
 use super::placing::Placer;
 use super::solid::ON_THE_SURFACE;
 use super::{Detail, EyeSide, Instance, Light, PlacedNode, Plane, Style, View};
-use crate::prepared::{FixedSolids, MaterialTable, Prepared, Summary, feature};
+use crate::prepared::{FixedSolids, MaterialTable, Prepared, Summary};
 use crate::scene::{Bounds, Camera, Description, Object, Rgb};
 use crate::simd::{LANES, each_lane};
 
@@ -130,13 +130,12 @@ impl<'a> World<'a> {
         let mut rooms = Vec::new();
         let mut walls = Vec::new();
         if self.style.shadows {
-            let is_sealed = |instance: &Instance| instance.features() & feature::SEE_THROUGH == 0;
             let holds_eye = |it: &Summary| it.solids > 0 && it.bounds.distance_to(&self.view.eye) == 0.0;
             self.prepared.bvh.search(holds_eye, |slot, _| {
                 let instance = self.instance(slot);
-                rooms.extend(instance.solid.filter(|_| instance.eye_side == EyeSide::Inside && is_sealed(instance)));
+                rooms.extend(instance.solid.filter(|_| instance.eye_side == EyeSide::Inside && instance.is_sealed()));
             });
-            walls.extend(self.planes.iter().filter(|it| !it.is_straddled && is_sealed(self.instance(it.instance))));
+            walls.extend(self.planes.iter().filter(|it| !it.is_straddled && self.instance(it.instance).is_sealed()));
         }
         let is_shut_away = |light: &Light| {
             let radius = f64::from(light.radius);

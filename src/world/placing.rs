@@ -130,7 +130,7 @@ impl<'a> Placer<'a, '_> {
         let translucent = groups.filter(|(_, features)| features & self.style.translucent() != 0);
         let translucent_roots = instance.roots & translucent.fold(0, |all, (roots, _)| all | roots);
         let opaque_roots = if instance.solid.is_some() { 0 } else { instance.roots & !translucent_roots };
-        let patterned = instance.item.object.filter(|_| instance.features() & feature::PATTERNED != 0);
+        let patterned = instance.item.object.filter(|_| instance.features() & feature::ANY_PATTERN != 0);
         let uv_frame = patterned.and_then(|object| UvFrame::new(&self.scene.objects[object as usize], self.view));
         Instance { opaque_roots, translucent_roots, uv_frame, ..instance }
     }

@@ -1,6 +1,6 @@
 //! An infinite plane: one triangle, so wide that no ray finds its edges and `f32` cannot hold its corners.
 
-use super::{Style, View};
+use super::{Light, Style, View};
 use crate::mesh::vector_of;
 use crate::prepared::PLANE_CORNERS;
 use crate::scene::{Direction, Transform, Trs, Vector};
@@ -58,6 +58,12 @@ impl Plane {
         const ON_THE_PLANE: f64 = 1e-9;
         let height = self.normal.dot(point) - self.offset;
         if height.abs() <= ON_THE_PLANE * (point.amax() + self.offset.abs()) { 0.0 } else { height }
+    }
+
+    /// Whether it may part some point that the eye sees from some of a light.
+    pub fn may_hide(&self, light: &Light) -> bool {
+        let clearance = -self.height_of(&light.position) * self.offset.signum();
+        self.is_straddled || clearance <= f64::from(light.radius)
     }
 
     /// Gives the height of a point, as a row of a matrix does.

@@ -18,6 +18,7 @@ use crate::explain;
 use crate::formats::Source;
 use crate::output::Record;
 use crate::render::Settings;
+use crate::simd::Level;
 
 pub(super) struct Input<'a> {
     pub path: &'a Path,
@@ -129,6 +130,7 @@ impl Input<'_> {
             Failure::problem(message, "leave them in place while a region is drawn")
         })?;
         Ok(Some(Record {
+            is_fused: Level::from_environment().is_none_or(Level::is_fused),
             version: env!("CARGO_PKG_VERSION").to_owned(),
             whole: size.into(),
             corner: region.corner,

@@ -5,7 +5,6 @@ use super::spots::Spots;
 use super::{checker, meshes, relief, shapes};
 use crate::scene::Patterns;
 use crate::shade::ShadingPoint;
-use crate::shade::bsdf::Beam;
 use crate::simd::*;
 use crate::texture::Layer;
 use crate::world::{Instance, World};
@@ -23,19 +22,7 @@ pub(crate) struct Patterned<S: Simd> {
 #[simd]
 #[inline(never)]
 pub(crate) fn apply<S: Simd>(simd: S, world: &World, point: &ShadingPoint<S>, colour: V3<S>) -> Patterned<S> {
-    let per_length = rough_inverse_sqrt(point.incoming.length_squared());
-    let mut spots = Spots {
-        lanes: 0,
-        triangle: point.hits.triangles(simd),
-        point: point.point,
-        normal: point.normal,
-        direction: point.incoming * per_length,
-        width: match point.beam {
-            Beam::FromEye => world.view.pixel_width(point.point.dot(point.incoming) * per_length),
-            Beam::After(length) => world.view.pixel_width(length),
-            Beam::Thin => splat(simd, 0.0),
-        },
-    };
+    let mut spots = Spots::new(simd, world, point);
     let mut all = Patterned { colour, normal: point.normal, coverage: splat(simd, 1.0) };
     let materials = point.material.into();
     let mut instances = point.hits.by_instance(point.lanes);
@@ -77,7 +64,7 @@ fn apply_one<'a, S: Simd>(
             colour = (if world.style.linear { other.decoded() } else { other } - colour).mul_add(share, colour);
         }
         if let Some(map) = &patterns.texture {
-            colour = colour.times(patch.read(simd, map, if world.style.linear { Layer::Light } else { Layer::Colour }));
+            colour = colour.times(patch.read(simd, map, Layer::of_colour(world.style.linear)));
         }
         if let Some(map) = &patterns.opacity {
             coverage *= snapped(patch.read(simd, map, Layer::Opacity).x);
@@ -103,7 +90,7 @@ fn needs_coordinates(patterns: &Patterns) -> bool {
 }
 
 #[inline(always)]
-fn chart_of<'a, S: Simd>(simd: S, world: &World<'a>, instance: &Instance<'a>, spots: &Spots<S>) -> Chart<S> {
+pub(super) fn chart_of<'a, S: Simd>(simd: S, world: &World<'a>, instance: &Instance<'a>, spots: &Spots<S>) -> Chart<S> {
     match &instance.uv_frame {
         Some(frame) => shapes::chart(simd, instance, frame, spots),
         None => meshes::chart(simd, instance, world.uncut(instance), spots),

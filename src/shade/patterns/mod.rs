@@ -3,6 +3,7 @@
 mod apply;
 mod chart;
 mod checker;
+mod colour_maps;
 mod meshes;
 mod relief;
 mod shapes;
@@ -11,3 +12,4 @@ mod spots;
 mod tests;
 
 pub(super) use apply::apply;
+pub(super) use colour_maps::ColourMaps;

@@ -53,7 +53,7 @@ fn lean<S: Simd>(colour: V3<S>) -> [F<S>; 2] {
 /// How fast a bump map rises along its own u and v. Beyond a clamped edge it is level.
 #[inline(always)]
 fn slopes<S: Simd>(patch: &Patch<S>, map: &Map) -> [F<S>; 2] {
-    let rise = patch.read(patch.chart.relief.simd, map, if map.clamp { Layer::ClampedSlopes } else { Layer::Slopes });
+    let rise = patch.read(patch.chart.relief.simd, map, Layer::of_bumps(map.clamp));
     let mut slopes = [rise.x, rise.y];
     if map.clamp {
         for (slope, at) in slopes.iter_mut().zip(patch.footprint_on(map).centre) {

@@ -1,6 +1,8 @@
 //! Where rays have hit one instance, in one of its materials.
 
+use crate::shade::{Beam, ShadingPoint};
 use crate::simd::*;
+use crate::world::World;
 
 /// Other lanes than `lanes` hold anything, NaN included.
 #[derive(Clone, Copy)]
@@ -15,4 +17,24 @@ pub(super) struct Spots<S: Simd> {
     pub direction: V3<S>,
     /// How wide a pixel's beam is on arrival, across the ray, in render space.
     pub width: F<S>,
+}
+
+impl<S: Simd> Spots<S> {
+    /// With no lanes yet.
+    #[inline(always)]
+    pub fn new(simd: S, world: &World, point: &ShadingPoint<S>) -> Self {
+        let per_length = rough_inverse_sqrt(point.incoming.length_squared());
+        Self {
+            lanes: 0,
+            triangle: point.hits.triangles(simd),
+            point: point.point,
+            normal: point.normal,
+            direction: point.incoming * per_length,
+            width: match point.beam {
+                Beam::FromEye => world.view.pixel_width(point.point.dot(point.incoming) * per_length),
+                Beam::After(length) => world.view.pixel_width(length),
+                Beam::Thin => splat(simd, 0.0),
+            },
+        }
+    }
 }
