@@ -16,7 +16,7 @@ impl Scene {
     pub fn add(&mut self, object: Object) -> Result<usize, BuildError> {
         let index = self.object_count();
         let object = checked::object_count(index + 1).and(object.0)?;
-        self.unshared().objects.push(object);
+        self.objects_to_change().push(object);
         self.prepared = Arc::default();
         Ok(index)
     }
@@ -27,7 +27,7 @@ impl Scene {
     /// If there is no object of that index.
     pub fn remove(&mut self, index: usize) -> Result<(), BuildError> {
         self.require_object(index)?;
-        self.unshared().objects.remove(index);
+        self.objects_to_change().remove(index);
         self.prepared = Arc::default();
         Ok(())
     }
@@ -116,6 +116,12 @@ impl Scene {
         Arc::make_mut(&mut self.description)
     }
 
+    /// Drops what was kept of their shadows.
+    fn objects_to_change(&mut self) -> &mut Vec<scene::Object> {
+        self.shadows = Arc::new(self.shadows.after_a_change());
+        &mut self.unshared().objects
+    }
+
     fn require_object(&self, index: usize) -> Checked<()> {
         let count = self.object_count();
         require(index < count, || format!("a scene with {count} objects has no index {index}"))
@@ -123,7 +129,7 @@ impl Scene {
 
     fn change<T>(&mut self, index: usize, part: Checked<T>, set: impl FnOnce(&mut scene::Object, T)) -> Checked<()> {
         let part = self.require_object(index).and(part)?;
-        set(&mut self.unshared().objects[index], part);
+        set(&mut self.objects_to_change()[index], part);
         let kept = std::mem::take(&mut self.prepared).get().cloned();
         if let Some(mut prepared) = kept
             && Arc::make_mut(&mut prepared).update(&self.description, index)

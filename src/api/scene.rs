@@ -11,6 +11,7 @@ use crate::film::Image;
 use crate::prepared::Prepared;
 use crate::render::{self, Drawing, Hit, RenderError, Settings};
 use crate::scene::Description;
+use crate::shadow::KeptShadows;
 use crate::simd::Level;
 
 /// Objects, lights and cameras, which can be drawn and changed any number of times.
@@ -38,6 +39,7 @@ pub struct Scene {
     pub(super) description: Arc<Description>,
     /// No thread ever waits for it: two that want it at once both build it.
     pub(super) prepared: Arc<OnceBox<Arc<Prepared>>>,
+    pub(super) shadows: Arc<KeptShadows>,
 }
 
 impl fmt::Debug for Scene {
@@ -48,7 +50,7 @@ impl fmt::Debug for Scene {
 
 impl Scene {
     pub(crate) fn of(description: impl Into<Arc<Description>>) -> Self {
-        Self { description: description.into(), prepared: Arc::default() }
+        Self { description: description.into(), ..Self::default() }
     }
 
     pub(crate) fn description(&self) -> &Description {
@@ -96,7 +98,7 @@ impl Scene {
     pub fn drawing(&self, camera: &Camera, settings: &Settings) -> Result<Drawing<'_>, RenderError> {
         settings.check(&self.description)?;
         let camera = camera.0.as_ref().map_err(|_| RenderError::Camera)?;
-        Ok(Drawing::new(&self.description, self.prepared(), camera, settings, level()?))
+        Ok(Drawing::new(&self.description, self.prepared(), camera, settings, level()?).keeping(&self.shadows))
     }
 
     /// For each ray, which is an origin and a direction, its first hit ahead. A ray that is zero or not finite has none.

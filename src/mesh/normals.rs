@@ -6,6 +6,7 @@ use std::f32::consts::PI;
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
+use super::incidence::Incidence;
 use super::{Attribute, Corners, Row, vector_of};
 
 /// In degrees, for a mesh that says nothing of its smoothing.
@@ -68,38 +69,6 @@ pub(crate) fn smooth(positions: &[Row], triangles: &[Corners], smoothing: Smooth
 enum Rule<'a> {
     Crease { cosine: f32, half_cosine: f32 },
     Groups(&'a [u32]),
-}
-
-/// The corners at each vertex. A corner's number is four times its triangle's, plus 0, 1 or 2.
-struct Incidence {
-    starts: Vec<u32>,
-    corners: Vec<u32>,
-}
-
-impl Incidence {
-    fn new(vertices: usize, triangles: &[Corners]) -> Self {
-        let mut starts = vec![0; vertices + 1];
-        for triangle in triangles {
-            triangle[..3].iter().for_each(|&vertex| starts[vertex as usize] += 1);
-        }
-        let mut total = 0;
-        for start in &mut starts {
-            total += *start;
-            *start = total;
-        }
-        let mut corners = vec![0; total as usize];
-        for (number, triangle) in triangles.iter().enumerate() {
-            for (corner, &vertex) in triangle[..3].iter().enumerate() {
-                starts[vertex as usize] -= 1;
-                corners[starts[vertex as usize] as usize] = (4 * number + corner) as u32;
-            }
-        }
-        Self { starts, corners }
-    }
-
-    fn at(&self, vertex: usize) -> &[u32] {
-        &self.corners[self.starts[vertex] as usize..self.starts[vertex + 1] as usize]
-    }
 }
 
 /// A triangle as one of its vertices sees it.

@@ -1,7 +1,9 @@
 //! A mesh that is ready to draw.
 
+use once_cell::race::OnceBox;
 use rayon::prelude::*;
 
+use super::seams::seams_of;
 use super::{Aabb, Attribute, Bvh, Corners, Geometry, PARALLEL_GRAIN, Row, Solid};
 use crate::simd::*;
 
@@ -19,6 +21,7 @@ pub(crate) struct TriangleMesh {
     pub bvh: Bvh,
     pub round: Option<Round>,
     overlap_as_built: f64,
+    seams: OnceBox<Vec<Corners>>,
 }
 
 /// The triangles of a unit solid. There the blend of the corners' normals at a hit follows from the hit itself, so the
@@ -47,7 +50,7 @@ impl TriangleMesh {
         for corners in geometry.attributes_mut().filter_map(|attribute| attribute.corners.as_mut()) {
             *corners = reordered(corners, &faces);
         }
-        Self { geometry, faces, overlap_as_built: bvh.overlap, bvh, round: None }
+        Self { geometry, faces, overlap_as_built: bvh.overlap, bvh, round: None, seams: OnceBox::new() }
     }
 
     /// For triangles whose corners lie on the unit solid, and have its normals.
@@ -73,7 +76,7 @@ impl TriangleMesh {
         let mut bvh = self.bvh.clone();
         bvh.fit(triangles.len(), |triangle| bounds_of(&geometry, triangle));
         if bvh.overlap <= TOO_LOOSE * self.overlap_as_built {
-            return Self { geometry, faces: self.faces.clone(), bvh, round: None, ..*self };
+            return Self { geometry, faces: self.faces.clone(), bvh, round: None, seams: OnceBox::new(), ..*self };
         }
         let mut is_apart = vec![false; triangles.len()];
         bvh.items_under(bvh.apart).for_each(|triangle| is_apart[triangle] = true);
@@ -83,6 +86,11 @@ impl TriangleMesh {
 
     pub fn triangle_count(&self) -> usize {
         self.geometry.triangles.len()
+    }
+
+    /// See [`seams_of`]. They are found on first use, on all threads.
+    pub fn seams(&self) -> &[Corners] {
+        self.seams.get_or_init(|| Box::new(seams_of(&self.geometry)))
     }
 
     /// The triangles in the order of their numbers.

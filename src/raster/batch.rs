@@ -64,7 +64,7 @@ impl<'a, 'w> MeshView<'a, 'w> {
 
 /// Sixteen triangles in clip space.
 pub(crate) struct Batch<S: Simd> {
-    pub(super) corners: [Clip<S>; 3],
+    pub corners: [Clip<S>; 3],
     /// Those that turn the wrong way, or are seen edge on, are not ahead.
     pub footprint: Footprint<S>,
     /// The depth of some point near each, or 0.

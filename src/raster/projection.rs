@@ -84,6 +84,12 @@ fn spread<S: Simd>(half_size: V3<S>, row: &[f32; 4]) -> F<S> {
 }
 
 impl<S: Simd> Footprint<S> {
+    /// The largest x and y within each, without their signs, or else `most`.
+    #[inline(always)]
+    pub fn extent(&self, most: f32) -> [F<S>; 2] {
+        [self.right.max(-self.left).min(most), self.bottom.max(-self.top).min(most)]
+    }
+
     /// Of all points between `low` and `high`. Where those reach w = 0, sides move out to practical infinity.
     #[inline(always)]
     pub fn of_range(low: Clip<S>, high: Clip<S>) -> Self {

@@ -66,6 +66,8 @@ impl Rasterizer {
         self.fetch_corners(simd, draw, end);
 
         // Set the batches up, and test their pairs whenever the slots are full.
+        let [right, bottom] = draw.samples.grid.extent();
+        let extent = [splat(simd, right), splat(simd, bottom)];
         let mut slot = 0;
         for start in (0..end).step_by(LANES) {
             let batch = Batch::new(simd, &self.corners.as_chunks().0[start / LANES], &draw.view);
@@ -73,7 +75,7 @@ impl Rasterizer {
             let wanted = over_samples & mask(simd, first_lanes(count - start));
             if wanted.any_true() {
                 let triangles = self.triangles.vector_at(simd, start);
-                let live = wanted & self.setups.set(slot, &batch, triangles, &draw.view, &draw.samples.grid);
+                let live = wanted & self.setups.set(slot, &batch, triangles, &draw.view, extent);
                 queue_pairs(&mut self.pairs, draw.samples, &self.setups, slot, &cells, live);
                 slot += LANES;
             }

@@ -32,6 +32,12 @@ impl Grid {
         Self::new([-0.5; 2], [columns, rows].map(|cells| (cells * PACKET_SIDE) as f32 - 0.5), columns, rows)
     }
 
+    /// The largest x and y within it, without their signs.
+    #[inline(always)]
+    pub fn extent(&self) -> [f32; 2] {
+        [self.max[0].max(-self.min[0]), self.max[1].max(-self.min[1])]
+    }
+
     /// The column (axis 0) or row (axis 1) of a coordinate, or the nearest. It never falls as the coordinate rises.
     #[inline(always)]
     pub fn cell<S: Simd>(&self, axis: usize, at: F<S>) -> U<S> {

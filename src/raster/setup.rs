@@ -70,14 +70,37 @@ fn store<S: Simd>(plane: V3<S>, [a, b, c]: &mut [Column<f32>; 3], first: usize) 
     plane.z.store_slice(&mut c.0[first..first + LANES]);
 }
 
-/// The largest coordinates of any sample, times the slack.
-#[inline(always)]
-fn slack(grid: &Grid) -> [f32; 2] {
-    [EDGE_SLACK * grid.max[0].max(-grid.min[0]), EDGE_SLACK * grid.max[1].max(-grid.min[1])]
+/// Sixteen triangles' planes, as they are before any widening.
+pub(crate) struct Planes<S: Simd> {
+    /// Each is opposite the corner of its index, and positive inside.
+    pub edges: [V3<S>; 3],
+    pub depth: V3<S>,
+    /// Of the corners' matrix.
+    pub determinant: F<S>,
+}
+
+impl<S: Simd> Planes<S> {
+    #[inline(always)]
+    pub fn of(batch: &Batch<S>) -> Self {
+        // The edges' planes are the rows of the adjugate of the corners' matrix.
+        let [a, b, c] = &batch.corners;
+        let edges = [edge_plane(b, c), edge_plane(c, a), edge_plane(a, b)];
+        let determinant = fma(a.w, edges[0].z, fma(b.w, edges[1].z, c.w * edges[2].z));
+
+        // Only the corners' differences from a nearby depth are interpolated, so a tiny triangle's rounding stays tiny.
+        let level = -batch.reference;
+        let rises = V3::new(fma(level, a.w, a.depth), fma(level, b.w, b.depth), fma(level, c.w, c.depth));
+        let mut depth = V3::blend(&edges, rises) * (splat(a.w.simd, 1.0) / determinant);
+        depth.z += batch.reference;
+        let edges =
+            [edges[0].times_sign(determinant), edges[1].times_sign(determinant), edges[2].times_sign(determinant)];
+        Self { edges, depth, determinant }
+    }
 }
 
 impl Setups {
-    /// Fills sixteen slots from `first`. Returns the lanes that can cover a sample of the grid.
+    /// Fills sixteen slots from `first`, and returns the lanes that are drawn. No sample that a triangle may cover has
+    /// a larger x or y than its `extent`.
     #[inline(always)]
     pub fn set<S: Simd>(
         &mut self,
@@ -85,35 +108,19 @@ impl Setups {
         batch: &Batch<S>,
         triangles: U<S>,
         view: &MeshView,
-        grid: &Grid,
+        extent: [F<S>; 2],
     ) -> Mask<S> {
-        let simd = triangles.simd;
-
-        // The edges' planes are the rows of the adjugate of the corners' matrix.
-        let [a, b, c] = &batch.corners;
-        let edges = [edge_plane(b, c), edge_plane(c, a), edge_plane(a, b)];
-        let determinant = fma(a.w, edges[0].z, fma(b.w, edges[1].z, c.w * edges[2].z));
-        let mut live = batch.footprint.ahead & view.admits(determinant);
-
-        // Only the corners' differences from a nearby depth are interpolated, so a tiny triangle's rounding stays tiny.
-        let level = -batch.reference;
-        let rises = V3::new(fma(level, a.w, a.depth), fma(level, b.w, b.depth), fma(level, c.w, c.depth));
-        let mut depth = V3::blend(&edges, rises) * (splat(simd, 1.0) / determinant);
-        depth.z += batch.reference;
+        let Planes { edges, depth, determinant } = Planes::of(batch);
         store(depth, &mut self.depth, first);
 
-        // Turn each edge to be positive inside, and widen it by its rounding.
-        let [slack_x, slack_y] = slack(grid);
+        // Widen each edge by its rounding.
+        let (slack_x, slack_y) = (extent[0] * EDGE_SLACK, extent[1] * EDGE_SLACK);
         for (edge, columns) in edges.iter().zip(&mut self.edges) {
-            let mut edge = edge.times_sign(determinant);
-            edge.z += fma(edge.x.abs(), slack_x, edge.y.abs() * slack_y);
-            live &= most_over(edge, grid).simd_ge(0.0);
-            edge.z = live.select(edge.z, splat(simd, f32::NEG_INFINITY));
-            store(edge, columns, first);
+            store(V3 { z: edge.z + fma(edge.x.abs(), slack_x, edge.y.abs() * slack_y), ..*edge }, columns, first);
         }
         batch.footprint.nearest.store_slice(&mut self.nearest.0[first..first + LANES]);
         (triangles | view.back_bits(determinant)).store_slice(&mut self.primitive.0[first..first + LANES]);
-        live
+        batch.footprint.ahead & view.admits(determinant)
     }
 
     /// Fills a slot in `f64`, for a triangle that is too wide for `f32`. Returns its plane of depth.
@@ -128,7 +135,7 @@ impl Setups {
         let corners = corners.map(|corner| clip * corner.push(1.0));
         let [a, b, c] = corners.map(|corner| Vector3::new(corner.x, corner.y, corner.w));
         let edges = [b.cross(&c), c.cross(&a), a.cross(&b)];
-        let [slack_x, slack_y] = slack(grid);
+        let [slack_x, slack_y] = grid.extent().map(|extent| extent * EDGE_SLACK);
         let determinant = a.dot(&edges[0]);
         let depth: Vector3<f64> = edges.iter().zip(&corners).map(|(edge, corner)| edge * corner.z / determinant).sum();
         let mut write = |plane: usize, values: [f32; 3]| {
@@ -272,10 +279,4 @@ impl<S: Simd> Slope<S> {
         let down = fma(top, self.factors[2], fma(bottom, self.factors[3], self.constant));
         fma(left, self.factors[0], fma(right, self.factors[1], down))
     }
-}
-
-/// A plane's largest value over the grid.
-#[inline(always)]
-fn most_over<S: Simd>(plane: V3<S>, grid: &Grid) -> F<S> {
-    (plane.x * grid.min[0]).max(plane.x * grid.max[0]) + (plane.y * grid.min[1]).max(plane.y * grid.max[1]) + plane.z
 }

@@ -14,6 +14,7 @@ use crate::film::{Band, Image, Output, Outputs, RadianceBuffer, Region};
 use crate::path::Emitters;
 use crate::prepared::Prepared;
 use crate::scene::{Camera, Description};
+use crate::shadow::KeptShadows;
 use crate::simd::{Level, dispatch};
 use crate::world::World;
 
@@ -57,6 +58,12 @@ impl<'a> Drawing<'a> {
         level: Level,
     ) -> Self {
         Self { frame: Frame::new(scene, prepared, camera, settings, level), paths: None }
+    }
+
+    /// Draws with what the scene's earlier drawings have kept for its lights, and adds to that.
+    pub(crate) fn keeping(mut self, kept: &KeptShadows) -> Self {
+        self.frame.use_kept(kept);
+        self
     }
 
     /// Draws into `image`, whose memory is reused.

@@ -7,6 +7,7 @@ use crate::prepared::Prepared;
 use crate::raster::Samples;
 use crate::scene::{Camera, Description};
 use crate::shade::{Show, Viewer};
+use crate::shadow::{KeptShadows, PlacedMap};
 use crate::simd::{Level, dispatch};
 use crate::trace::{CameraRays, Lens};
 use crate::world::World;
@@ -42,6 +43,8 @@ pub(super) struct Frame<'a> {
     pub lens: Option<Lens>,
     /// There are so many triangles to a pixel that rays find theirs sooner than the rasterizer passes over the rest.
     pub is_dense: bool,
+    /// What is kept for each of the first lights.
+    pub light_maps: Vec<Option<PlacedMap>>,
 }
 
 impl<'a> Frame<'a> {
@@ -80,7 +83,16 @@ impl<'a> Frame<'a> {
             viewer: (!is_lit).then(|| Viewer::new(&world, settings.show, settings.outputs.has(Output::Linear))),
             lens: has_lens.then(|| dispatch!(level, simd => Lens::new(simd, &world, camera.aperture, camera.focus))),
             is_dense: world.sees_more_triangles_than(FEW_TRIANGLES.max(DENSE * u64::from(size.0) * u64::from(size.1))),
+            light_maps: Vec::new(),
             world,
+        }
+    }
+
+    /// Counts this frame among those of its scene, and takes what they have kept.
+    pub fn use_kept(&mut self, kept: &KeptShadows) {
+        let is_lit = self.viewer.is_none() && !self.tile_outputs.among(Outputs::PICTURES).is_empty();
+        if is_lit && !self.is_dense {
+            self.light_maps = kept.maps_for(&self.world, self.settings.region_for(self.world.scene).pixels());
         }
     }
 

@@ -120,7 +120,7 @@ fn cast_shadows<'a, S: Simd>(
     if frame.is_dense {
         shadows.skip(&frame.world, receivers.order.len());
     } else {
-        shadows.cast(simd, &frame.world, receivers);
+        shadows.cast(simd, &frame.world, &frame.light_maps, receivers);
     }
     CameraHits {
         rays,

@@ -16,8 +16,8 @@ const DEEPEST: f32 = 4.0;
 /// the eye, however far off the light is.
 pub(super) struct LightView {
     pub clip_from_render: Projection,
-    /// The distance from the light to the point aimed at.
-    distance: f32,
+    /// The distance from the light to the point aimed at, which is also the largest x or y that it takes.
+    pub distance: f32,
 }
 
 impl LightView {
@@ -47,7 +47,10 @@ impl LightView {
     pub fn project_boxes<S: Simd>(&self, centre: V3<S>, half_size: V3<S>) -> (Boxes, Mask<S>) {
         let (low, high) = self.clip_from_render.range(centre, half_size);
         let farthest = (low.depth / low.w).min(low.depth / high.w);
-        let is_within = low.w.simd_gt(1.0 / DEEPEST) & high.w.simd_lt(DEEPEST);
+        let widest = high.x.max(high.y).max(-low.x.min(low.y));
+        let is_within = low.w.simd_gt(1.0 / DEEPEST)
+            & high.w.simd_lt(0.99 * DEEPEST)
+            & widest.simd_lt(low.w * (0.99 * self.distance));
         (Boxes { depth: farthest.into(), ..Boxes::of(&Footprint::of_range(low, high)) }, is_within)
     }
 }

@@ -1,7 +1,8 @@
 //! The shadows of a tile's packets, as masks of their lanes.
 
 use super::Receivers;
-use super::meshes::MeshShadows;
+use super::kept::PlacedMap;
+use super::meshes::{Job, MeshShadows};
 use super::receivers::{GroupBounds, bound_blocks};
 use super::shafts::mark_obstructed;
 use super::solids::SolidShadows;
@@ -78,7 +79,7 @@ impl ShadowMasks {
     /// with the lights that have a size where something may be in their way.
     #[simd]
     #[inline(never)]
-    pub fn cast<S: Simd>(&mut self, simd: S, world: &World, receivers: Receivers) {
+    pub fn cast<S: Simd>(&mut self, simd: S, world: &World, maps: &[Option<PlacedMap>], receivers: Receivers) {
         self.clear(world, receivers.seen.len());
         if !world.style.shadows || receivers.seen.iter().all(|&lanes| lanes == 0) {
             return;
@@ -88,7 +89,7 @@ impl ShadowMasks {
             bound_blocks(simd, receivers, world.has_triangle_casters, &mut self.groups);
         }
         let masks = self.dark.chunks_exact_mut(self.packets).zip(self.traced.chunks_exact_mut(self.packets));
-        for (light, (dark, traced)) in world.lights.iter().zip(masks) {
+        for (index, (light, (dark, traced))) in world.lights.iter().zip(masks).enumerate() {
             if light.radius > 0.0 {
                 mark_obstructed(simd, world, light, receivers, &self.groups, &mut self.nodes, traced);
                 continue;
@@ -100,7 +101,8 @@ impl ShadowMasks {
                 self.solids.cast(simd, world, light, receivers, &self.groups, dark);
             }
             if world.has_triangle_casters {
-                self.meshes.cast(simd, world, light, receivers, &self.groups, [dark, traced]);
+                let map = maps.get(index).and_then(Option::as_ref);
+                self.meshes.cast(simd, &Job { world, light, map, receivers, groups: &self.groups }, [dark, traced]);
             }
         }
         for traced in self.traced.chunks_exact(self.packets) {

@@ -2,30 +2,46 @@
 
 use std::ops::Range;
 
-use super::Receivers;
+use super::kept::{LookUp, PlacedMap, Points};
 use super::light_view::LightView;
 use super::occlusion::Occlusion;
 use super::reach::Reach;
 use super::receiver_grid::{Chunk, ReceiverGrid};
 use super::receivers::GroupBounds;
 use super::sorting::Sorter;
+use super::{BLOCK, Receivers};
 use crate::raster::MeshView;
 use crate::simd::*;
-use crate::trace::shadow_origin;
 use crate::world::{Light, World};
 
 /// Packets whose boxes lie this many deep in a light's view, as those of hair or leaves do, are worth sorting.
 const TANGLED: f32 = 6.0;
 
+const FEW_PACKETS: usize = 4;
+
+/// One light over a tile.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a, 'w> {
+    pub world: &'a World<'w>,
+    pub light: &'a Light,
+    pub map: Option<&'a PlacedMap>,
+    pub receivers: Receivers<'a>,
+    pub groups: &'a [GroupBounds],
+}
+
 #[derive(Default)]
 pub(super) struct MeshShadows {
-    /// The lanes of each packet that no view has taken yet.
+    /// The lanes of each packet that no view has taken yet. What a map settles has no say in which views there are.
     waiting: Vec<u16>,
+    /// The lanes of each packet that the map has not settled, and for each block whether it has been asked.
+    unsettled: Vec<u16>,
+    is_looked_up: Vec<bool>,
+    look_up: LookUp,
     reach: Reach,
-    /// A chunk for each packet, in the blocks that have any point to test.
+    /// A chunk for each packet that has any point to test.
     packets: ReceiverGrid,
-    /// Which of the tile's blocks each of those is.
-    blocks: Vec<usize>,
+    /// Which of the tile's packets each of those is.
+    sources: Vec<[u32; LANES]>,
     sorter: Sorter,
     sorted: ReceiverGrid,
     occlusion: Occlusion,
@@ -37,17 +53,13 @@ impl MeshShadows {
     /// translucent ones in the second.
     #[simd]
     #[inline(never)]
-    pub fn cast<S: Simd>(
-        &mut self,
-        simd: S,
-        world: &World,
-        light: &Light,
-        receivers: Receivers,
-        groups: &[GroupBounds],
-        mut marks: [&mut [u16]; 2],
-    ) {
+    pub fn cast<S: Simd>(&mut self, simd: S, job: &Job, mut marks: [&mut [u16]; 2]) {
+        let Job { world, light, receivers, groups, .. } = *job;
         self.waiting.clear();
         self.waiting.extend(receivers.seen.iter().zip(&*marks[0]).map(|(seen, dark)| seen & !dark));
+        self.unsettled.clone_from(&self.waiting);
+        self.is_looked_up.clear();
+        self.is_looked_up.resize(receivers.blocks(), false);
 
         // Aim at the point nearest the eye, which needs the most precision.
         let mut aim = nearest_point(simd, receivers.seen, receivers, receivers.block(nearest_block(simd, groups)));
@@ -56,52 +68,73 @@ impl MeshShadows {
         while let Some((packet, lane)) = aim {
             if let Some(view) = LightView::new(&light.position, receivers.points(simd, packet).lane(lane)) {
                 self.reach.find(simd, world, &view, groups);
+                self.settle_blocks(simd, job, marks[0]);
                 self.take_points(simd, &view, light, receivers);
-                if !self.blocks.is_empty() {
-                    self.draw_casters(simd, world, light, &view, receivers, &mut marks);
+                if self.packets.blocks() != 0 {
+                    self.draw_casters(simd, world, light, &view, &mut marks);
                 }
             }
             self.waiting[packet] &= !(1 << lane);
+            if self.waiting.iter().zip(&self.unsettled).fold(0, |any, (waiting, unsettled)| any | (waiting & unsettled))
+                == 0
+            {
+                break;
+            }
             aim = nearest_point(simd, &self.waiting, receivers, 0..self.waiting.len());
         }
     }
 
-    /// Projects the waiting points that the view can take. Keeps those that face the light, in reach of a caster.
+    /// Drops the blocks that no caster reaches, and asks the map about the others.
+    #[inline(always)]
+    fn settle_blocks<S: Simd>(&mut self, simd: S, job: &Job, dark: &mut [u16]) {
+        for block in 0..job.receivers.blocks() {
+            let packets = job.receivers.block(block);
+            let (waiting, unsettled) = (&mut self.waiting[packets.clone()], &mut self.unsettled[packets.clone()]);
+            if self.reach.is_clear(block) {
+                waiting.fill(0);
+            } else if let Some(map) = job.map {
+                if !std::mem::replace(&mut self.is_looked_up[block], true) {
+                    let bounds = job.groups[block / LANES].block(block % LANES);
+                    let points = Points { world: job.world, light: job.light, receivers: job.receivers, block, bounds };
+                    self.look_up.settle(simd, map, &points, unsettled, &mut dark[packets]);
+                }
+                if self.reach.is_held(block) {
+                    waiting.iter_mut().zip(unsettled).for_each(|(waiting, unsettled)| *waiting &= *unsettled);
+                }
+            }
+        }
+    }
+
+    /// Projects the waiting points that the view can take. Keeps those that are unsettled and face the light.
     #[simd]
     #[inline(never)]
     fn take_points<S: Simd>(&mut self, simd: S, view: &LightView, light: &Light, receivers: Receivers) {
         let lamp = V3::splat(simd, light.place);
         let nothing = splat(simd, f32::INFINITY);
-        self.packets.clear();
-        self.blocks.clear();
-        for block in 0..receivers.blocks() {
-            let packets = receivers.block(block);
-            let waiting = &mut self.waiting[packets.clone()];
-            if self.reach.is_clear(block) {
-                waiting.fill(0);
-                continue;
+        self.packets.clear(view.distance);
+        self.sources.clear();
+        let mut sources = [0; LANES];
+        let mut count = 0;
+        for packet in 0..self.waiting.len() {
+            if self.waiting[packet] != 0 {
+                let surface = &receivers.surfaces[packet];
+                let (origin, cosine) = surface.shadow_origin(lamp);
+                let (at, is_within) = view.project(origin);
+                let faces_light = self.waiting[packet] & bits(cosine.simd_gt(0.0));
+                let kept = faces_light & bits(is_within) & self.unsettled[packet];
+                let depth = mask(simd, kept).select(at.z, nothing);
+                self.waiting[packet] = faces_light & !bits(is_within);
+                self.packets.next_block()[count % LANES] =
+                    Chunk { x: at.x.into(), y: at.y.into(), depth: depth.into() };
+                sources[count % LANES] = packet as u32;
+                count += usize::from(kept != 0);
             }
-            let mut any = Mask::splat(simd, false);
-            for ((chunk, surface), waiting) in
-                self.packets.next_block().iter_mut().zip(&receivers.surfaces[packets.clone()]).zip(waiting)
-            {
-                if *waiting == 0 {
-                    chunk.depth = nothing.into();
-                    continue;
-                }
-                let point = V3::load(simd, &surface.point);
-                let normal = V3::load(simd, &surface.normal);
-                let cosine = normal.dot(lamp - point) * rough_inverse_sqrt((lamp - point).length_squared());
-                let (at, is_within) = view.project(shadow_origin(point, normal, surface.bulge.load(simd), cosine));
-                let faces_light = mask(simd, *waiting) & cosine.simd_gt(0.0);
-                let is_kept = faces_light & is_within;
-                *chunk = Chunk { x: at.x.into(), y: at.y.into(), depth: is_kept.select(at.z, nothing).into() };
-                *waiting = bits(faces_light & !is_within);
-                any |= is_kept;
-            }
-            if any.any_true() {
-                self.packets.keep_block(simd, packets.len());
-                self.blocks.push(block);
+
+            // Blocks of the tile that keep few packets share one of the grid.
+            let is_last = packet + 1 == self.waiting.len();
+            if count == LANES || (count > FEW_PACKETS && (packet + 1) % BLOCK == 0) || (count > 0 && is_last) {
+                self.packets.keep_block(simd, std::mem::take(&mut count));
+                self.sources.push(sources);
             }
         }
         self.packets.finish(simd);
@@ -114,7 +147,6 @@ impl MeshShadows {
         world: &World,
         light: &Light,
         view: &LightView,
-        receivers: Receivers,
         marks: &mut [&mut [u16]; 2],
     ) {
         let is_tangled = self.packets.overlap(simd) > TANGLED;
@@ -142,9 +174,11 @@ impl MeshShadows {
             if is_tangled {
                 self.sorter.report(&self.sorted, &mut self.packets);
             }
-            for (index, &block) in self.blocks.iter().enumerate() {
-                let hidden = self.packets.hidden(index);
-                marks[receivers.block(block)].iter_mut().zip(hidden).for_each(|(marks, hidden)| *marks |= hidden);
+            for (block, sources) in self.sources.iter().enumerate() {
+                sources
+                    .iter()
+                    .zip(self.packets.hidden(block))
+                    .for_each(|(&packet, hidden)| marks[packet as usize] |= hidden);
             }
         }
     }

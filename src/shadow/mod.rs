@@ -1,11 +1,13 @@
-//! Which of a tile's visible points each light cannot reach. Shadows are exact: there are no shadow maps.
+//! Which of a tile's visible points each light cannot reach. Shadows are exact.
 //!
 //! Meshes are rasterized over the points themselves, as the light sees them. Curved solids are culled by beams from
 //! the light, or by rays where they crowd, and settled by bounds round their triangles. A plane mostly parts a light
-//! from everything or nothing, which the world has dealt with already.
+//! from everything or nothing, which the world has dealt with already. A scene that is drawn again and again
+//! keeps bounds on its meshes' depths, which spare most points the rasterizer. A light that has a size takes rays.
 
 mod beams;
 mod boxes;
+mod kept;
 mod light_view;
 mod masks;
 mod meshes;
@@ -20,6 +22,7 @@ mod solids;
 mod sorting;
 mod traced;
 
+pub(crate) use kept::{KeptShadows, PlacedMap};
 pub(crate) use masks::{Shadow, ShadowMasks};
 pub(crate) use penumbra::{MOST_RAYS, Penumbra};
 pub(crate) use receivers::{BLOCK, GROUP, Receivers};

@@ -3,6 +3,7 @@
 //!
 //! A mesh's clusters are narrowed down in stages: to the blocks of points under them, to the chunks, and to the chunks
 //! with a lit point right behind them. Each stage is one loop over a queue. Only the clusters that are left are fetched.
+//! Whether a triangle hides a point does not depend on which other points there are.
 
 use std::ops::Range;
 
@@ -168,7 +169,7 @@ impl Occlusion {
             return;
         }
         let batch = Batch::new(simd, &corners_of(simd, view, cluster), view);
-        let live = self.setups.set(0, &batch, U::splat(simd, 0), view, &receivers.whole.grid(1, 1));
+        let live = self.setups.set(0, &batch, U::splat(simd, 0), view, batch.footprint.extent(receivers.extent));
         let footprints = Boxes::of(&batch.footprint);
         let lanes = lane_numbers(simd) << Pair::CHUNK_SHIFT;
         for slot in each_lane(bits(live & receivers.whole.under(&batch.footprint)) & first_lanes(cluster.count.into()))
@@ -198,14 +199,13 @@ impl Occlusion {
         }
 
         // Set each cluster up, and test its pairs when the slots or the queue are full.
-        let grid = receivers.whole.grid(1, 1);
         let mut slot = 0;
         let mut start = 0;
         for index in 0..self.clusters.len() {
             let Cluster { count, end, .. } = self.clusters[index];
             let batch = Batch::new(simd, &self.corners.as_chunks().0[index], view);
-            let live =
-                self.setups.set(slot, &batch, U::splat(simd, 0), view, &grid) & mask(simd, first_lanes(count.into()));
+            let live = self.setups.set(slot, &batch, U::splat(simd, 0), view, batch.footprint.extent(receivers.extent))
+                & mask(simd, first_lanes(count.into()));
             self.queue_pairs(&batch, slot, live, start..end as usize, receivers);
             slot += LANES;
             start = end as usize;

@@ -12,6 +12,8 @@ use crate::world::World;
 pub(super) struct Reach {
     /// For each group: the boxes of its blocks as the light sees them, and those that no caster has reached so far.
     groups: Vec<(Boxes, u16)>,
+    /// For each group, the blocks whose points the view takes, all of them.
+    held: Vec<u16>,
     nodes: Vec<u32>,
 }
 
@@ -22,15 +24,22 @@ impl Reach {
         self.groups[block / LANES].1 >> (block % LANES) & 1 == 1
     }
 
+    #[inline(always)]
+    pub fn is_held(&self, block: usize) -> bool {
+        self.held[block / LANES] >> (block % LANES) & 1 == 1
+    }
+
     #[simd]
     #[inline(never)]
     pub fn find<S: Simd>(&mut self, simd: S, world: &World, view: &LightView, groups: &[GroupBounds]) {
         // Project the blocks. Nothing can be said of those that the view is not precise enough for.
         self.groups.clear();
+        self.held.clear();
         for group in groups {
             let (boxes, is_within) =
                 view.project_boxes(V3::load(simd, &group.centre), V3::load(simd, &group.half_size));
             self.groups.push((boxes, group.filled & bits(is_within)));
+            self.held.push(group.filled & bits(is_within));
         }
 
         // Walk down to the casters, and one step into each one's own BVH.

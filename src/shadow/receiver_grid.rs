@@ -34,13 +34,16 @@ pub(super) struct ReceiverGrid {
     /// The boxes of sixteen blocks at a time.
     pub block_boxes: Vec<Boxes>,
     pub whole: Rect,
+    /// No point that the view takes has a larger x or y.
+    pub extent: f32,
     /// The mean area of a block's box.
     pub block_size: f32,
 }
 
 impl ReceiverGrid {
     #[inline(always)]
-    pub fn clear(&mut self) {
+    pub fn clear(&mut self, extent: f32) {
+        self.extent = extent;
         self.chunk_boxes.clear();
         self.present.clear();
     }

@@ -50,7 +50,7 @@ impl Sorter {
         order[count..].fill(last);
 
         // Transpose them into chunks.
-        to.clear();
+        to.clear(from.extent);
         for orders in self.order.chunks_mut(LANES) {
             for (order, chunk) in orders.iter_mut().zip(to.next_block()) {
                 let [x, y, depth, place] = gather_columns(&self.points, order.load(simd));

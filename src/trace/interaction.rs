@@ -21,6 +21,17 @@ pub(crate) struct SurfacePacket {
     pub distance: Lanes<f32>,
 }
 
+impl SurfacePacket {
+    /// Where the shadow rays to a light start, and their N·L.
+    #[inline(always)]
+    pub fn shadow_origin<S: Simd>(&self, light: V3<S>) -> (V3<S>, F<S>) {
+        let simd = light.x.simd;
+        let (point, normal) = (V3::load(simd, &self.point), V3::load(simd, &self.normal));
+        let cosine = normal.dot(light - point) * rough_inverse_sqrt((light - point).length_squared());
+        (shadow_origin(point, normal, self.bulge.load(simd), cosine), cosine)
+    }
+}
+
 /// Which of the last two fields of a [`SurfacePacket`] are wanted.
 #[derive(Clone, Copy)]
 pub(crate) struct Stored {

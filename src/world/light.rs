@@ -1,7 +1,7 @@
 //! The lights in render space.
 
 use super::{Falloff, Style, View};
-use crate::scene::{self, Bounds, LightKind, Rgb, Vector};
+use crate::scene::{self, Bounds, Direction, LightKind, Point, Rgb, Vector};
 use crate::simd::*;
 
 /// A sun is a point so far off that `f32` cannot tell its rays from parallel ones: this many typical distances, or
@@ -11,6 +11,7 @@ const SUN_DISTANCE_IN_EXTENTS: f64 = 4096.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Light {
+    pub anchor: Anchor,
     pub position: Vector,
     /// The position, for kernels.
     pub place: [f32; 3],
@@ -21,6 +22,20 @@ pub(crate) struct Light {
     full_at_squared: Option<f32>,
     /// For a spot: this row takes the unit vector toward the light to a ramp, which is 0 at its edge and 1 within.
     cone: Option<[f32; 4]>,
+}
+
+/// All that a light's hard shadows depend on, in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Anchor {
+    At(Point),
+    /// The way that a sun shines.
+    Along(Direction),
+}
+
+impl Anchor {
+    pub fn of(light: &scene::Light) -> Self {
+        if let LightKind::Sun { direction } = light.kind { Self::Along(direction) } else { Self::At(light.position) }
+    }
 }
 
 /// The light that falls on sixteen points, if nothing is in its way.
@@ -58,6 +73,7 @@ impl Light {
             None
         };
         Self {
+            anchor: Anchor::of(light),
             position,
             place: position.cast().into(),
             intensity: style.light_of(light.colour).map(|level| level * light.ratio),

@@ -19,7 +19,7 @@ mod uv_frame;
 mod view;
 
 pub(crate) use instance::{COINCIDENT, Form, Instance};
-pub(crate) use light::{Incident, Light};
+pub(crate) use light::{Anchor, Incident, Light};
 pub(crate) use node::PlacedNode;
 pub(crate) use placed::World;
 pub(crate) use plane::Plane;
