@@ -87,6 +87,9 @@ impl TileFilm {
     #[simd]
     #[inline(never)]
     pub fn copy_to<S: Simd>(&self, simd: S, band: &mut Band, outputs: Outputs, tile: &Region, margin: u32) {
+        // A picture is larger than the cache, and its rows are too far apart for the processor to foresee.
+        const ROWS_AHEAD: usize = 4;
+        const CACHE_LINE: usize = 64;
         let common = tile.within(&band.area);
         let width = common.size[0] as usize;
         let offset = |area: &Region, y: u32, margin: u32, stride: usize| {
@@ -96,6 +99,10 @@ impl TileFilm {
             for y in common.span(1) {
                 let from = offset(tile, y, margin, self.stride);
                 let to = offset(&band.area, y, 0, band.area.size[0] as usize);
+                let ahead = (to + ROWS_AHEAD * band.area.size[0] as usize) * output.bytes();
+                for at in (0..width * output.bytes() + CACHE_LINE).step_by(CACHE_LINE) {
+                    prefetch(band.planes[output as usize], ahead + at);
+                }
                 let words = &self.plane(output)[from * output.words()..];
                 let bytes = &mut band.planes[output as usize][to * output.bytes()..][..width * output.bytes()];
                 match output {

@@ -20,5 +20,5 @@ mod visibility;
 pub(crate) use batch::{Batch, MeshView};
 pub(crate) use projection::{Footprint, Projection};
 pub(crate) use samples::{Grid, PACKET_SIDE, Samples};
-pub(crate) use setup::{Pair, Planes, SLOTS, Setups};
+pub(crate) use setup::{Pair, Planes, SLOTS, Setup, Setups};
 pub(crate) use visibility::VisibilityBuffer;

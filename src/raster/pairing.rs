@@ -19,7 +19,7 @@ pub(super) fn queue_pairs<S: Simd>(
 ) {
     let is_large = ((cells.right - cells.left + 1) * (cells.bottom - cells.top + 1)).simd_gt(MOST_CELLS);
     if samples.is_lattice() {
-        queue_packets(pairs, samples, cells, live & !is_large, first_slot);
+        queue_packets(pairs, samples, setups, cells, live & !is_large, first_slot);
     } else {
         queue_runs(pairs, samples, cells, live & !is_large, first_slot);
     }
@@ -28,12 +28,13 @@ pub(super) fn queue_pairs<S: Simd>(
     }
 }
 
-/// Queues the packet in each cell of each live lane. Every lane moves on to its next row by itself, so there is just
-/// one loop whose end can be mispredicted.
+/// Queues the packets in the cells of each live lane, but for those outside an edge. Every lane moves on to its next
+/// row by itself, so there is just one loop whose end can be mispredicted.
 #[inline(always)]
 fn queue_packets<S: Simd>(
     pairs: &mut Queue,
     samples: &Samples,
+    setups: &Setups,
     cells: &Cells<S>,
     mut live: Mask<S>,
     first_slot: usize,
@@ -48,11 +49,13 @@ fn queue_packets<S: Simd>(
     let width = (end - first - 1) << Pair::CHUNK_SHIFT;
 
     // Step from the one to the other.
+    let edges = setups.over_packets(cells.top.simd, first_slot);
     let mut pair = (first << Pair::CHUNK_SHIFT) | slots;
     let mut row_end = pair + width;
     let mut pairs = pairs.tail(MOST_CELLS as usize);
     while live.any_true() {
-        pairs.push(pair, live);
+        let (column, row) = samples.cell_of(pair >> Pair::CHUNK_SHIFT);
+        pairs.push(pair, live & edges.reach(as_float(column), as_float(row)));
         live &= pair.simd_ne(last);
         let wraps = pair.simd_eq(row_end);
         row_end = wraps.select(row_end + next_row, row_end);

@@ -141,6 +141,12 @@ impl Samples {
         ((row << self.y_shift) + column) as usize
     }
 
+    /// The column and the row of each of a lattice's chunks.
+    #[inline(always)]
+    pub fn cell_of<S: Simd>(&self, chunk: U<S>) -> (U<S>, U<S>) {
+        (chunk & self.x_mask as u32, chunk >> self.y_shift)
+    }
+
     #[inline(always)]
     pub fn points(&self) -> SamplePoints<'_> {
         SamplePoints { x: &self.x, y: &self.y, x_mask: self.x_mask, y_shift: self.y_shift }

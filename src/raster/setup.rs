@@ -7,7 +7,7 @@
 use nalgebra::{Matrix4, Vector3};
 
 use super::projection::Clip;
-use super::{Batch, Grid, MeshView};
+use super::{Batch, Grid, MeshView, PACKET_SIDE};
 use crate::simd::*;
 
 /// Edge planes are right to 1.5 ulp and take two roundings to evaluate. Widening by more than that leaves no cracks.
@@ -42,6 +42,13 @@ struct Column<T>([T; SLOTS]);
 impl<T: Copy + Default> Default for Column<T> {
     fn default() -> Self {
         Self([T::default(); SLOTS])
+    }
+}
+
+impl Column<f32> {
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S, first: usize) -> F<S> {
+        F::from_slice(simd, &self.0[first..][..LANES])
     }
 }
 
@@ -99,8 +106,7 @@ impl<S: Simd> Planes<S> {
 }
 
 impl Setups {
-    /// Fills sixteen slots from `first`, and returns the lanes that are drawn. No sample that a triangle may cover has
-    /// a larger x or y than its `extent`.
+    /// Fills sixteen slots from `first`, as [`Setup::new`] says. Returns the lanes that are drawn.
     #[inline(always)]
     pub fn set<S: Simd>(
         &mut self,
@@ -110,17 +116,14 @@ impl Setups {
         view: &MeshView,
         extent: [F<S>; 2],
     ) -> Mask<S> {
-        let Planes { edges, depth, determinant } = Planes::of(batch);
-        store(depth, &mut self.depth, first);
-
-        // Widen each edge by its rounding.
-        let (slack_x, slack_y) = (extent[0] * EDGE_SLACK, extent[1] * EDGE_SLACK);
-        for (edge, columns) in edges.iter().zip(&mut self.edges) {
-            store(V3 { z: edge.z + fma(edge.x.abs(), slack_x, edge.y.abs() * slack_y), ..*edge }, columns, first);
+        let (setup, determinant, live) = Setup::new(batch, view, extent);
+        for (edge, columns) in setup.edges.iter().zip(&mut self.edges) {
+            store(*edge, columns, first);
         }
-        batch.footprint.nearest.store_slice(&mut self.nearest.0[first..first + LANES]);
+        store(setup.depth, &mut self.depth, first);
+        setup.nearest.store_slice(&mut self.nearest.0[first..first + LANES]);
         (triangles | view.back_bits(determinant)).store_slice(&mut self.primitive.0[first..first + LANES]);
-        batch.footprint.ahead & view.admits(determinant)
+        live
     }
 
     /// Fills a slot in `f64`, for a triangle that is too wide for `f32`. Returns its plane of depth.
@@ -173,6 +176,21 @@ impl Setups {
         }
     }
 
+    /// The edges of the sixteen triangles from `first`, for testing against the packets of a lattice.
+    #[inline(always)]
+    pub fn over_packets<S: Simd>(&self, simd: S, first: usize) -> PacketEdges<S> {
+        // From a packet's first pixel to its middle, and from there to a little past its last.
+        const MIDDLE: f32 = (PACKET_SIDE - 1) as f32 / 2.0;
+        const HALF: f32 = MIDDLE + 1.0 / 64.0;
+        let mut edges = [V3::zero(simd); 3];
+        for (edge, columns) in edges.iter_mut().zip(&self.edges) {
+            let V3 { x: a, y: b, z: c } = planes_from(simd, columns, first);
+            let highest = fma(a.abs() + b.abs(), HALF, fma(a + b, MIDDLE, c));
+            *edge = V3::new(a * PACKET_SIDE as f32, b * PACKET_SIDE as f32, highest);
+        }
+        PacketEdges(edges)
+    }
+
     /// The rectangles in which one triangle may cover a point, nearer than `farthest`.
     #[inline(always)]
     pub fn may_cover<S: Simd>(&self, simd: S, slot: usize, sides: &[Lanes<f32>; 4], farthest: &Lanes<f32>) -> Mask<S> {
@@ -212,6 +230,11 @@ fn plane_at<S: Simd>(simd: S, [a, b, c]: &[Column<f32>; 3], slot: usize) -> V3<S
     V3::splat(simd, [a.0[slot], b.0[slot], c.0[slot]])
 }
 
+#[inline(always)]
+fn planes_from<S: Simd>(simd: S, [a, b, c]: &[Column<f32>; 3], first: usize) -> V3<S> {
+    V3::new(a.load(simd, first), b.load(simd, first), c.load(simd, first))
+}
+
 /// A plane's value at the highest corner of each rectangle. The signs of its slopes tell which that is.
 #[inline(always)]
 fn highest<S: Simd>(simd: S, plane: &[Column<f32>; 3], slot: usize, sides: &[Lanes<f32>; 4]) -> F<S> {
@@ -220,7 +243,7 @@ fn highest<S: Simd>(simd: S, plane: &[Column<f32>; 3], slot: usize, sides: &[Lan
     value(plane_at(simd, plane, slot), sides[across].load(simd), sides[2 + down].load(simd))
 }
 
-/// One triangle, in every lane.
+/// One triangle in every lane, or one in each.
 pub(crate) struct Setup<S: Simd> {
     edges: [V3<S>; 3],
     depth: V3<S>,
@@ -228,6 +251,22 @@ pub(crate) struct Setup<S: Simd> {
 }
 
 impl<S: Simd> Setup<S> {
+    /// With the determinants, and the lanes that are drawn. No sample that a triangle may cover has a larger x or y
+    /// than its `extent`.
+    #[inline(always)]
+    pub fn new(batch: &Batch<S>, view: &MeshView, extent: [F<S>; 2]) -> (Self, F<S>, Mask<S>) {
+        let Planes { mut edges, depth, determinant } = Planes::of(batch);
+        let (slack_x, slack_y) = (extent[0] * EDGE_SLACK, extent[1] * EDGE_SLACK);
+        for edge in &mut edges {
+            edge.z += fma(edge.x.abs(), slack_x, edge.y.abs() * slack_y);
+        }
+        (
+            Self { edges, depth, nearest: batch.footprint.nearest },
+            determinant,
+            batch.footprint.ahead & view.admits(determinant),
+        )
+    }
+
     /// Which of sixteen samples the triangle covers, and its depth at each.
     #[inline(always)]
     pub fn cover(&self, x: F<S>, y: F<S>) -> (Mask<S>, F<S>) {
@@ -241,6 +280,17 @@ impl<S: Simd> Setup<S> {
 #[inline(always)]
 fn value<S: Simd>(plane: V3<S>, x: F<S>, y: F<S>) -> F<S> {
     fma(x, plane.x, fma(y, plane.y, plane.z))
+}
+
+/// Sixteen triangles' edges, as their highest values over the packet of a column and a row.
+pub(crate) struct PacketEdges<S: Simd>([V3<S>; 3]);
+
+impl<S: Simd> PacketEdges<S> {
+    #[inline(always)]
+    pub fn reach(&self, column: F<S>, row: F<S>) -> Mask<S> {
+        let [first, second, third] = self.0;
+        value(first, column, row).min(value(second, column, row)).min(value(third, column, row)).simd_ge(0.0)
+    }
 }
 
 /// Sixteen triangles, one in each lane.
@@ -267,9 +317,8 @@ struct Slope<S: Simd> {
 
 impl<S: Simd> Slope<S> {
     #[inline(always)]
-    fn new(simd: S, [a, b, c]: &[Column<f32>; 3], first: usize) -> Self {
-        let (a, b) = (F::from_slice(simd, &a.0[first..][..LANES]), F::from_slice(simd, &b.0[first..][..LANES]));
-        let constant = F::from_slice(simd, &c.0[first..][..LANES]);
+    fn new(simd: S, columns: &[Column<f32>; 3], first: usize) -> Self {
+        let V3 { x: a, y: b, z: constant } = planes_from(simd, columns, first);
         Self { factors: [a.min(0.0), a.max(0.0), b.min(0.0), b.max(0.0)], constant }
     }
 

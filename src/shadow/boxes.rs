@@ -41,6 +41,16 @@ impl Boxes {
         across & down & self.depth.load(simd).simd_lt(caster.depth)
     }
 
+    /// The boxes of casters that may hide one of the points in a rectangle.
+    #[inline(always)]
+    pub fn before<S: Simd>(&self, simd: S, points: &Rect) -> Mask<S> {
+        let [left, right, top, bottom] = &self.sides;
+        let [from_x, to_x, from_y, to_y] = points.sides;
+        let across = left.load(simd).simd_le(to_x) & right.load(simd).simd_ge(from_x);
+        let down = top.load(simd).simd_le(to_y) & bottom.load(simd).simd_ge(from_y);
+        across & down & self.depth.load(simd).simd_gt(points.depth)
+    }
+
     /// Their areas. An empty one's is 0.
     #[inline(always)]
     pub fn sizes<S: Simd>(&self, simd: S) -> F<S> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::kept::{LookUp, PlacedMap, Points};
+use super::kept::{LookUp, PlacedMap, Points, Sight, Tangle};
 use super::light_view::LightView;
 use super::occlusion::Occlusion;
 use super::reach::Reach;
@@ -17,7 +17,13 @@ use crate::world::{Light, World};
 /// Packets whose boxes lie this many deep in a light's view, as those of hair or leaves do, are worth sorting.
 const TANGLED: f32 = 6.0;
 
+/// A light buffer takes some 30 bytes for each triangle, so it is kept for no more than these.
+const MOST_BUFFERED: u64 = 4_000_000;
+
 const FEW_PACKETS: usize = 4;
+
+/// Where a map has left most of the points of this many blocks in a row, it is asked only this seldom.
+const PATIENCE: usize = 5;
 
 /// One light over a tile.
 #[derive(Clone, Copy)]
@@ -37,6 +43,9 @@ pub(super) struct MeshShadows {
     unsettled: Vec<u16>,
     is_looked_up: Vec<bool>,
     look_up: LookUp,
+    tangle: Tangle,
+    /// The lanes of each packet that are in `packets`.
+    taken: Vec<u16>,
     reach: Reach,
     /// A chunk for each packet that has any point to test.
     packets: ReceiverGrid,
@@ -70,6 +79,10 @@ impl MeshShadows {
                 self.reach.find(simd, world, &view, groups);
                 self.settle_blocks(simd, job, marks[0]);
                 self.take_points(simd, &view, light, receivers);
+                let has_light_buffer = world.caster_triangles() <= MOST_BUFFERED;
+                if let Some(map) = job.map.filter(|_| has_light_buffer && self.packets.overlap(simd) > TANGLED) {
+                    self.untangle(simd, &Sight { world, light, map, view: &view }, receivers, marks[0]);
+                }
                 if self.packets.blocks() != 0 {
                     self.draw_casters(simd, world, light, &view, &mut marks);
                 }
@@ -87,16 +100,20 @@ impl MeshShadows {
     /// Drops the blocks that no caster reaches, and asks the map about the others.
     #[inline(always)]
     fn settle_blocks<S: Simd>(&mut self, simd: S, job: &Job, dark: &mut [u16]) {
+        let mut failures = 0;
         for block in 0..job.receivers.blocks() {
             let packets = job.receivers.block(block);
             let (waiting, unsettled) = (&mut self.waiting[packets.clone()], &mut self.unsettled[packets.clone()]);
             if self.reach.is_clear(block) {
                 waiting.fill(0);
             } else if let Some(map) = job.map {
-                if !std::mem::replace(&mut self.is_looked_up[block], true) {
+                let is_worthwhile = failures < PATIENCE || block % PATIENCE == 0;
+                if !std::mem::replace(&mut self.is_looked_up[block], true) && is_worthwhile {
+                    let before = count_of(unsettled);
                     let bounds = job.groups[block / LANES].block(block % LANES);
                     let points = Points { world: job.world, light: job.light, receivers: job.receivers, block, bounds };
                     self.look_up.settle(simd, map, &points, unsettled, &mut dark[packets]);
+                    failures = if before > 0 && 2 * count_of(unsettled) > before { failures + 1 } else { 0 };
                 }
                 if self.reach.is_held(block) {
                     waiting.iter_mut().zip(unsettled).for_each(|(waiting, unsettled)| *waiting &= *unsettled);
@@ -138,6 +155,20 @@ impl MeshShadows {
             }
         }
         self.packets.finish(simd);
+    }
+
+    /// Settles the points that have been taken by the light buffer, and takes anew any that it leaves.
+    #[inline(always)]
+    fn untangle<S: Simd>(&mut self, simd: S, sight: &Sight, receivers: Receivers, dark: &mut [u16]) {
+        self.taken.clear();
+        self.taken.resize(self.waiting.len(), 0);
+        for (&packet, lanes) in self.sources.as_flattened().iter().zip(self.packets.lit.as_flattened()) {
+            self.taken[packet as usize] |= lanes;
+        }
+        self.tangle.settle(simd, sight, receivers, &mut self.taken, dark);
+        std::mem::swap(&mut self.waiting, &mut self.taken);
+        self.take_points(simd, sight.view, sight.light, receivers);
+        std::mem::swap(&mut self.waiting, &mut self.taken);
     }
 
     #[inline(always)]
@@ -182,6 +213,11 @@ impl MeshShadows {
             }
         }
     }
+}
+
+#[inline(always)]
+fn count_of(lanes: &[u16]) -> u32 {
+    lanes.iter().map(|lanes| lanes.count_ones()).sum()
 }
 
 /// The block whose box is nearest the eye.

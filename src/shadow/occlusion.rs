@@ -18,8 +18,7 @@ use crate::world::World;
 const CLUSTERS_PER_TURN: usize = 48;
 /// A queue's item is a block or a chunk, above the place of a cluster in its turn.
 const CLUSTER_BITS: u32 = (CLUSTERS_PER_TURN + LANES).next_power_of_two().ilog2();
-/// Pairs are tested before their queue outgrows the nearest cache.
-const PAIRS_PER_TURN: usize = 1024;
+const BATCHES: usize = SLOTS / LANES;
 
 /// For each block. Retiring then costs a small share of what testing does.
 const PAIRS_PER_RETIRING: usize = 32;
@@ -45,6 +44,8 @@ pub(super) struct Occlusion {
     chunks: Queue,
     corners: Vec<[Lanes<f32>; 3]>,
     setups: Setups,
+    /// For each batch of those: the boxes of its triangles, and which are drawn.
+    footprints: [(Boxes, u16); BATCHES],
     pairs: Queue,
     /// The pairs that were tested since the dark points were last retired.
     tested: usize,
@@ -192,27 +193,14 @@ impl Occlusion {
     #[simd]
     #[inline(never)]
     fn draw_clusters<S: Simd>(&mut self, simd: S, view: &MeshView, receivers: &mut ReceiverGrid) {
-        // Fetching all corners first lets the loads of one cluster overlap the waits of another.
-        self.corners.resize(self.corners.len().max(3 * self.clusters.len()), Default::default());
-        for (cluster, corners) in self.clusters.iter().zip(self.corners.as_chunks_mut::<3>().0) {
-            *corners = corners_of(simd, view, cluster);
-        }
-
-        // Set each cluster up, and test its pairs when the slots or the queue are full.
-        let mut slot = 0;
+        self.fetch_corners(simd, view);
         let mut start = 0;
-        for index in 0..self.clusters.len() {
-            let Cluster { count, end, .. } = self.clusters[index];
-            let batch = Batch::new(simd, &self.corners.as_chunks().0[index], view);
-            let live = self.setups.set(slot, &batch, U::splat(simd, 0), view, batch.footprint.extent(receivers.extent))
-                & mask(simd, first_lanes(count.into()));
-            self.queue_pairs(&batch, slot, live, start..end as usize, receivers);
-            slot += LANES;
-            start = end as usize;
-            if slot == SLOTS || self.pairs.len() > PAIRS_PER_TURN || index + 1 == self.clusters.len() {
-                self.test_pairs(simd, receivers);
-                slot = 0;
-            }
+        for first in (0..self.clusters.len()).step_by(BATCHES) {
+            let turn = first..self.clusters.len().min(first + BATCHES);
+            self.set_up(simd, view, turn.clone(), receivers.extent);
+            self.queue_pairs(simd, turn.clone(), start, receivers);
+            self.test_pairs(simd, receivers);
+            start = self.clusters[turn.end - 1].end as usize;
         }
         self.clusters.clear();
 
@@ -222,27 +210,50 @@ impl Occlusion {
         }
     }
 
-    /// Pairs each of a cluster's chunks with the live triangles that reach its box.
-    #[inline(always)]
-    fn queue_pairs<S: Simd>(
-        &mut self,
-        batch: &Batch<S>,
-        first_slot: usize,
-        live: Mask<S>,
-        chunks: Range<usize>,
-        receivers: &ReceiverGrid,
-    ) {
-        let simd = batch.footprint.left.simd;
-        let slopes = self.setups.slopes(simd, first_slot);
-        let slots = lane_numbers(simd) + first_slot as u32;
+    /// Fetching all first lets the loads of one cluster overlap the waits of another.
+    #[simd]
+    #[inline(never)]
+    fn fetch_corners<S: Simd>(&mut self, simd: S, view: &MeshView) {
+        self.corners.resize(self.corners.len().max(3 * self.clusters.len()), Default::default());
+        let triangles = &view.instance.mesh.geometry.triangles;
+        for cluster in &self.clusters {
+            (0..=LANES).step_by(4).for_each(|row| prefetch(triangles, cluster.first as usize + row));
+        }
+        for (cluster, corners) in self.clusters.iter().zip(self.corners.as_chunks_mut::<3>().0) {
+            *corners = corners_of(simd, view, cluster);
+        }
+    }
+
+    #[simd]
+    #[inline(never)]
+    fn set_up<S: Simd>(&mut self, simd: S, view: &MeshView, turn: Range<usize>, extent: f32) {
+        for (at, index) in turn.enumerate() {
+            let batch = Batch::new(simd, &self.corners.as_chunks().0[index], view);
+            let live = self.setups.set(at * LANES, &batch, U::splat(simd, 0), view, batch.footprint.extent(extent));
+            self.footprints[at] =
+                (Boxes::of(&batch.footprint), bits(live) & first_lanes(self.clusters[index].count.into()));
+        }
+    }
+
+    /// Pairs each of the clusters' chunks, which begin at `start`, with the live triangles that reach its box.
+    #[simd]
+    #[inline(never)]
+    fn queue_pairs<S: Simd>(&mut self, simd: S, turn: Range<usize>, mut start: usize, receivers: &ReceiverGrid) {
         let chunk_boxes = &receivers.chunk_boxes[..];
-        let mut pairs = self.pairs.tail(chunks.len());
-        for &chunk in &self.chunks[chunks] {
-            let area = chunk_boxes[chunk as usize / LANES].lane(chunk as usize % LANES);
-            let [left, right, top, bottom] = area.sides;
-            let sides = [splat(simd, left), splat(simd, right), splat(simd, top), splat(simd, bottom)];
-            let reach = area.under(&batch.footprint) & slopes.may_cover(sides, splat(simd, area.depth));
-            pairs.push(slots | (chunk << Pair::CHUNK_SHIFT), live & reach);
+        let mut pairs = self.pairs.tail(self.clusters[turn.end - 1].end as usize - start);
+        for (at, cluster) in self.clusters[turn].iter().enumerate() {
+            let (footprints, live) = &self.footprints[at];
+            let live = mask(simd, *live);
+            let slopes = self.setups.slopes(simd, at * LANES);
+            let slots = lane_numbers(simd) + (at * LANES) as u32;
+            for &chunk in &self.chunks[start..cluster.end as usize] {
+                let area = chunk_boxes[chunk as usize / LANES].lane(chunk as usize % LANES);
+                let [left, right, top, bottom] = area.sides;
+                let sides = [splat(simd, left), splat(simd, right), splat(simd, top), splat(simd, bottom)];
+                let reach = footprints.before(simd, &area) & slopes.may_cover(sides, splat(simd, area.depth));
+                pairs.push(slots | (chunk << Pair::CHUNK_SHIFT), live & reach);
+            }
+            start = cluster.end as usize;
         }
     }
 

@@ -80,7 +80,10 @@ impl ReadBatch {
         }
         for (read, sum) in self.reads.iter().zip(&self.sums) {
             let colour = &mut colours[read.target];
-            *colour = pyramid.scaled(V3::load(simd, sum)).or(mask(simd, read.lanes), V3::load(simd, colour)).stored();
+            *colour = pyramid
+                .scaled(V3::load(simd, sum))
+                .or(mask(simd, read.lanes), V3::load(simd, unmasked(simd, colour)))
+                .stored();
         }
         self.reads.clear();
         self.probes.probes.clear();

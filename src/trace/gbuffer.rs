@@ -2,10 +2,13 @@
 
 use super::facet::{Facet, FacetCache};
 use super::interaction::IncomingRays;
-use super::surface::on_instance;
+use super::surface::{Fetched, on_round, on_triangles};
 use super::{CameraRays, Hits, Stored, SurfacePacket, Tracer};
 use crate::simd::*;
 use crate::world::{Form, World};
+
+/// Shares take each step together in turns of this many, which keeps what they have fetched in the nearest cache.
+const TURN: usize = 8;
 
 /// The lanes of a packet that meet one instance.
 #[derive(Clone, Copy)]
@@ -38,7 +41,10 @@ pub(crate) struct GBuffer {
     surfaces: Vec<SurfacePacket>,
     /// The lanes of each packet that see anything.
     pub seen: Vec<u16>,
-    shares: Vec<Share>,
+    /// Those on smooth solids, and those on any other triangles.
+    round_shares: Vec<Share>,
+    mesh_shares: Vec<Share>,
+    fetched: [Fetched; TURN],
     facets: FacetCache,
     tracer: Tracer,
 }
@@ -70,9 +76,10 @@ impl GBuffer {
         self.seen.resize(packets.len(), 0);
         let input = Input { rays: *rays, hits, packets, stored };
         if rays.start_at_eye() {
-            // Two loops are each more predictable than one.
+            // Several loops are each more predictable than one.
             self.resolve_facets(simd, world, &input);
-            self.resolve_shares(simd, world, &input);
+            self.resolve_rounds(simd, world, &input);
+            self.resolve_meshes(simd, world, &input);
         } else {
             self.resolve_any_rays(simd, world, &input);
         }
@@ -97,7 +104,9 @@ impl GBuffer {
                 let is_alone = instance.round().is_none() && lanes & lanes_beside(simd, hits, primitive) == 0;
                 let triangle = primitive.unwrap_or(0) & !Hits::BACK;
                 let Some(facet) = is_alone.then(|| self.facets.get(world, id, triangle)).flatten() else {
-                    self.shares.push(Share { slot: slot as u32, instance: id, lanes });
+                    let shares =
+                        if instance.round().is_some() { &mut self.round_shares } else { &mut self.mesh_shares };
+                    shares.push(Share { slot: slot as u32, instance: id, lanes });
                     continue;
                 };
 
@@ -108,7 +117,7 @@ impl GBuffer {
                     self.seen[slot..next].fill(u16::MAX);
                 } else {
                     let rays = IncomingRays { origin: None, direction: input.rays.direction(simd, packet as usize) };
-                    facet.meet(&rays).merge(mask(simd, lanes), input.stored, &mut self.surfaces[slot]);
+                    facet.meet(&rays).merge(lanes, self.seen[slot], input.stored, &mut self.surfaces[slot]);
                 }
             }
         }
@@ -116,17 +125,50 @@ impl GBuffer {
 
     #[simd]
     #[inline(never)]
-    fn resolve_shares<S: Simd>(&mut self, simd: S, world: &World, input: &Input) {
+    fn resolve_rounds<S: Simd>(&mut self, simd: S, world: &World, input: &Input) {
         let Input { rays, hits, packets, stored } = *input;
-        let surfaces = &mut self.surfaces[..packets.len()];
-        for share in &self.shares {
-            let slot = share.slot as usize;
-            let packet = packets[slot] as usize;
-            let rays = IncomingRays { origin: None, direction: rays.direction(simd, packet) };
-            let surface = on_instance(world, world.instance(share.instance), &rays, hits[packet].triangles(simd));
-            surface.merge(mask(simd, share.lanes), stored, &mut surfaces[slot]);
+        let mut planes = [(V3::zero(simd), splat(simd, 0.0)); TURN];
+        for shares in self.round_shares.chunks(TURN) {
+            for (share, planes) in shares.iter().zip(&mut planes) {
+                let Some(round) = world.instance(share.instance).round() else { continue };
+                *planes = gather_rows(&round.planes, hits[packets[share.slot as usize] as usize].triangles(simd));
+            }
+            for (share, planes) in shares.iter().zip(&planes) {
+                let instance = world.instance(share.instance);
+                let Some(round) = instance.round() else { continue };
+                let slot = share.slot as usize;
+                let rays = IncomingRays { origin: None, direction: rays.direction(simd, packets[slot] as usize) };
+                on_round(instance, round.solid, &rays, *planes).merge(
+                    share.lanes,
+                    self.seen[slot],
+                    stored,
+                    &mut self.surfaces[slot],
+                );
+            }
         }
-        self.shares.clear();
+        self.round_shares.clear();
+    }
+
+    #[simd]
+    #[inline(never)]
+    fn resolve_meshes<S: Simd>(&mut self, simd: S, world: &World, input: &Input) {
+        let Input { rays, hits, packets, stored } = *input;
+        for shares in self.mesh_shares.chunks(TURN) {
+            for (share, fetched) in shares.iter().zip(&mut self.fetched) {
+                let triangles = hits[packets[share.slot as usize] as usize].triangles(simd);
+                fetched.fetch_indices(world, world.instance(share.instance), triangles);
+            }
+            for (share, fetched) in shares.iter().zip(&mut self.fetched) {
+                fetched.fetch_corners(simd, world, world.instance(share.instance));
+            }
+            for (share, fetched) in shares.iter().zip(&self.fetched) {
+                let slot = share.slot as usize;
+                let rays = IncomingRays { origin: None, direction: rays.direction(simd, packets[slot] as usize) };
+                let surface = on_triangles(world, world.instance(share.instance), &rays, fetched);
+                surface.merge(share.lanes, self.seen[slot], stored, &mut self.surfaces[slot]);
+            }
+        }
+        self.mesh_shares.clear();
     }
 
     /// For parallel rays, and those through a lens.

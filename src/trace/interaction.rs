@@ -11,7 +11,7 @@ const DISTANCE_OFFSET: f32 = 2e-6;
 /// Below this N·L, shadow rays start to leave from the smooth surface instead of its facets.
 const GRAZING: f32 = 0.5;
 
-/// What lighting needs of an [`Interaction`], in memory. Lanes that hit nothing hold harmless numbers.
+/// What lighting needs of an [`Interaction`], in memory. Lanes that hit nothing hold anything.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct SurfacePacket {
     pub point: [Lanes<f32>; 3],
@@ -162,19 +162,21 @@ impl<S: Simd> Interaction<S> {
         }
     }
 
-    /// Stores only the chosen lanes.
+    /// Stores the `chosen` lanes, and leaves the others of those that are `seen` as they are.
     #[inline(always)]
-    pub(super) fn merge(&self, chosen: Mask<S>, stored: Stored, out: &mut SurfacePacket) {
+    pub(super) fn merge(&self, chosen: u16, seen: u16, stored: Stored, out: &mut SurfacePacket) {
         let simd = self.bulge.simd;
-        out.point = self.point.or(chosen, V3::load(simd, &out.point)).stored();
-        out.normal = self.normal.or(chosen, V3::load(simd, &out.normal)).stored();
-        out.material = chosen.select(self.material, out.material.load(simd)).into();
-        if stored.bulge {
-            out.bulge = chosen.select(self.bulge, out.bulge.load(simd)).into();
+        let mut all = *self;
+        if chosen != seen {
+            let (chosen, old) = (mask(simd, chosen), unmasked(simd, out));
+            all.point = self.point.or(chosen, V3::load(simd, &old.point));
+            all.normal = self.normal.or(chosen, V3::load(simd, &old.normal));
+            all.material = chosen.select(self.material, old.material.load(simd));
+            all.bulge = if stored.bulge { chosen.select(self.bulge, old.bulge.load(simd)) } else { all.bulge };
+            all.distance =
+                if stored.distance { chosen.select(self.distance, old.distance.load(simd)) } else { all.distance };
         }
-        if stored.distance {
-            out.distance = chosen.select(self.distance, out.distance.load(simd)).into();
-        }
+        all.store(stored, out);
     }
 }
 

@@ -2,52 +2,109 @@
 
 use super::interaction::IncomingRays;
 use super::{Interaction, moller_trumbore};
-use crate::mesh::{Round, Row, Solid};
+use crate::mesh::{Attribute, Solid};
 use crate::simd::*;
 use crate::world::{Form, Instance, World};
 
-/// The surface of one instance that rays meet in these triangles.
+/// What a mesh holds of each lane's triangle. It is fetched in two steps, since the second waits for the first.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Fetched {
+    /// The triangle's three vertices and its slot; and the same for its normals.
+    indices: [Lanes<u32>; 4],
+    normal_indices: [Lanes<u32>; 3],
+    corners: [[Lanes<f32>; 3]; 3],
+    normals: [[Lanes<f32>; 3]; 3],
+}
+
+impl Fetched {
+    #[inline(always)]
+    pub fn fetch_indices<S: Simd>(&mut self, world: &World, instance: &Instance, triangles: U<S>) {
+        let indices = instance.mesh.indices(triangles);
+        self.indices = [indices[0].into(), indices[1].into(), indices[2].into(), indices[3].into()];
+        if let Some(normals) = normals_of(world, instance) {
+            let [a, b, c, _] = normals.indices(triangles, &indices);
+            self.normal_indices = [a.into(), b.into(), c.into()];
+        }
+    }
+
+    #[inline(always)]
+    pub fn fetch_corners<S: Simd>(&mut self, simd: S, world: &World, instance: &Instance) {
+        for (corner, indices) in self.corners.iter_mut().zip(&self.indices) {
+            *corner = gather_rows(&instance.mesh.geometry.positions, indices.load(simd)).0.stored();
+        }
+        if let Some(normals) = normals_of(world, instance) {
+            for (normal, indices) in self.normals.iter_mut().zip(&self.normal_indices) {
+                *normal = gather_rows(&normals.values, indices.load(simd)).0.stored();
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn normals_of<'a>(world: &World, instance: &'a Instance) -> Option<&'a Attribute> {
+    instance.mesh.geometry.normals.as_ref().filter(|_| world.style.smooth)
+}
+
+#[inline(always)]
+fn loaded<S: Simd>(simd: S, [a, b, c]: &[[Lanes<f32>; 3]; 3]) -> [V3<S>; 3] {
+    [V3::load(simd, a), V3::load(simd, b), V3::load(simd, c)]
+}
+
+/// The surface of one instance that rays meet in these triangles. `fetched` is spare memory.
 #[inline(always)]
 pub(super) fn on_instance<S: Simd>(
     world: &World,
     instance: &Instance,
     rays: &IncomingRays<S>,
     triangles: U<S>,
+    fetched: &mut Fetched,
 ) -> Interaction<S> {
-    let surface = match instance.round() {
-        Some(round) if instance.is_ball => on_ball(instance, &round.planes, rays, triangles),
-        Some(round) => on_solid(instance, round, rays, triangles),
-        None => on_triangles(world, instance, rays, triangles),
-    };
-    Interaction { material: surface.material + instance.item.material, ..surface }
+    if let Some(round) = instance.round() {
+        return on_round(instance, round.solid, rays, gather_rows(&round.planes, triangles));
+    }
+    fetched.fetch_indices(world, instance, triangles);
+    fetched.fetch_corners(triangles.simd, world, instance);
+    on_triangles(world, instance, rays, fetched)
+}
+
+/// [`on_triangles`] for a smooth solid, from the unit normal and the height of each triangle's plane.
+#[inline(always)]
+pub(super) fn on_round<S: Simd>(
+    instance: &Instance,
+    solid: Solid,
+    rays: &IncomingRays<S>,
+    planes: (V3<S>, F<S>),
+) -> Interaction<S> {
+    let surface =
+        if instance.is_ball { on_ball(instance, rays, planes) } else { on_solid(instance, solid, rays, planes) };
+    Interaction { material: U::splat(planes.1.simd, instance.item.material), ..surface }
 }
 
 #[inline(always)]
-fn on_triangles<S: Simd>(
+pub(super) fn on_triangles<S: Simd>(
     world: &World,
     instance: &Instance,
     rays: &IncomingRays<S>,
-    triangles: U<S>,
+    fetched: &Fetched,
 ) -> Interaction<S> {
+    let simd = rays.direction.x.simd;
     let to_object = &instance.object_from_render;
 
     // Meet each lane's own triangle.
-    let indices = instance.mesh.indices(triangles);
-    let corners = instance.mesh.corners(&indices);
+    let corners = loaded(simd, &fetched.corners);
     let crossing = moller_trumbore(&rays.in_space_of(instance), &corners);
     let face = to_object.normal_back(crossing.normal).unit().times_sign(-crossing.approach);
     let magnitude = corners[0].abs().max(corners[1].abs()).max(corners[2].abs()).largest();
     let rounding = fma(magnitude, instance.rounding[0], instance.rounding[1]);
     let mut surface = rays.meet(crossing.distance, face, rounding, crossing.approach.simd_lt(0.0), instance.form);
-    if instance.item.has_slots {
-        surface.material = indices[3];
-    }
-    let Some(attribute) = instance.mesh.geometry.normals.as_ref().filter(|_| world.style.smooth) else {
+    let slots = if instance.item.has_slots { fetched.indices[3].load(simd) } else { U::splat(simd, 0) };
+    surface.material = slots + instance.item.material;
+    if normals_of(world, instance).is_none() {
         return surface;
-    };
+    }
 
     // Blend the corners' normals, as they are once the mesh is placed.
-    let mut normals = attribute.at_corners(triangles, &indices);
+    let mut normals = loaded(simd, &fetched.normals);
     if instance.stretches_normals {
         for normal in &mut normals {
             *normal = *normal * inverse_sqrt(to_object.normal_back(*normal).length_squared());
@@ -64,12 +121,10 @@ fn on_triangles<S: Simd>(
     surface
 }
 
-/// [`on_triangles`] for a smooth sphere that is scaled evenly and not turned. The distance comes from each triangle's
-/// stored plane, and the blend of the corners' normals is the hit itself.
+/// For a sphere that is scaled evenly and not turned. The blend of the corners' normals is the hit itself.
 #[inline(always)]
-fn on_ball<S: Simd>(instance: &Instance, planes: &[Row], rays: &IncomingRays<S>, triangles: U<S>) -> Interaction<S> {
-    let simd = triangles.simd;
-    let (face, height) = gather_rows(planes, triangles);
+fn on_ball<S: Simd>(instance: &Instance, rays: &IncomingRays<S>, (face, height): (V3<S>, F<S>)) -> Interaction<S> {
+    let simd = height.simd;
     let centre = V3::splat(simd, instance.render_from_object.translation());
     let to_centre = match rays.origin {
         Some(origin) => centre - origin,
@@ -88,9 +143,13 @@ fn on_ball<S: Simd>(instance: &Instance, planes: &[Row], rays: &IncomingRays<S>,
 
 /// [`on_ball`] for any other solid. On a side, the blend of the normals is the hit's x and y, and a cone's lean.
 #[inline(always)]
-fn on_solid<S: Simd>(instance: &Instance, round: &Round, rays: &IncomingRays<S>, triangles: U<S>) -> Interaction<S> {
+fn on_solid<S: Simd>(
+    instance: &Instance,
+    solid: Solid,
+    rays: &IncomingRays<S>,
+    (face, height): (V3<S>, F<S>),
+) -> Interaction<S> {
     let to_object = &instance.object_from_render;
-    let (face, height) = gather_rows(&round.planes, triangles);
     let local = rays.in_space_of(instance);
 
     // Meet the plane.
@@ -102,10 +161,10 @@ fn on_solid<S: Simd>(instance: &Instance, round: &Round, rays: &IncomingRays<S>,
 
     // The caps are flat, and a cone's apex has no normal of its own.
     let hit = local.at(surface.distance);
-    let (outward, is_curved) = if round.solid == Solid::Sphere {
+    let (outward, is_curved) = if solid == Solid::Sphere {
         (hit, Mask::splat(height.simd, true))
     } else {
-        let lean = if round.solid == Solid::Cone { -0.25 } else { 0.0 };
+        let lean = if solid == Solid::Cone { -0.25 } else { 0.0 };
         let is_off_axis = fma(hit.x, hit.x, hit.y * hit.y).simd_gt(1e-12);
         (V3::new(hit.x, hit.y, fma(hit.z, lean, lean)), face.z.abs().simd_lt(0.9) & is_off_axis)
     };

@@ -3,7 +3,7 @@
 use super::facet::FacetCache;
 use super::interaction::IncomingRays;
 use super::intersect::nearest_hits;
-use super::surface::on_instance;
+use super::surface::{Fetched, on_instance};
 use super::{Hits, Interaction, RayKind, RayPacket, RayQuery, StackEntry};
 use crate::simd::*;
 use crate::world::{Form, World};
@@ -14,6 +14,7 @@ pub(crate) struct Tracer {
     /// Spare memory for the points of a light that rays aim at.
     pub targets: Vec<[Lanes<f32>; 2]>,
     facets: FacetCache,
+    fetched: Fetched,
 }
 
 impl Tracer {
@@ -39,7 +40,7 @@ impl Tracer {
             let instance = world.instance(id);
             let surface = match (instance.form == Form::Flat).then(|| self.facets.get(world, id, 0)).flatten() {
                 Some(facet) => facet.meet(&rays),
-                None => on_instance(world, instance, &rays, hits.triangles(simd)),
+                None => on_instance(world, instance, &rays, hits.triangles(simd), &mut self.fetched),
             };
             all = surface.or(mask(simd, lanes), &all);
         }

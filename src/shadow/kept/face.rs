@@ -3,8 +3,8 @@
 use nalgebra::{Matrix4, RowVector4, Vector2};
 use once_cell::race::OnceBox;
 
+use super::casters::PAGE_SIDE;
 use super::page::Page;
-use super::survey::PAGE_SIDE;
 use crate::scene::{Bounds, Direction, Point, Vector, frame_facing};
 use crate::world::{Anchor, View};
 

@@ -1,16 +1,15 @@
 //! Settling a block of points by a map: all at once if its cells allow, and otherwise point by point.
 
-use super::map::{PlacedFace, PlacedMap};
+use super::casters::{PAGE_SIDE, REACH};
+use super::map::PlacedMap;
 use super::page::{CELL_SIDE, Cell, Page, Verdicts};
-use super::survey::{PAGE_SIDE, REACH};
+use super::placed_face::PlacedFace;
 use crate::raster::Footprint;
 use crate::shadow::{BLOCK, Receivers};
 use crate::simd::*;
 use crate::trace::Hits;
 use crate::world::{Light, World};
 
-/// Farther from the light than this w, depth is too coarse.
-const MOST_W: f32 = 1000.0;
 /// A block that lies under more cells than this is not likely to be settled at once.
 const MOST_CELLS: u32 = 36;
 /// How far from its texel's centre a point may lie on its caster, once it is lifted into that texel.
@@ -52,36 +51,63 @@ impl LookUp {
         if open.iter().fold(0, |any, lanes| any | lanes) == 0 {
             return;
         }
-        let face = map.face_over(points.bounds[0]);
-        if let Some(is_dark) = block_verdict(simd, map, &face, points, open) {
-            dark.iter_mut().zip(&*open).for_each(|(dark, open)| *dark |= if is_dark { *open } else { 0 });
-            return open.fill(0);
+        let face = map.face(map.face_over(points.bounds[0]));
+        let verdict = block_verdict(simd, &face, points, open);
+        if let (Some(BlockVerdict::LitIfOneIs), Some(first)) = (verdict, open.iter().position(|&lanes| lanes != 0)) {
+            let (mut probe, mut probe_dark) = ([0; BLOCK], [0; BLOCK]);
+            probe[first] = open[first];
+            if self.settle_points(simd, &face, points, &mut probe, &mut probe_dark) != 0 {
+                return open.fill(0);
+            }
         }
-        let count = self.project(simd, map, &face, points, open);
+        match verdict {
+            Some(BlockVerdict::Dark) => {
+                dark.iter_mut().zip(open).for_each(|(dark, open)| *dark |= std::mem::take(open))
+            }
+            Some(BlockVerdict::Lit) => open.fill(0),
+            _ => _ = self.settle_points(simd, &face, points, open, dark),
+        }
+    }
+
+    /// Returns the lanes that it has found lit in any packet.
+    #[simd]
+    #[inline(never)]
+    fn settle_points<S: Simd>(
+        &mut self,
+        simd: S,
+        face: &PlacedFace,
+        points: &Points,
+        open: &mut [u16],
+        dark: &mut [u16],
+    ) -> u16 {
+        let count = self.project(simd, face, points, open);
+
+        // Ask for the texels of all the packets before reading any, since most are not in the cache.
+        let mut shares = [None; 3 * BLOCK];
+        let mut unused = shares.iter_mut();
         for projected in &self.0[..count] {
             let mut pages = Groups::new(&projected.pages, projected.lanes);
             while let Some((page, lanes)) = pages.next(simd) {
-                let Some(page) = face.page(simd, points.world, page) else { continue };
-                let verdicts: Verdicts<S> =
-                    page.verdicts(projected.places.load(simd), projected.depth.load(simd), projected.sides.load(simd));
-                dark[projected.packet] |= lanes & bits(verdicts.dark);
-                open[projected.packet] &= !(lanes & bits(verdicts.dark | verdicts.lit));
+                let (Some(page), Some(share)) = (face.page(simd, points.world, page), unused.next()) else { continue };
+                page.prefetch(&projected.places);
+                *share = Some((page, projected, lanes));
             }
         }
+        let mut lit = 0;
+        for &(page, projected, lanes) in shares.iter().map_while(Option::as_ref) {
+            let verdicts: Verdicts<S> =
+                page.verdicts(projected.places.load(simd), projected.depth.load(simd), projected.sides.load(simd));
+            dark[projected.packet] |= lanes & bits(verdicts.dark);
+            open[projected.packet] &= !(lanes & bits(verdicts.dark | verdicts.lit));
+            lit |= lanes & bits(verdicts.lit);
+        }
+        lit
     }
 
     /// Finds the texels of the open points, and closes those that face away. Returns how many packets are left.
     #[inline(always)]
-    fn project<S: Simd>(
-        &mut self,
-        simd: S,
-        map: &PlacedMap,
-        face: &PlacedFace,
-        points: &Points,
-        open: &mut [u16],
-    ) -> usize {
+    fn project<S: Simd>(&mut self, simd: S, face: &PlacedFace, points: &Points, open: &mut [u16]) -> usize {
         let lamp = V3::splat(simd, points.light.place);
-        let [last_x, last_y] = face.face.size.map(|pages| (pages * PAGE_SIDE) as f32 - 0.5);
         let mut count = 0;
         for (index, (packet, open)) in points.receivers.block(points.block).zip(open).enumerate() {
             if *open == 0 {
@@ -94,30 +120,21 @@ impl LookUp {
                 continue;
             }
 
-            // Find the texel of each ray's origin. The rim of a face that holds all the casters is empty.
-            let clip = face.clip_from_render.point(origin);
-            let at = clip.divided();
-            let (x, y) = (at.x.max(0.0).min(last_x), at.y.max(0.0).min(last_y));
-            let (column, row) = (as_index(x), as_index(y));
-            let mut is_known = is_precise(map, clip.w, clip.w, origin.abs().largest());
-            if !face.holds_all {
-                is_known &= x.simd_eq(at.x) & y.simd_eq(at.y);
-            }
-
             // An origin that is lifted vouches for the sheet under it only if that lies in the same texel.
+            let texel = face.texel_of(origin);
             let mut sides = sides_of(simd, points.world, points.receivers.hits_of(packet), *open);
             if surface.bulge.load(simd).simd_gt(0.0).any_true() {
                 let foot = face.clip_from_render.point(V3::load(simd, &surface.point));
-                let across = fma(as_float(column) + 0.5, foot.w, -foot.x).abs();
-                let down = fma(as_float(row) + 0.5, foot.w, -foot.y).abs();
+                let across = fma(as_float(texel.column) + 0.5, foot.w, -foot.x).abs();
+                let down = fma(as_float(texel.row) + 0.5, foot.w, -foot.y).abs();
                 sides = across.max(down).simd_le(foot.w * FOOT_REACH).select(sides, U::splat(simd, NO_SIDE));
             }
             self.0[count % BLOCK] = Projected {
-                pages: ((row >> PAGE_SIDE.ilog2()) * face.face.size[0] + (column >> PAGE_SIDE.ilog2())).into(),
-                places: Page::places(column, row).into(),
-                depth: at.depth.into(),
+                pages: face.page_of(&texel).into(),
+                places: Page::places(texel.column, texel.row).into(),
+                depth: texel.depth.into(),
                 sides: sides.into(),
-                lanes: *open & bits(is_known),
+                lanes: *open & bits(texel.is_known),
                 packet: index,
             };
             count += 1;
@@ -126,16 +143,24 @@ impl LookUp {
     }
 }
 
-/// Whether all the block's open points are dark or all are lit, if the cells over its box show that.
+#[derive(Clone, Copy)]
+enum BlockVerdict {
+    Dark,
+    Lit,
+    /// They lie on one triangle, which is either part of the sheet over them, or beneath it throughout.
+    LitIfOneIs,
+}
+
+/// What holds for all the block's open points, if the cells over its box show that.
 #[inline(always)]
-fn block_verdict<S: Simd>(simd: S, map: &PlacedMap, face: &PlacedFace, points: &Points, open: &[u16]) -> Option<bool> {
+fn block_verdict<S: Simd>(simd: S, face: &PlacedFace, points: &Points, open: &[u16]) -> Option<BlockVerdict> {
     // Project the box.
     let (centre, half_size) = (V3::splat(simd, points.bounds[0]), V3::splat(simd, points.bounds[1]));
     let (low, high) = face.clip_from_render.range(centre, half_size);
-    is_precise(map, low.w, high.w, (centre.abs() + half_size).largest()).all_true().then_some(())?;
+    face.is_precise(low.w, high.w, (centre.abs() + half_size).largest()).all_true().then_some(())?;
     let footprint = Footprint::of_range(low, high);
     let (nearest, farthest) = (footprint.nearest[0], (low.depth / low.w).min(low.depth / high.w)[0]);
-    let [width, height] = face.face.size.map(|pages| (pages * PAGE_SIDE) as f32 - 0.5);
+    let [width, height] = face.last_centre();
     let sides = [footprint.left[0], footprint.right[0], footprint.top[0], footprint.bottom[0]];
     (face.holds_all || (sides[0].min(sides[2]) >= 0.0 && sides[1] <= width && sides[3] <= height)).then_some(())?;
 
@@ -152,22 +177,26 @@ fn block_verdict<S: Simd>(simd: S, map: &PlacedMap, face: &PlacedFace, points: &
         }
     }
     if nearest < all.dark_below || farthest > all.above_all {
-        return Some(nearest < all.dark_below);
+        return Some(if nearest < all.dark_below { BlockVerdict::Dark } else { BlockVerdict::Lit });
     }
 
     // The points may all lie on the lit side of the one sheet that is there.
-    (farthest > all.above_the_rest && all.sides != NO_SIDE).then_some(())?;
-    let mut strays = 0;
-    for (packet, &open) in points.receivers.block(points.block).zip(open) {
-        strays |= open & bits(sides_of(simd, points.world, points.receivers.hits_of(packet), open).simd_ne(all.sides));
+    let is_above_the_rest = farthest > all.above_the_rest;
+    ((is_above_the_rest || all.is_one_sheet) && all.sides != NO_SIDE).then_some(())?;
+    let packets = points.receivers.block(points.block);
+    let first = points.receivers.hits_of(packets.start);
+    let (mut off_side, mut off_triangle) = (0, 0);
+    for (hits, &open) in packets.map(|packet| points.receivers.hits_of(packet)).zip(open) {
+        let difference =
+            (hits.instance.load(simd) ^ first.instance.0[0]) | (hits.primitive.load(simd) ^ first.primitive.0[0]);
+        off_side |= open & bits(sides_of(simd, points.world, hits, open).simd_ne(all.sides));
+        off_triangle |= open & bits(difference.simd_ne(0));
     }
-    (strays == 0).then_some(false)
-}
-
-/// Whether a map can place points within this range of w, whose coordinates are at most `magnitude`.
-#[inline(always)]
-fn is_precise<S: Simd>(map: &PlacedMap, least_w: F<S>, most_w: F<S>, magnitude: F<S>) -> Mask<S> {
-    least_w.simd_gt(fma(magnitude, map.least_w[0], map.least_w[1])) & most_w.simd_lt(MOST_W)
+    match (off_side, off_triangle) {
+        (0, _) if is_above_the_rest => Some(BlockVerdict::Lit),
+        (0, 0) => Some(BlockVerdict::LitIfOneIs),
+        _ => None,
+    }
 }
 
 /// For some lanes: 1 on the front of a mesh, 2 on its back, and otherwise [`NO_SIDE`].

@@ -2,22 +2,15 @@
 
 use std::sync::Arc;
 
-use nalgebra::Matrix4;
-
 use super::face::Face;
-use super::page::Page;
-use super::survey::{PAGE_SIDE, Survey};
+use super::placed_face::{POINT_TOLERANCE, PlacedFace};
 use crate::raster::Projection;
-use crate::scene::{Bounds, Vector};
-use crate::simd::*;
+use crate::scene::Bounds;
 use crate::world::{Anchor, Light, World};
 
 /// The share of its distance from the eye by which rounding may move a caster, and a point.
 const CASTER_ROUNDING: f64 = 2e-6;
 const POINT_ROUNDING: f64 = 1e-6;
-/// By how many texels that may move them. A survey looks far enough round each texel for both.
-const CASTER_TOLERANCE: f32 = 0.1;
-const POINT_TOLERANCE: f64 = 0.05;
 
 /// One face that holds all the casters, or the six of a cube.
 pub(super) struct LightMap {
@@ -44,21 +37,9 @@ pub(crate) struct PlacedMap {
     map: Arc<LightMap>,
     projections: Vec<Projection>,
     light: [f32; 3],
-    /// How far this frame's rounding may move a caster, in texels where w is 1.
+    /// As in a [`PlacedFace`].
     blur: f32,
-    /// A point is precise enough if its w is above this times its largest coordinate, plus that.
-    pub(super) least_w: [f32; 2],
-}
-
-/// One face of a [`PlacedMap`].
-#[derive(Clone, Copy)]
-pub(super) struct PlacedFace<'a> {
-    pub face: &'a Face,
-    pub clip_from_render: &'a Projection,
-    /// Nothing beyond its sides casts a shadow.
-    pub holds_all: bool,
-    blur: f32,
-    light: [f32; 3],
+    least_w: [f32; 2],
 }
 
 impl PlacedMap {
@@ -82,11 +63,10 @@ impl PlacedMap {
         }
     }
 
-    /// The face that a point lies under.
+    /// The index of the face that a point lies under.
     #[inline(always)]
-    pub(super) fn face_over(&self, point: [f32; 3]) -> PlacedFace<'_> {
+    pub(super) fn face_over(&self, point: [f32; 3]) -> usize {
         let direction = [0, 1, 2].map(|axis| point[axis] - self.light[axis]);
-        let holds_all = self.projections.len() == 1;
         let [x, y, z] = direction.map(f32::abs);
         let axis = if x > y.max(z) {
             0
@@ -95,44 +75,18 @@ impl PlacedMap {
         } else {
             2
         };
-        let index = if holds_all { 0 } else { 2 * axis + usize::from(direction[axis] < 0.0) };
+        if self.projections.len() == 1 { 0 } else { 2 * axis + usize::from(direction[axis] < 0.0) }
+    }
+
+    #[inline(always)]
+    pub(super) fn face(&self, index: usize) -> PlacedFace<'_> {
         PlacedFace {
             face: &self.map.faces[index],
             clip_from_render: &self.projections[index],
-            holds_all,
-            blur: self.blur,
+            holds_all: self.projections.len() == 1,
             light: self.light,
+            blur: self.blur,
+            least_w: self.least_w,
         }
-    }
-}
-
-impl<'a> PlacedFace<'a> {
-    /// It is surveyed on first use. `None` if its casters are too near the light for this frame's precision.
-    #[inline(always)]
-    pub fn page<S: Simd>(&self, simd: S, world: &World, index: u32) -> Option<&'a Page> {
-        let page = match self.face.pages[index as usize].get() {
-            Some(page) => page,
-            None => self.survey(simd, world, index),
-        };
-        ((self.blur.max(page.frame_blur) + page.mesh_blur) * page.magnification <= CASTER_TOLERANCE).then_some(page)
-    }
-
-    /// Two threads that want a page at once both survey it.
-    #[simd]
-    #[inline(never)]
-    fn survey<S: Simd>(&self, simd: S, world: &World, index: u32) -> &'a Page {
-        let Face { size: [columns, _], convergence, texel, .. } = *self.face;
-        let middle = [index % columns, index / columns].map(|at| f64::from(at * PAGE_SIDE + PAGE_SIDE / 2) + 0.5);
-        let page_from_face = Matrix4::new_translation(&Vector::new(-middle[0], -middle[1], 0.0));
-        let mut survey = Survey::new(convergence);
-        survey.draw(
-            simd,
-            world,
-            &Projection::new(&(page_from_face * self.face.clip_from_render(&world.view))),
-            self.light,
-        );
-        let mesh_blur = survey.rounding / (texel * world.view.scale) as f32;
-        let page = Page::new(simd, &survey, self.blur, mesh_blur);
-        self.face.pages[index as usize].get_or_init(|| Box::new(page))
     }
 }

@@ -1,5 +1,8 @@
 //! The bounds of a square of texels, packed.
 
+use once_cell::race::OnceBox;
+
+use super::light_buffer::LightBuffer;
 use super::survey::{CHUNKS_PER_SIDE, Depths, Survey, thickness};
 use crate::simd::*;
 
@@ -25,6 +28,8 @@ pub(super) struct Page {
     /// How far rounding may have moved its casters, in texels where w is 1: for the eye's place, and for their own.
     pub frame_blur: f32,
     pub mesh_blur: f32,
+    /// It is made only if tangled points come to lie under the page.
+    pub light_buffer: OnceBox<Option<LightBuffer>>,
 }
 
 /// What holds for all the texels of a square, in depths.
@@ -36,11 +41,14 @@ pub(super) struct Cell {
     pub above_the_rest: f32,
     /// Bit 0 is set if the light sees the front of some sheet, and bit 1 if it sees a back.
     pub sides: u32,
+    /// Each texel has a sheet, which lies wholly above the rest.
+    pub is_one_sheet: bool,
 }
 
 impl Cell {
     /// What holds for no texel at all.
-    pub const EMPTY: Self = Self { dark_below: f32::MAX, above_all: f32::MIN, above_the_rest: f32::MIN, sides: 0 };
+    pub const EMPTY: Self =
+        Self { dark_below: f32::MAX, above_all: f32::MIN, above_the_rest: f32::MIN, sides: 0, is_one_sheet: true };
 
     #[inline(always)]
     pub fn union(self, other: &Self) -> Self {
@@ -50,6 +58,7 @@ impl Cell {
             above_all: greater(self.above_all, other.above_all),
             above_the_rest: greater(self.above_the_rest, other.above_the_rest),
             sides: self.sides | other.sides,
+            is_one_sheet: self.is_one_sheet & other.is_one_sheet,
         }
     }
 }
@@ -72,7 +81,7 @@ impl<S: Simd> Bounds<S> {
         let rest = covers.select(depths.second.load(simd), nearest).max(flaw);
         let top = nearest.max(flaw);
         Self {
-            dark_below: covers.select(underside, splat(simd, Depths::NONE)),
+            dark_below: covers.select(underside, depths.filling.load(simd)),
             above_all: top + top.simd_gt(Depths::NONE).select(thickness(top, convergence), splat(simd, 0.0)),
             above_the_rest: rest + rest.simd_gt(Depths::NONE).select(thickness(rest, convergence), splat(simd, 0.0)),
             sides: covers.select((nearest.to_bits() & 1) + 1, U::splat(simd, 0)),
@@ -101,6 +110,7 @@ impl Page {
                 above_all: above_all.reduce_max(),
                 above_the_rest: above_the_rest.reduce_max(),
                 sides: u32::from(sides.simd_eq(1).any_true()) | u32::from(sides.simd_eq(2).any_true()) << 1,
+                is_one_sheet: (sides.simd_ne(0) & above_the_rest.simd_lt(dark_below)).all_true(),
             });
             for depth in [dark_below, above_the_rest] {
                 lowest = depth.simd_gt(Depths::NONE).select(lowest.min(depth), lowest);
@@ -123,7 +133,7 @@ impl Page {
             );
         }
         let magnification = if is_empty { 0.0 } else { 1.0 + convergence * highest };
-        Self { texels, cells, levels, convergence, magnification, frame_blur, mesh_blur }
+        Self { texels, cells, levels, convergence, magnification, frame_blur, mesh_blur, light_buffer: OnceBox::new() }
     }
 
     /// By its column and row among the cells of the face.
@@ -139,18 +149,26 @@ impl Page {
         ((row & 0x3C) << 6) | ((column & 0x3C) << 2) | ((row & 3) << 2) | (column & 3)
     }
 
+    /// The texels of the corners and the middle of a packet.
+    #[inline(always)]
+    pub fn prefetch(&self, places: &Lanes<u32>) {
+        for lane in [0, 3, 5, 10, 12, 15] {
+            prefetch(&self.texels, places.0[lane] as usize);
+        }
+    }
+
     /// `sides` is 1 for a point that lies on the front of a caster within its texel, 2 on a back, and otherwise 3.
     #[inline(always)]
     pub fn verdicts<S: Simd>(&self, places: U<S>, depth: F<S>, sides: U<S>) -> Verdicts<S> {
         let texels = gather(&self.texels, places);
         let dark_below = as_float(texels & LEVEL_MASK);
         let above_the_rest = as_float((texels >> LEVEL_BITS) & LEVEL_MASK);
+        let sheet = texels >> SIDE_SHIFT;
         let point = level(depth, self.levels);
 
         // A point that is above all the rest, and on a caster, can be on the texel's own sheet only.
         let top_side = fma(thickness(depth, self.convergence), 2.1 * self.levels[0], dark_below + 1.0);
-        let is_clear_of_sheet =
-            dark_below.simd_eq(0.0) | point.simd_gt(top_side) | (texels >> SIDE_SHIFT).simd_eq(sides);
+        let is_clear_of_sheet = sheet.simd_eq(0) | sheet.simd_eq(sides) | point.simd_gt(top_side);
         Verdicts { dark: point.simd_lt(dark_below), lit: is_clear_of_sheet & point.simd_ge(above_the_rest) }
     }
 }

@@ -3,23 +3,23 @@
 //! Triangles join into sheets. A *flaw* is where a sheet ends, folds back, bends sharply, or is too steep. Walk over a
 //! sheet from any point in a texel toward the texel's centre: either you get there, or you meet a flaw, and in neither
 //! case has your depth changed by more than [`thickness`]. So three depths bound all that lies in a texel: those of
-//! the two nearest triangles at its centre, and that of its nearest flaw.
+//! the two nearest triangles at its centre, and that of its nearest flaw. A fourth is that of the nearest triangle
+//! which fills the texel by itself, and so hides what is behind it whatever flaws lie before.
 
-use crate::mesh::{BvhNode, ROUGH};
-use crate::raster::{Batch, Footprint, MeshView, Planes, Projection};
+use super::casters::{HALF, PAGE_SIDE, PageCasters, REACH, is_over_page};
+use crate::mesh::ROUGH;
+use crate::raster::{Batch, Footprint, MeshView, Planes};
 use crate::simd::*;
-use crate::world::World;
 
-pub(super) const PAGE_SIDE: u32 = 64;
 /// A chunk is four texels by four.
 pub(super) const CHUNKS_PER_SIDE: usize = PAGE_SIDE as usize / 4;
 
-/// How far from its centre a texel looks, along x and y. That is half its side, and room for rounding.
-pub(super) const REACH: f32 = 0.75;
 /// The most that a sheet rises for a step along x and one along y together, where w is 1.
 const STEEPEST: f32 = 16.0;
 /// A triangle that is narrower than this may have any plane, and a vertex this near an edge may lie on either side.
 const NARROWEST: f32 = 0.004;
+/// More than the rounding in the value of an edge, anywhere in a page.
+const ROUNDING: f32 = 4.0 * f32::EPSILON * PAGE_SIDE as f32;
 
 /// How far a sheet's depth within a texel may be from this one.
 #[inline(always)]
@@ -29,26 +29,24 @@ pub(super) fn thickness<S: Simd>(depth: F<S>, convergence: f32) -> F<S> {
     fma(depth, AT_THE_AIM * convergence, AT_THE_AIM).max(0.0)
 }
 
-/// Three depths for each of sixteen texels, or [`Depths::NONE`].
+/// The depths of each of sixteen texels, or [`Depths::NONE`].
 #[derive(Clone, Copy)]
 pub(super) struct Depths {
     /// Its lowest bit is set if the light sees the triangle's back.
     pub nearest: Lanes<f32>,
     pub second: Lanes<f32>,
     pub flaw: Lanes<f32>,
+    pub filling: Lanes<f32>,
 }
 
 impl Depths {
     pub const NONE: f32 = -1e30;
 }
 
-/// The centres of its texels are at whole numbers, and the page's middle is at 0.
 pub(super) struct Survey {
     /// Row by row.
     pub chunks: Vec<Depths>,
     pub convergence: f32,
-    /// The most that rounding moves a vertex of the meshes that it has met, wherever the eye is.
-    pub rounding: f32,
 }
 
 /// Sixteen triangles, ready to be drawn.
@@ -67,54 +65,22 @@ struct Sheets {
     cells: [Lanes<u32>; 4],
 }
 
-const HALF: f32 = PAGE_SIDE as f32 / 2.0;
-
 impl Survey {
     pub fn new(convergence: f32) -> Self {
         let none = Lanes([Depths::NONE; LANES]);
         Self {
-            chunks: vec![Depths { nearest: none, second: none, flaw: none }; CHUNKS_PER_SIDE.pow(2)],
+            chunks: vec![Depths { nearest: none, second: none, flaw: none, filling: none }; CHUNKS_PER_SIDE.pow(2)],
             convergence,
-            rounding: 0.0,
         }
     }
 
-    #[inline(always)]
-    pub fn draw<S: Simd>(&mut self, simd: S, world: &World, clip_from_render: &Projection, light: [f32; 3]) {
-        let mut nodes = vec![world.root];
-        while let Some(index) = nodes.pop() {
-            let placed = world.node(index);
-            let node = &placed.boxes;
-            let children = placed.triangle_casters & children_over(simd, node, clip_from_render);
-            nodes.extend(each_lane(children & !node.leaves).map(|lane| node.first[lane]));
-            for lane in each_lane(children & node.leaves) {
-                self.draw_mesh(
-                    simd,
-                    &MeshView::from_light(world.instance(node.first[lane]), clip_from_render, light),
-                    &mut nodes,
-                );
-            }
-        }
-    }
-
-    /// Leaves the stack of `nodes` as it was.
     #[simd]
     #[inline(never)]
-    fn draw_mesh<S: Simd>(&mut self, simd: S, view: &MeshView, nodes: &mut Vec<u32>) {
-        let mesh = &*view.instance.mesh;
-        let corners = mesh.bvh.bounds.min.into_iter().take(3).chain(mesh.bvh.bounds.max.into_iter().take(3));
-        self.rounding = self.rounding.max(2.0 * view.instance.rounding[0] * corners.map(f32::abs).fold(0.0, f32::max));
-
+    pub fn draw<S: Simd>(&mut self, simd: S, casters: &PageCasters) {
         let mut sheets = Sheets::default();
-        let floor = nodes.len();
-        nodes.push(0);
-        while nodes.len() > floor {
-            let node = &mesh.bvh.nodes[nodes.pop().unwrap_or(0) as usize];
-            let children = children_over(simd, node, &view.clip_from_object);
-            nodes.extend(each_lane(children & !node.leaves).map(|lane| node.first[lane]));
-            for cluster in each_lane(children & node.leaves) {
-                let live = sheets.set(simd, view, node.first[cluster]) & first_lanes(node.count[cluster].into());
-                for lane in each_lane(live) {
+        for (_, view, clusters) in casters.meshes() {
+            for cluster in clusters {
+                for lane in each_lane(sheets.set(simd, view, cluster.start) & first_lanes(cluster.len())) {
                     self.draw_triangle(simd, &sheets, lane);
                 }
             }
@@ -142,7 +108,7 @@ impl Survey {
 
                 // Keep the two nearest that cover each centre. Where one may only touch it, so may its neighbour.
                 let marked = from_bits((depth.to_bits() & !1) | sheets.back.0[lane]);
-                let covering = inside.simd_ge(-NARROWEST / 4.0).select(marked, none);
+                let covering = inside.simd_ge(-ROUNDING).select(marked, none);
                 chunk.second = chunk.second.load(simd).max(chunk.nearest.load(simd).min(covering)).into();
                 chunk.nearest = chunk.nearest.load(simd).max(covering).into();
 
@@ -151,6 +117,10 @@ impl Survey {
                 let has_flaw = is_steep | (values - V3::splat(simd, flaw_within)).smallest().simd_le(0.0);
                 let flaw = (depth + REACH * slope).min(sheets.nearest.0[lane]);
                 chunk.flaw = chunk.flaw.load(simd).max((has_flaw & inside.simd_ge(-REACH)).select(flaw, none)).into();
+
+                // Keep the nearest that fills it, by its lowest point there.
+                let filling = inside.simd_gt(REACH).select(depth - (REACH * slope + 1.0), none);
+                chunk.filling = chunk.filling.load(simd).max(filling).into();
             }
         }
     }
@@ -205,16 +175,4 @@ fn value<S: Simd>([a, b, c]: [f32; 3], x: F<S>, y: F<S>) -> F<S> {
 #[inline(always)]
 fn cell<S: Simd>(at: F<S>) -> U<S> {
     as_index((at + HALF).max(0.0).min(2.0 * HALF - 1.0)) >> 2
-}
-
-#[inline(always)]
-fn is_over_page<S: Simd>(footprint: &Footprint<S>) -> Mask<S> {
-    footprint.ahead
-        & footprint.left.max(footprint.top).simd_le(HALF)
-        & footprint.right.min(footprint.bottom).simd_ge(-HALF - 1.0)
-}
-
-#[inline(always)]
-fn children_over<S: Simd>(simd: S, node: &BvhNode, projection: &Projection) -> u16 {
-    node.children & bits(is_over_page(&projection.boxes(V3::load(simd, &node.centre), V3::load(simd, &node.half_size))))
 }
