@@ -33,7 +33,8 @@ fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
-/// Each changed frame is followed by a still of the same picture, so that a busy machine slows both alike.
+/// Each changed frame is followed by a still of the same picture, so that a busy machine slows both alike. One
+/// still is too few for the scene to keep anything for its lights.
 fn report(name: &str, mut scene: Scene, mut change: impl FnMut(&mut Scene, u32) -> Outcome<()>) -> Outcome<()> {
     let mut image = Image::default();
     frame_ms(&mut scene, &mut image, |_| Ok(()))?;

@@ -5,6 +5,8 @@ mod builder;
 mod camera;
 mod checked;
 mod editing;
+#[cfg(test)]
+mod kept_shadow_tests;
 mod light;
 mod material;
 mod mesh;

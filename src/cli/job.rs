@@ -65,6 +65,7 @@ impl Job {
         work(&ManuallyDrop::new(Scene::of(source.scene(0, &self.staging, self.settings.size_or_default()))))?;
         if !self.quiet {
             report::diagnostics(&source.warnings);
+            report::suggest_sse4();
         }
         Ok(())
     }

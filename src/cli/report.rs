@@ -6,6 +6,7 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::simd;
 
 /// miniRT's rule is that this word stands alone on the first line.
 pub(super) const ERROR_HEADING: &str = "Error";
@@ -20,6 +21,18 @@ pub(super) fn line(text: &str) {
 pub(super) fn problem(message: &str, help: &str) {
     let group = Level::ERROR.primary_title(escaped(message)).element(Level::HELP.message(escaped(help)));
     print(&Renderer::styled().render(&[group]));
+}
+
+/// On a processor that takes the portable level though it could run `sse4`.
+pub(super) fn suggest_sse4() {
+    let is_slow = simd::Level::available().count() == 1 && simd::Level::unfused().is_some();
+    if is_slow && std::env::var_os("TESSRAY_SIMD").is_none_or(|level| level.is_empty()) {
+        let help = "TESSRAY_SIMD=sse4 draws several times as fast, but rounds some pixels differently";
+        print(
+            &Renderer::styled()
+                .render(&[Level::NOTE.primary_title("this processor has no AVX2").element(Level::HELP.message(help))]),
+        );
+    }
 }
 
 /// Errors, then warnings, then notes.

@@ -114,6 +114,12 @@ impl TriangleMesh {
         gather_corners(&self.geometry.positions, indices)
     }
 
+    /// Starts to bring the sixteen triangles from `first` into the cache.
+    #[inline(always)]
+    pub fn prefetch_cluster(&self, first: u32) {
+        (0..=LANES).step_by(4).for_each(|row| prefetch(&self.geometry.triangles, first as usize + row));
+    }
+
     /// The corners of the sixteen triangles from `first`. Lanes past the end of a cluster hold other triangles.
     #[inline(always)]
     pub fn cluster_corners<S: Simd>(&self, simd: S, first: u32) -> [V3<S>; 3] {

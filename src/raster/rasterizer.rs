@@ -45,6 +45,7 @@ impl Rasterizer {
             let visible = children.visible & if index == 0 { instance.roots } else { u16::MAX };
             let mut triangles = self.triangles.tail(LANES);
             for lane in each_lane(visible & node.leaves) {
+                instance.mesh.prefetch_cluster(node.first[lane]);
                 triangles.push_first(lane_numbers(simd) + node.first[lane], node.count[lane].into());
             }
             drop(triangles);

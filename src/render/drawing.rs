@@ -22,6 +22,10 @@ use crate::world::World;
 const PATH_TILE: [u32; 2] = [32, 32];
 const SAMPLES_PER_PASS: u32 = 32;
 
+/// The rows under one lock: few, to spread the threads. A strip that is handed over has enough to compress well.
+const LOCKED_ROWS: u32 = 8;
+const STREAMED_ROWS: u32 = 32;
+
 /// Hears of the share of a drawing that is done, up to 1, after each tile, and may break it off. The drawing threads
 /// call it, so calls may overlap and come slightly out of order.
 pub type OnProgress<'a> = &'a (dyn Fn(f32) -> ControlFlow<()> + Sync);
@@ -128,7 +132,7 @@ impl<'a> Drawing<'a> {
         }
         // A strip has pixels only from its first finished tile to its last.
         let grid = self.grid(self.frame.tile_size());
-        let strips = Strips::new(&grid, |_| (None::<Image>, grid.columns()));
+        let strips = Strips::new(&grid, STREAMED_ROWS, |_| (None::<Image>, grid.columns()));
         let spare = Mutex::new(Vec::new());
         let is_out_of_memory = AtomicBool::new(false);
         let draw = |renderer: &mut TileRenderer, tile: Tile| {
@@ -230,7 +234,7 @@ impl<'a> Drawing<'a> {
 
 fn bands<'i>(grid: &TileGrid, image: &'i mut Image) -> Strips<Band<'i>> {
     let mut rest = image.band();
-    Strips::new(grid, |area| rest.split_off(area.size[1]))
+    Strips::new(grid, LOCKED_ROWS, |area| rest.split_off(area.size[1]))
 }
 
 fn finished(outcome: ControlFlow<()>) -> Result<(), RenderError> {

@@ -7,9 +7,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::schedule::{Tile, TileGrid};
 use crate::film::Region;
 
-/// Few enough to spread the threads, and enough to compress well.
-const STRIP_ROWS: u32 = 32;
-
 /// What is behind these locks is overwritten before it is read, so another thread's panic does it no harm.
 pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     // They are held for a few microseconds, which is far less than falling asleep and waking would take.
@@ -26,11 +23,11 @@ pub(super) struct Strips<T> {
 
 impl<T> Strips<T> {
     /// `make` gets the area of each strip in turn, from the top.
-    pub fn new(grid: &TileGrid, mut make: impl FnMut(Region) -> T) -> Self {
+    pub fn new(grid: &TileGrid, strip_rows: u32, mut make: impl FnMut(Region) -> T) -> Self {
         let row = |first_tile: usize| {
             let rows = grid.tile(first_tile).area.within(&grid.region).span(1);
-            let area = |top: u32| Region::spanning([grid.region.span(0), top..rows.end.min(top + STRIP_ROWS)]);
-            rows.clone().step_by(STRIP_ROWS as usize).map(area).map(|area| (area, Mutex::new(make(area)))).collect()
+            let area = |top: u32| Region::spanning([grid.region.span(0), top..rows.end.min(top + strip_rows)]);
+            rows.clone().step_by(strip_rows as usize).map(area).map(|area| (area, Mutex::new(make(area)))).collect()
         };
         Self { rows: (0..grid.len()).step_by(grid.columns()).map(row).collect(), columns: grid.columns() }
     }

@@ -4,8 +4,9 @@ use std::sync::Mutex;
 use super::*;
 use crate::film::{Image, Output};
 use crate::prepared::Prepared;
-use crate::scene::{Ambient, Camera, Description, Light, Material, Object, Point, Shape, Vector};
+use crate::scene::{Ambient, Camera, Description, Light, Map, Material, Object, Patterns, Point, Shape, Vector};
 use crate::simd::Level;
+use crate::texture::Texture;
 
 const SIZE: (u32, u32) = (151, 83);
 const GO_ON: OnProgress = &|_| ControlFlow::Continue(());
@@ -129,5 +130,38 @@ fn the_picture_is_its_rgba_over_the_background_and_its_floats_rounded() {
             assert!((f32::from(rgba[channel]) * alpha + sky * (1.0 - alpha) - level).abs() < 1.5, "{rgb:?} {rgba:?}");
             assert!((255.0 * floats[channel] - level).abs() < 0.51 || floats[channel] > 0.9, "{rgb:?} {floats:?}");
         }
+    }
+}
+
+/// A glow that is too faint to change any sum takes a material out of the simple BSDF, and so out of the blocks.
+#[test]
+fn packets_that_are_shaded_in_blocks_get_the_bits_that_they_would_alone() {
+    let mut random = fastrand::Rng::with_seed(15);
+    let picture =
+        image::RgbaImage::from_fn(97, 64, |_, _| image::Rgba([random.u8(9..), random.u8(9..), random.u8(9..), 255]));
+    let map = Map { texture: Texture::new(picture).into(), scale: [1.0; 2], offset: [0.0; 2], clamp: false };
+    let patterns = Some(Box::new(Patterns { texture: Some(map), ..Patterns::default() }));
+    let floats = |glow: f32, level: Level| {
+        let ball = |x: f64| Shape::Sphere { centre: Point::new(x, 0.0, -4.0), radius: 1.0 };
+        let plain = Material { glow: [glow; 3], ..Material::default() };
+        let painted = Material { patterns: patterns.clone(), ..plain.clone() };
+        let floor = Shape::Plane { point: Point::new(0.0, -1.0, 0.0), normal: Vector::y_axis() };
+        let shiny = Material { shininess: 9.0, ..painted.clone() };
+        let scene = Description {
+            ambient: Ambient { ratio: 0.2, colour: [1.0; 3] },
+            lights: [-3.0, 4.0].map(|x| Light::point(Point::new(x, 5.0, 0.0), 0.5, [1.0; 3])).into(),
+            objects: [(ball(-1.0), plain), (ball(0.8), shiny), (floor, painted)]
+                .map(|(shape, it)| Object::new(shape, Some(it), 0))
+                .into(),
+            ..Description::default()
+        };
+        let camera = Camera::new(Point::origin(), -Vector::z_axis(), 80.0);
+        let settings = Settings::default().size(SIZE.0, SIZE.1).floats(true);
+        let mut image = Image::default();
+        Drawing::new(&scene, &Prepared::new(&scene), &camera, &settings, level).draw(&mut image, GO_ON).unwrap();
+        image
+    };
+    for level in Level::available() {
+        assert!(floats(0.0, level) == floats(1e-30, level));
     }
 }

@@ -16,6 +16,8 @@ use crate::world::{Light, World};
 
 /// Packets whose boxes lie this many deep in a light's view, as those of hair or leaves do, are worth sorting.
 const TANGLED: f32 = 6.0;
+/// From this deep, a light buffer is faster.
+const SCATTERED: f32 = 3.0;
 
 /// A light buffer takes some 30 bytes for each triangle, so it is kept for no more than these.
 const MOST_BUFFERED: u64 = 4_000_000;
@@ -80,7 +82,7 @@ impl MeshShadows {
                 self.settle_blocks(simd, job, marks[0]);
                 self.take_points(simd, &view, light, receivers);
                 let has_light_buffer = world.caster_triangles() <= MOST_BUFFERED;
-                if let Some(map) = job.map.filter(|_| has_light_buffer && self.packets.overlap(simd) > TANGLED) {
+                if let Some(map) = job.map.filter(|_| has_light_buffer && self.packets.overlap(simd) > SCATTERED) {
                     self.untangle(simd, &Sight { world, light, map, view: &view }, receivers, marks[0]);
                 }
                 if self.packets.blocks() != 0 {

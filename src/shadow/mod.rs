@@ -20,6 +20,8 @@ mod shafts;
 mod solid_caster;
 mod solids;
 mod sorting;
+#[cfg(test)]
+mod tests;
 mod traced;
 
 pub(crate) use kept::{KeptShadows, PlacedMap};

@@ -215,10 +215,7 @@ impl Occlusion {
     #[inline(never)]
     fn fetch_corners<S: Simd>(&mut self, simd: S, view: &MeshView) {
         self.corners.resize(self.corners.len().max(3 * self.clusters.len()), Default::default());
-        let triangles = &view.instance.mesh.geometry.triangles;
-        for cluster in &self.clusters {
-            (0..=LANES).step_by(4).for_each(|row| prefetch(triangles, cluster.first as usize + row));
-        }
+        self.clusters.iter().for_each(|cluster| view.instance.mesh.prefetch_cluster(cluster.first));
         for (cluster, corners) in self.clusters.iter().zip(self.corners.as_chunks_mut::<3>().0) {
             *corners = corners_of(simd, view, cluster);
         }

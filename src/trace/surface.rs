@@ -24,6 +24,9 @@ impl Fetched {
         if let Some(normals) = normals_of(world, instance) {
             let [a, b, c, _] = normals.indices(triangles, &indices);
             self.normal_indices = [a.into(), b.into(), c.into()];
+            for (corner, lane) in [(0, 0), (1, 3), (2, 5), (0, 10), (1, 12), (2, 15)] {
+                prefetch(&normals.values, self.normal_indices[corner].0[lane] as usize);
+            }
         }
     }
 

@@ -6,6 +6,8 @@ use crate::folder::{Folder, stderr_of};
 const LEVELS: &[&str] =
     if cfg!(target_arch = "x86_64") { &["avx512", "avx2", "portable"] } else { &["neon", "portable"] };
 
+const WEDGE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
+
 const PLAIN: &str = "\
 A 0.2 255,240,230
 C 0.3,3,8 0,-0.25,-1 60
@@ -38,7 +40,7 @@ sq -1,2.4,-3 0.2,0.3,1 2.5 255,230,200 emit=3
 fn assert_repeatable(scene: &str, flags: &str) {
     let folder = Folder::new();
     folder.run("ball.rt -o ball.png", 0);
-    folder.write("wedge.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+    folder.write("wedge.obj", WEDGE);
     folder.write("scene.rt", scene);
     let args = format!("scene.rt --size 137x75 {flags}");
     let expected = folder.render(&format!("{args} --threads 1"));
@@ -68,4 +70,24 @@ fn materials_are_the_same_on_any_level_and_thread_count() {
     for mode in ["hybrid", "trace", "raster", "path"] {
         assert_repeatable(MATERIALS, &format!("--mode {mode} --samples 3"));
     }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn sse4_draws_nearly_the_same_and_its_regions_join_only_each_other() {
+    let folder = Folder::new();
+    folder.write("wedge.obj", WEDGE);
+    folder.write("scene.rt", PLAIN);
+    let unfused = |args: &str| {
+        stderr_of(folder.command(&format!("scene.rt --size 137x75 {args}")).env("TESSRAY_SIMD", "sse4"), 0)
+    };
+    unfused("-o whole.png");
+    let (found, expected) = (folder.picture("whole.png"), folder.render("scene.rt --size 137x75"));
+    assert!(found.iter().zip(expected.iter()).filter(|(a, b)| a.abs_diff(**b) > 1).count() < 30);
+
+    unfused("--shard 1/2 -o 1.png");
+    unfused("--shard 2/2 -o 2.png");
+    assert!(folder.render("merge 1.png 2.png") == found);
+    folder.run("scene.rt --size 137x75 --shard 2/2 -o fused.png", 0);
+    assert!(folder.run("merge 1.png fused.png -o out.png", 1).contains("TESSRAY_SIMD=sse4"));
 }

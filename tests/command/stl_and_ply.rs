@@ -215,3 +215,26 @@ fn mangled_files_are_opened_or_refused() {
         assert!((10..400).contains(&opened.count()), "{name}");
     }
 }
+
+#[test]
+fn a_long_ply_keeps_its_order_and_names_the_first_of_its_faults() {
+    const UNUSED: usize = 140_000;
+    let folder = Folder::new();
+    let ply = |unused: usize, faults: &[usize]| {
+        let header = format!(
+            "ply\nformat ascii 1.0\nelement vertex {}\nproperty float x\nproperty float y\nproperty float z\n\
+             element face 6\nproperty list uchar int vertex_indices\nend_header\n",
+            unused + VERTICES.len()
+        );
+        let filler = (0..unused).map(|at| if faults.contains(&at) { "0 x 0\n" } else { "0 0 0\n" }.to_owned());
+        let vertices = VERTICES.map(|vertex| words(vertex) + "\n");
+        let faces = TRIANGLES.map(|corners| format!("3 {}\n", words(corners.map(|corner| corner + unused))));
+        header + &filler.chain(vertices).chain(faces).collect::<String>()
+    };
+    folder.write("short.ply", &ply(0, &[]));
+    folder.write("long.ply", &ply(UNUSED, &[]));
+    assert!(folder.render("long.ply --size 64x48") == folder.render("short.ply --size 64x48"));
+    folder.write("faulty.ply", &ply(UNUSED, &[70_000, 139_000]));
+    let message = folder.run("faulty.ply -o out.png", 1);
+    assert!(message.contains("record 70001") && message.contains(":70010"), "{message}");
+}

@@ -14,8 +14,8 @@ use std::path::PathBuf;
 use super::args::RenderArgs;
 use super::failure::Failure;
 use super::interrupt::Interrupt;
-use super::job;
 use super::progress::Progress;
+use super::{job, report};
 use crate::batch::read_list;
 use input::Input;
 use plan::Plan;
@@ -29,12 +29,18 @@ pub(super) fn run(args: RenderArgs, interrupt: &Interrupt) -> Result<(), Failure
     interrupt.tidy_up_first()?;
     let progress = Progress::start(plan.quiet);
     if args.files_from.is_some() || inputs.len() > 1 {
-        return several::run(&inputs[share.start as usize..share.end as usize], &plan, interrupt, &progress);
+        several::run(&inputs[share.start as usize..share.end as usize], &plan, interrupt, &progress)?;
+    } else {
+        let on_progress = |done| progress.advance_to(done);
+        let input = Input { path: &inputs[0], plan: &plan, interrupt, progress: &progress, on_progress: &on_progress };
+        // The process is about to end, which frees large buffers sooner.
+        input.draw(|source| _ = ManuallyDrop::new(source))?;
     }
-    let on_progress = |done| progress.advance_to(done);
-    let input = Input { path: &inputs[0], plan: &plan, interrupt, progress: &progress, on_progress: &on_progress };
-    // The process is about to end, which frees large buffers sooner.
-    input.draw(|source| _ = ManuallyDrop::new(source)).map(drop)
+    drop(progress);
+    if !plan.quiet {
+        report::suggest_sse4();
+    }
+    Ok(())
 }
 
 fn inputs(args: &RenderArgs) -> Result<Vec<PathBuf>, Failure> {

@@ -1,19 +1,20 @@
 //! PLY, ASCII or binary: vertices with their normals and colours, and faces.
 
+mod elements;
 mod records;
 
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
 use ply_rs_bw::parser::{Parser, Reader};
-use ply_rs_bw::ply::{ElementDef, Encoding, Header, PropertyAccess};
+use ply_rs_bw::ply::{ElementDef, Header};
 
+use self::elements::for_each;
 use self::records::{Face, Vertex};
 use super::faces::{Faces, check_count};
 use super::files::{Files, MAX_FILE_BYTES};
 use super::stream::{Fault, Lines};
 use super::text::open_text;
-use crate::diagnostic::quoted;
 use crate::mesh::Positions;
 
 const MAX_HEADER_LINES: usize = 10_000;
@@ -76,43 +77,4 @@ fn header(lines: &mut Lines<impl BufRead>) -> io::Result<Header> {
         let message = if line.is_some() { "this line of the header cannot be read" } else { "it has no `format`" };
         Fault::error(line, message, HEADER_HELP)
     })
-}
-
-/// Reads an element's records one by one, so that a false count costs nothing.
-fn for_each<T: PropertyAccess>(
-    (lines, encoding, element): (&mut Lines<impl BufRead>, Encoding, &ElementDef),
-    mut take: impl FnMut(T) -> io::Result<()>,
-) -> io::Result<()> {
-    let (parser, name) = (Parser::<T>::new(), quoted(element.name.as_bytes()));
-    let cut_short = |found: usize| Fault::cut_short(element.count, &format!("records of {name}"), found);
-    let unreadable = |line: Option<usize>, index: usize| {
-        let help = "a record holds a number of the right type for each `property` of its `element`";
-        Fault::error(line, format!("record {} of {name} cannot be read", index + 1), help)
-    };
-    for index in 0..if element.properties.is_empty() { 0 } else { element.count } {
-        let record = match encoding {
-            Encoding::Ascii => {
-                let line = String::from_utf8_lossy(lines.next_line()?.ok_or_else(|| cut_short(index))?);
-                let parse = |line: &str| parser.read_ascii_element(line, element);
-                parse(&line).or_else(|_| parse(&plainly_spelt(&line)))
-            }
-            Encoding::BinaryLittleEndian => parser.read_little_endian_element(&mut lines.reader, element),
-            Encoding::BinaryBigEndian => parser.read_big_endian_element(&mut lines.reader, element),
-        };
-        take(record.map_err(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => cut_short(index),
-            _ => unreadable((encoding == Encoding::Ascii).then_some(lines.number), index),
-        })?)?;
-    }
-    Ok(())
-}
-
-/// The parser does not know `.5`, `5.`, `0,5` or `nan`, nor `255.0` as a whole number.
-fn plainly_spelt(line: &str) -> String {
-    let plain = |word: &str| match word.replace(',', ".").parse::<f64>() {
-        Ok(number) if number.is_finite() => format!("{number} "),
-        Ok(_) => "1e999 ".to_owned(),
-        Err(_) => format!("{word} "),
-    };
-    line.split_whitespace().map(plain).collect()
 }

@@ -22,6 +22,8 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use self::line::{Liberty, Line, Warnings};
 use self::look::Look;
 use self::maps::{Maps, NamedMap};
@@ -85,18 +87,15 @@ pub(super) fn parse(file: &Path, text: &[u8], reading: &Reading) -> Opened {
         return Opened::refused(error);
     }
     let (mut draft, mut errors, mut warnings) = (Draft::default(), Vec::new(), Warnings::default());
-    let mut lines = lines(text);
+    let mut lines = with_plain_shapes(file, lines(text));
     while errors.len() < MAX_ERRORS && draft.scene.lights.len() <= MAX_LIGHTS {
-        let Some((number, text)) = lines.next() else {
+        let Some((number, text, shape)) = lines.next() else {
             errors.extend((!draft.has_camera_line).then(|| faults::no_camera(file, text)));
             break;
         };
-        let mut fields = fields::split(text);
-        let options = options::extract(&mut fields);
-        if let Some((identifier, rest)) = fields.split_first() {
-            let (usage, is_object, warnings) = ("", false, &mut warnings);
-            let mut line = Line { file, number, text, identifier, rest, options, usage, is_object, warnings };
-            errors.extend(draft.add(&mut line, text).err());
+        match shape {
+            Some(object) => draft.scene.objects.push(object),
+            None => errors.extend(with_line(file, number, text, &mut warnings, |line| draft.add(line, text).err())),
         }
     }
     let mut warnings = warnings.list;
@@ -112,6 +111,47 @@ pub(super) fn parse(file: &Path, text: &[u8], reading: &Reading) -> Opened {
     warnings.extend(faults::cap_note(file, &errors));
     errors.append(&mut warnings);
     Opened { notes: if content.is_some() { notes } else { Vec::new() }, content, diagnostics: errors, named_files }
+}
+
+/// Gives `work` a line's fields, unless it has none.
+fn with_line<T>(
+    file: &Path,
+    number: usize,
+    text: &[u8],
+    warnings: &mut Warnings,
+    work: impl FnOnce(&mut Line) -> Option<T>,
+) -> Option<T> {
+    let mut fields = fields::split(text);
+    let options = options::extract(&mut fields);
+    let (identifier, rest) = fields.split_first()?;
+    work(&mut Line { file, number, text, identifier, rest, options, usage: "", is_object: false, warnings })
+}
+
+/// Reads ahead on all threads. Each line comes with its object if it is a shape of which there is nothing to say.
+fn with_plain_shapes<'a>(
+    file: &Path,
+    mut lines: impl Iterator<Item = (usize, &'a [u8])>,
+) -> impl Iterator<Item = (usize, &'a [u8], Option<Object>)> {
+    const LINES_PER_ROUND: usize = 16_384;
+    const LINES_PER_TASK: usize = 256;
+    let plain_shape = move |number: usize, text: &[u8]| {
+        let mut warnings = Warnings::default();
+        let object = with_line(file, number, text, &mut warnings, |line| {
+            let Some((Element::Shape(parse), usage)) = element_named(line.identifier.text) else { return None };
+            (line.usage, line.is_object) = (usage, true);
+            line.options.is_empty().then(|| parse(line))?.ok()?.filter(|_| line.rest.is_empty())
+        });
+        object.filter(|object| warnings.list.is_empty() && !matches!(object.shape, Shape::Cone { .. }))
+    };
+    let rounds = std::iter::from_fn(move || {
+        let round: Vec<_> = lines.by_ref().take(LINES_PER_ROUND).collect();
+        let parsed = round
+            .par_iter()
+            .with_min_len(LINES_PER_TASK)
+            .map(|&(number, text)| (number, text, plain_shape(number, text)));
+        (!round.is_empty()).then(|| parsed.collect::<Vec<_>>())
+    });
+    rounds.flatten()
 }
 
 fn element_named(identifier: &[u8]) -> Option<(Element, &'static str)> {

@@ -14,7 +14,7 @@ const POINT_ROUNDING: f64 = 1e-6;
 
 /// One face that holds all the casters, or the six of a cube.
 pub(super) struct LightMap {
-    faces: Vec<Face>,
+    pub faces: Vec<Face>,
     casters: Bounds,
 }
 

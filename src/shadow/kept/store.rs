@@ -42,6 +42,15 @@ impl KeptShadows {
         Self { has_changed: self.has_changed || self.has_drawn.load(Ordering::Relaxed), ..Self::default() }
     }
 
+    /// How many pages of bounds it has, and how many light buffers.
+    #[cfg(test)]
+    pub fn sizes(&self) -> [usize; 2] {
+        let entries = self.entries.lock().unwrap();
+        let faces = entries.iter().filter_map(|entry| entry.map.as_ref()).flat_map(|map| &map.faces);
+        let pages: Vec<_> = faces.flat_map(|face| face.pages.iter().filter_map(|page| page.get())).collect();
+        [pages.len(), pages.iter().filter(|page| page.light_buffer.get().is_some()).count()]
+    }
+
     /// For the first of a world's lights, in a drawing of this many pixels.
     pub fn maps_for(&self, world: &World, pixels: u64) -> Vec<Option<PlacedMap>> {
         let Some(old) = self.entries.try_lock().ok().filter(|_| can_be_mapped(world)).map(|it| it.clone()) else {

@@ -24,7 +24,8 @@ struct Point {
     depth_in_map: f32,
     key: u32,
     /// Its packet times sixteen, plus its lane.
-    place: u32,
+    place: u16,
+    is_hidden: bool,
 }
 
 /// Memory that is reused from light to light.
@@ -56,6 +57,7 @@ impl Tangle {
     ) {
         self.take_points(simd, sight, receivers, open);
         self.sort();
+        let mut bins = Vec::new();
         for points in self.points.chunk_by_mut(|a, b| a.key == b.key) {
             let key = points[0].key;
             let face = sight.map.face((key >> (PAGE_BITS + BIN_BITS)) as usize);
@@ -65,7 +67,16 @@ impl Tangle {
             points
                 .iter()
                 .for_each(|point| open[point.place as usize / LANES] &= !(1 << (point.place as usize % LANES)));
-            test_bin(simd, sight, buffer.bin(key as usize % LANES), points, dark);
+            bins.push((buffer.bin(key as usize % LANES), points));
+        }
+        for index in 0..bins.len() {
+            let first_batch = |ahead: usize| bins.get(index + ahead).and_then(|(batches, _)| batches.first());
+            prefetch_batches(sight.world, first_batch(1), first_batch(2));
+            let (batches, points) = &mut bins[index];
+            test_bin(simd, sight, batches, points);
+        }
+        for point in &self.points {
+            dark[usize::from(point.place) / LANES] |= u16::from(point.is_hidden) << (usize::from(point.place) % LANES);
         }
     }
 
@@ -73,6 +84,7 @@ impl Tangle {
     fn take_points<S: Simd>(&mut self, simd: S, sight: &Sight, receivers: Receivers, open: &[u16]) {
         const PER_PAGE: u32 = PAGE_SIDE / BIN_SIDE;
         let lamp = V3::splat(simd, sight.light.place);
+        assert!(open.len() * LANES <= 1 << u16::BITS, "no pass has so many samples");
         self.points.clear();
         for (packet, &lanes) in open.iter().enumerate().filter(|(_, lanes)| **lanes != 0) {
             let (origin, _) = receivers.surfaces[packet].shadow_origin(lamp);
@@ -85,12 +97,13 @@ impl Tangle {
             let [x, y, depth] = sight.view.project(origin).0.stored();
             let depths = Lanes::from(texel.depth);
             for lane in each_lane(lanes & bits(texel.is_known)) {
-                let place = (packet * LANES + lane) as u32;
+                let place = (packet * LANES + lane) as u16;
                 self.points.push(Point {
                     in_view: [x.0[lane], y.0[lane], depth.0[lane]],
                     depth_in_map: depths.0[lane],
                     key: keys.0[lane],
                     place,
+                    is_hidden: false,
                 });
             }
         }
@@ -115,7 +128,7 @@ impl Tangle {
 
 /// Goes down the batches until each point is either hidden, or above all that are left.
 #[inline(always)]
-fn test_bin<S: Simd>(simd: S, sight: &Sight, batches: &[CasterBatch], mut points: &mut [Point], dark: &mut [u16]) {
+fn test_bin<S: Simd>(simd: S, sight: &Sight, batches: &[CasterBatch], mut points: &mut [Point]) {
     for (index, casters) in batches.iter().enumerate() {
         if points.is_empty() {
             return;
@@ -123,12 +136,7 @@ fn test_bin<S: Simd>(simd: S, sight: &Sight, batches: &[CasterBatch], mut points
         let instance = sight.world.instance(casters.instance);
         let positions = &instance.mesh.geometry.positions;
         let next = batches.get(index + 1);
-        for &vertex in next.map_or(&[][..], |next| &next.vertices[0]) {
-            prefetch(positions, vertex as usize);
-        }
-        (0..4).for_each(|line| {
-            prefetch(batches.get(index + 2).map_or(&[][..], |it| it.vertices.as_flattened()), line * LANES)
-        });
+        prefetch_batches(sight.world, next, batches.get(index + 2));
 
         // Set the batch up.
         let mut corners = [[Lanes::default(); 3]; 3];
@@ -141,16 +149,29 @@ fn test_bin<S: Simd>(simd: S, sight: &Sight, batches: &[CasterBatch], mut points
 
         // Test each point against all of it, and keep those that the next may hide.
         let next_depth = next.map_or(f32::MIN, |next| next.nearest);
-        let mut kept = 0;
-        for at in 0..points.len() {
-            let point = points[at];
+        for point in &mut *points {
             let [x, y, depth] = point.in_view;
             let (covered, depths) = triangles.cover(splat(simd, x), splat(simd, y));
-            let is_hidden = (live & covered & depths.simd_gt(depth)).any_true();
-            dark[point.place as usize / LANES] |= u16::from(is_hidden) << (point.place as usize % LANES);
-            points[kept] = point;
-            kept += usize::from(!is_hidden & (point.depth_in_map < next_depth));
+            point.is_hidden = (live & covered & depths.simd_gt(depth)).any_true();
+        }
+        let mut kept = 0;
+        for at in 0..points.len() {
+            let is_kept = !points[at].is_hidden & (points[at].depth_in_map < next_depth);
+            points.swap(kept, at);
+            kept += usize::from(is_kept);
         }
         points = &mut points[..kept];
+    }
+}
+
+/// The vertices of the next batch, and the one after it itself.
+#[inline(always)]
+fn prefetch_batches(world: &World, next: Option<&CasterBatch>, after: Option<&CasterBatch>) {
+    if let Some(after) = after {
+        (0..=3).for_each(|line| prefetch(after.vertices.as_flattened(), line * LANES));
+    }
+    if let Some(next) = next {
+        let positions = &world.instance(next.instance).mesh.geometry.positions;
+        next.vertices[0].iter().for_each(|&vertex| prefetch(positions, vertex as usize));
     }
 }
