@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 
 use drawing::{draw, draw_beside, places};
 use rayon::prelude::*;
-use tessray::{Camera, Image, Material, Mesh, Mode, Object, Placement, Renderer, Scene, Settings};
+use tessray::{Camera, Image, Light, Material, Mesh, Mode, Object, Placement, Renderer, Scene, Settings};
 
 const MODES: [Mode; 2] = [Mode::Hybrid, Mode::Trace];
 const BALL: &str = "A 0.2 255,255,255;sp 0,1,0 2 200,60,60";
@@ -143,4 +143,24 @@ fn stacked_sheer_layers_each_take_their_share_of_the_view_and_of_the_light() {
             assert!(image.floats().iter().all(|pixel| (pixel[0] - expected).abs() < 2e-3), "{:?}", image.floats()[0]);
         }
     }
+}
+
+/// Flat things in one plane cannot shadow each other.
+#[test]
+fn long_slivers_do_not_shadow_themselves() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut positions = Vec::new();
+    for _ in 0..3000 {
+        let [x, y, tip_x, tip_y] = [0; 4].map(|_| 4.0 * random.f64() - 2.0);
+        positions.extend([[x, y, 0.0], [x + 0.003, y + 0.002, 0.0], [tip_x, tip_y, 0.0]]);
+    }
+    let triangles: Vec<_> = (0..3000).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect();
+    let mut scene = Scene::default();
+    scene.add(Object::mesh(&Mesh::new(&positions, &triangles).unwrap(), Placement::default())).unwrap();
+    scene.set_lights([Light::new([7.0, 6.0, 5.0], 1.0)]).unwrap();
+    let camera = Camera::new([0.0, 0.0, 7.0], [0.0, 0.0, -1.0], 40.0);
+    let settings = Settings::default().size(200, 150).samples(1);
+    let lit = scene.render(&camera, &settings.clone().shadows(false)).unwrap();
+    assert!(lit.rgb_bytes().iter().filter(|&&level| level > 40).count() > 9000);
+    assert!(scene.render(&camera, &settings).unwrap() == lit);
 }

@@ -12,6 +12,7 @@ pub(crate) struct MeshView<'a, 'w> {
     pub clip_from_object: Projection,
     /// The eye or the light, in render space.
     viewpoint: [f32; 3],
+    pub(super) is_from_light: bool,
     fronts_only: bool,
     /// The sign of the determinant of a triangle's corners in clip space, if its front is seen.
     front_sign: f32,
@@ -22,6 +23,7 @@ impl<'a, 'w> MeshView<'a, 'w> {
     #[inline(always)]
     pub fn from_eye(instance: &'a Instance<'w>, clip_from_render: &Projection, is_mirrored: bool) -> Self {
         Self {
+            is_from_light: false,
             fronts_only: instance.fronts_only,
             front_sign: if instance.mirrored == is_mirrored { -1.0 } else { 1.0 },
             ..Self::from_light(instance, clip_from_render, [0.0; 3])
@@ -31,7 +33,7 @@ impl<'a, 'w> MeshView<'a, 'w> {
     #[inline(always)]
     pub fn from_light(instance: &'a Instance<'w>, clip_from_render: &Projection, viewpoint: [f32; 3]) -> Self {
         let clip_from_object = clip_from_render.times(&instance.render_from_object);
-        Self { instance, clip_from_object, viewpoint, fronts_only: false, front_sign: 1.0 }
+        Self { instance, clip_from_object, viewpoint, is_from_light: true, fronts_only: false, front_sign: 1.0 }
     }
 
     /// The triangles that are drawn, by the determinant of their corners.

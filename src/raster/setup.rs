@@ -84,6 +84,8 @@ pub(crate) struct Planes<S: Simd> {
     pub depth: V3<S>,
     /// Of the corners' matrix.
     pub determinant: F<S>,
+    /// The most that a corner's depth differs from the level that it is measured from.
+    rise: F<S>,
 }
 
 impl<S: Simd> Planes<S> {
@@ -101,7 +103,7 @@ impl<S: Simd> Planes<S> {
         depth.z += batch.reference;
         let edges =
             [edges[0].times_sign(determinant), edges[1].times_sign(determinant), edges[2].times_sign(determinant)];
-        Self { edges, depth, determinant }
+        Self { edges, depth, determinant, rise: rises.abs().largest() }
     }
 }
 
@@ -255,10 +257,20 @@ impl<S: Simd> Setup<S> {
     /// than its `extent`.
     #[inline(always)]
     pub fn new(batch: &Batch<S>, view: &MeshView, extent: [F<S>; 2]) -> (Self, F<S>, Mask<S>) {
-        let Planes { mut edges, depth, determinant } = Planes::of(batch);
+        let Planes { mut edges, mut depth, determinant, rise } = Planes::of(batch);
         let (slack_x, slack_y) = (extent[0] * EDGE_SLACK, extent[1] * EDGE_SLACK);
+
+        // Widen each edge by its rounding.
+        let mut all_slack = splat(rise.simd, 0.0);
         for edge in &mut edges {
-            edge.z += fma(edge.x.abs(), slack_x, edge.y.abs() * slack_y);
+            let slack = fma(edge.x.abs(), slack_x, edge.y.abs() * slack_y);
+            edge.z += slack;
+            all_slack += slack;
+        }
+
+        // The same rounding tilts a sliver's plane. A light lowers it by as much, or it would shadow its own points.
+        if view.is_from_light {
+            depth.z -= rise * (all_slack * 0.5 / determinant.abs()).min(1.0);
         }
         (
             Self { edges, depth, nearest: batch.footprint.nearest },

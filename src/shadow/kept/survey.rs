@@ -133,7 +133,7 @@ impl Sheets {
         let mesh = &*view.instance.mesh;
         let [a, b, c] = mesh.cluster_corners(simd, first);
         let batch = Batch::new(simd, &[a.stored(), b.stored(), c.stored()], view);
-        let Planes { edges, depth, determinant } = Planes::of(&batch);
+        let Planes { edges, depth, determinant, .. } = Planes::of(&batch);
         let seams = columns_from(simd, mesh.seams(), first);
 
         // An edge is a flaw unless the triangle across it goes on the other way.
