@@ -12,6 +12,9 @@ const PATTERN: [[f32; 8]; 2] = [[1., -1., 5., -3., -5., -7., 3., 7.], [-3., 3., 
 const SAMPLES: usize = PATTERN[0].len();
 const PIXELS_PER_CHUNK: usize = LANES / SAMPLES;
 
+/// Each turn walks the meshes anew. Its samples still fit in the cache.
+const PIXELS_PER_TURN: usize = 128 * 128 / SAMPLES;
+
 /// A pixel is at an edge if it differs from the mean of two opposite neighbours by more than this many levels.
 /// Unlike a difference from one neighbour, that passes over smooth slopes.
 const CONTRAST: u8 = 4;
@@ -86,9 +89,7 @@ impl Edges {
     ) {
         let Draft { frame, layer, origin, size } = *draft;
         self.exposed.iter_mut().for_each(|buffer| buffer.make_room(SAMPLES));
-        // A turn holds no more samples than the tile has pixels, so the buffers need not grow.
-        let pixels_per_turn = (size[0] * size[1]) as usize / SAMPLES + 1;
-        for pixels in self.pixels.chunks(pixels_per_turn) {
+        for pixels in self.pixels.chunks(PIXELS_PER_TURN) {
             // Find the radiance of their samples.
             place_samples(&mut self.samples, Grid::of_pixels(size[0], size[1]), pixels);
             self.order.clear();

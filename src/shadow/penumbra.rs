@@ -185,14 +185,14 @@ impl<'a, S: Simd> Penumbra<'a, S> {
             // Each point outlines the cluster's triangles on its disc, and tests its open rays against them all.
             for point in each_lane(leaf.rays) {
                 let outlines = self.pencil.outlines(point, &corners, normal, first_lanes(leaf.count.into()));
-                let Some((outlines, triangles)) = outlines else { continue };
+                let Some(outlines) = outlines else { continue };
                 self.aim(simd);
                 let mut untested = open.0[point];
                 let mut closed = 0;
                 while untested != 0 {
                     let ray = untested.trailing_zeros();
                     let [x, y] = &self.targets[ray as usize];
-                    closed |= u32::from(outlines.met([x.0[point], y.0[point]]) & triangles != 0) << ray;
+                    closed |= u32::from(outlines.met([x.0[point], y.0[point]]).any_true()) << ray;
                     untested &= untested - 1;
                 }
                 open.0[point] &= !closed;

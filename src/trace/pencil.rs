@@ -18,8 +18,12 @@ pub(crate) struct Pencil<S: Simd> {
     duals: [V3<S>; 3],
 }
 
-/// For sixteen triangles, planes over the disc. A segment meets a triangle where none of its four is below 0.
-pub(crate) struct Outlines<S: Simd>([V3<S>; 4]);
+/// For sixteen triangles, planes over the disc. A segment meets a triangle where none of them is below 0.
+pub(crate) struct Outlines<S: Simd> {
+    edges: [V3<S>; 3],
+    /// It is below 0 for the segments that end before the triangle's plane. Mostly there are none.
+    reach: Option<V3<S>>,
+}
 
 impl<S: Simd> Pencil<S> {
     #[inline(always)]
@@ -38,16 +42,10 @@ impl<S: Simd> Pencil<S> {
         RayPacket { direction: self.radii[0].mul_add(x, self.radii[1].mul_add(y, self.axis.direction)), ..self.axis }
     }
 
-    /// The triangles as the point of one lane sees them, with those of `lanes` that some of its segments may meet, or
-    /// `None` if there are none. `normal` is the cross product of each one's edges.
+    /// The triangles as the point of one lane sees them, or `None` if its segments meet none of those in
+    /// `lanes`. `normal` is the cross product of each one's edges.
     #[inline(always)]
-    pub fn outlines(
-        &self,
-        point: usize,
-        corners: &[V3<S>; 3],
-        normal: V3<S>,
-        lanes: u16,
-    ) -> Option<(Outlines<S>, u16)> {
+    pub fn outlines(&self, point: usize, corners: &[V3<S>; 3], normal: V3<S>, lanes: u16) -> Option<Outlines<S>> {
         // What a light's centre lies on is not in its way.
         const SHORT_OF_THE_END: f32 = 1.0 + 1e-5;
         let simd = normal.x.simd;
@@ -81,8 +79,14 @@ impl<S: Simd> Pencil<S> {
             *plane = plane.times_sign(height);
             may_meet &= (plane.x.abs() + plane.y.abs() + plane.z).simd_ge(0.0);
         }
-        let lanes = lanes & bits(may_meet);
-        if lanes == 0 { None } else { Some((Outlines(planes), lanes)) }
+        may_meet &= mask(simd, lanes);
+        if !may_meet.any_true() {
+            return None;
+        }
+        let [mut first, second, third, reach] = planes;
+        first.z = may_meet.select(first.z, splat(simd, f32::NEG_INFINITY));
+        let is_cut = may_meet & (reach.x.abs() + reach.y.abs()).simd_ge(reach.z);
+        Some(Outlines { edges: [first, second, third], reach: is_cut.any_true().then_some(reach) })
     }
 }
 
@@ -95,13 +99,19 @@ fn edge_plane<S: Simd>(from: V3<S>, to: V3<S>) -> V3<S> {
 impl<S: Simd> Outlines<S> {
     /// The triangles that the segment to a point of the unit disc meets.
     #[inline(always)]
-    pub fn met(&self, [x, y]: [f32; 2]) -> u16 {
-        let mut least = splat(self.0[0].x.simd, f32::MAX);
-        for plane in &self.0 {
-            least = least.min(fma(plane.x, x, fma(plane.y, y, plane.z)));
+    pub fn met(&self, point: [f32; 2]) -> Mask<S> {
+        let [first, second, third] = &self.edges;
+        let inside = value(first, point).min(value(second, point)).min(value(third, point));
+        match &self.reach {
+            Some(reach) => inside.min(value(reach, point)).simd_ge(0.0),
+            None => inside.simd_ge(0.0),
         }
-        bits(least.simd_ge(0.0))
     }
+}
+
+#[inline(always)]
+fn value<S: Simd>(plane: &V3<S>, [x, y]: [f32; 2]) -> F<S> {
+    fma(plane.x, x, fma(plane.y, y, plane.z))
 }
 
 #[cfg(test)]
@@ -124,7 +134,7 @@ mod tests {
                     let crossing = moller_trumbore(&pencil.rays(on_disc.map(|at| splat(simd, at))).only(5), &[a, b, c]);
                     let outlines = pencil.outlines(5, &[a, b, c], crossing.normal, u16::MAX);
                     let is_within = crossing.distance.simd_gt(0.0) & crossing.distance.simd_lt(1.0);
-                    (outlines.map_or(0, |(it, lanes)| it.met(on_disc) & lanes), bits(crossing.inside & is_within))
+                    (outlines.map_or(0, |it| bits(it.met(on_disc))), bits(crossing.inside & is_within))
                 });
                 assert_eq!(found, expected);
                 met += found.count_ones();
