@@ -31,6 +31,11 @@ pub(crate) struct Development {
 }
 
 impl Development {
+    /// Whether an opaque pixel is just its light, [`quantised`].
+    pub fn is_bare(&self) -> bool {
+        self.exposure.is_none() && !self.is_linear
+    }
+
     /// What a file of floats holds. A curve applies to the colour itself, not to its product with alpha.
     #[inline(always)]
     pub fn exposed<S: Simd>(&self, radiance: Radiance<S>) -> Radiance<S> {

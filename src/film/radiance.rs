@@ -77,13 +77,6 @@ impl RadianceBuffer {
         self.set(packet, Radiance { light: sum.light + more.light, clear: sum.clear + more.clear });
     }
 
-    /// Adds the product of two colours to a packet's light.
-    #[inline(always)]
-    pub fn add_product<S: Simd>(&mut self, packet: usize, share: V3<S>, light: V3<S>) {
-        let [sum @ .., _] = &mut self.0[packet];
-        *sum = share.times_plus(light, V3::load(share.x.simd, sum)).stored();
-    }
-
     /// Adds each of `lanes` to the sample that `owners` names: a packet times sixteen, plus a lane.
     #[inline(always)]
     pub fn scatter<S: Simd>(&mut self, owners: U<S>, Radiance { light, clear }: &Radiance<S>, lanes: u16) {

@@ -23,7 +23,7 @@ const PATH_TILE: [u32; 2] = [32, 32];
 const SAMPLES_PER_PASS: u32 = 32;
 
 /// The rows under one lock: few, to spread the threads. A strip that is handed over has enough to compress well.
-const LOCKED_ROWS: u32 = 8;
+const LOCKED_ROWS: u32 = 16;
 const STREAMED_ROWS: u32 = 32;
 
 /// Hears of the share of a drawing that is done, up to 1, after each tile, and may break it off. The drawing threads

@@ -112,15 +112,16 @@ impl<'a> Frame<'a> {
         CameraRays { corner: origin.map(|at| at.floor() as f32), seed: self.settings.seed, ..rays }
     }
 
-    /// Small tiles stay in cache, and share a picture evenly among many threads. But each tile rasterizes the meshes
-    /// between it and a light, so dense ones want few tiles. The number of threads has no say, since the pixels must not
-    /// depend on it.
+    /// Small tiles stay in cache, and share a picture evenly among many threads, which the shadows of meshes make hard.
+    /// But each tile rasterizes the meshes between it and a light, so dense ones want few tiles. The number of threads
+    /// has no say, since the pixels must not depend on it.
     pub fn tile_size(&self) -> [u32; 2] {
         const SIZES: [[u32; 2]; 4] = [[128, 64], [64, 64], [64, 32], [32, 32]];
         const ENOUGH_TILES: u32 = 24;
         const MANY_CASTERS: u64 = 500_000;
         let (width, height) = self.size;
-        let mut sizes = SIZES.into_iter().skip(usize::from(self.world.caster_triangles() < MANY_CASTERS));
+        let is_uneven = (1..MANY_CASTERS).contains(&self.world.caster_triangles());
+        let mut sizes = SIZES.into_iter().skip(usize::from(is_uneven));
         let size = sizes.find(|size| width.div_ceil(size[0]) * height.div_ceil(size[1]) >= ENOUGH_TILES);
         size.unwrap_or(SIZES[3]).map(|side| side - 2 * self.margin())
     }

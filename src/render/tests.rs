@@ -133,9 +133,9 @@ fn the_picture_is_its_rgba_over_the_background_and_its_floats_rounded() {
     }
 }
 
-/// A glow that is too faint to change any sum takes a material out of the simple BSDF, and so out of the blocks.
+/// A glow that is too faint to change any sum takes a material out of the simple BSDF, and so out of runs and batches.
 #[test]
-fn packets_that_are_shaded_in_blocks_get_the_bits_that_they_would_alone() {
+fn packets_that_are_shaded_together_get_the_bits_that_they_would_alone() {
     let mut random = fastrand::Rng::with_seed(15);
     let picture =
         image::RgbaImage::from_fn(97, 64, |_, _| image::Rgba([random.u8(9..), random.u8(9..), random.u8(9..), 255]));

@@ -6,7 +6,7 @@ use super::edges::{Draft, Edges};
 use super::frame::{Frame, Sampling};
 use super::layer::{Layer, Source};
 use super::pipeline::{Pass, Pipeline};
-use crate::film::{Output, Outputs, Radiance, RadianceBuffer, Region, TileFilm};
+use crate::film::{Output, Outputs, Radiance, RadianceBuffer, Region, TileFilm, quantised};
 use crate::path::{Emitters, PathJob, PathTracer};
 use crate::raster::{PACKET_SIDE, Samples};
 use crate::shade::{Phong, RayState};
@@ -216,11 +216,16 @@ fn develop<S: Simd>(
     lattice: &Samples,
     film: &mut TileFilm,
 ) {
+    let is_bare = layer.development.is_bare() && !layer.has_floats && count == 1;
     for row in 0..lattice.grid.rows {
         for column in 0..lattice.grid.columns {
             let packet = lattice.chunk_at(column, row);
             let corner = [column * PACKET_SIDE, row * PACKET_SIDE];
             let sum: Radiance<S> = sums.get(simd, packet);
+            if is_bare && !sum.clear.simd_gt(0.0).any_true() {
+                film.write_packet(layer.output, corner, [quantised(sum.light)]);
+                continue;
+            }
             let exposed = layer.exposed(
                 &frame.world,
                 rays,

@@ -49,18 +49,11 @@ pub(crate) struct BsdfSample<S: Simd> {
     pub transmitted: Mask<S>,
 }
 
-/// The part of a [`Bsdf`] that each light needs. It is small, so that many can wait in the cache for one light.
-pub(crate) trait Reflector<S: Simd>: Copy {
-    /// What it shows of a white light of intensity 1 in `lanes`: π times the BSDF times the cosine.
-    fn reflected(&self, world: &World, normal: V3<S>, light: &Incident<S>, lanes: Mask<S>) -> V3<S>;
-}
-
 /// The materials at sixteen points, with their patterns applied. Directions that it gives have unit length.
 pub(crate) trait Bsdf<S: Simd>: Copy {
     /// The same model, compiled without the features that call other kernels, move the point or tilt the normal. With
     /// no call in it, a loop keeps its vectors in registers, and takes half the time.
     type Simple: Bsdf<S>;
-    type Reflector: Reflector<S>;
 
     /// Takes only the steps that the lanes' own features ask for.
     fn at(world: &World, point: &ShadingPoint<S>) -> Self;
@@ -71,7 +64,8 @@ pub(crate) trait Bsdf<S: Simd>: Copy {
     /// Whether it was compiled with all the features that its lanes have, `but` for these.
     fn is_complete(&self, but: u32) -> bool;
 
-    fn reflector(&self) -> Self::Reflector;
+    /// The same materials at other points, for a model that is [simple](Self::Simple).
+    fn moved(&self, world: &World, point: &ShadingPoint<S>) -> Self;
 
     /// Where lights are to be measured from, and the normal there.
     fn point(&self) -> V3<S>;
@@ -87,8 +81,15 @@ pub(crate) trait Bsdf<S: Simd>: Copy {
     /// The lanes for which [`Self::reflected`] may be more than nothing.
     fn reflecting(&self, world: &World) -> Mask<S>;
 
-    /// [`Reflector::reflected`], with its own normal.
-    fn reflected(&self, world: &World, light: &Incident<S>, lanes: Mask<S>) -> V3<S>;
+    /// Adds to `sum` what it shows of a light in `lanes`: the intensity times π, the BSDF and the cosine.
+    fn add_light(&self, world: &World, light: &Incident<S>, lanes: Mask<S>, sum: V3<S>) -> V3<S>;
+
+    /// What it shows of a white light of intensity 1.
+    #[inline(always)]
+    fn reflected(&self, world: &World, light: &Incident<S>, lanes: Mask<S>) -> V3<S> {
+        let simd = light.distance_squared.simd;
+        self.add_light(world, &Incident { intensity: V3::one(simd), ..*light }, lanes, V3::zero(simd))
+    }
 
     /// The share of light that does not pass straight through. All else is said of that share.
     fn opacity(&self, world: &World) -> F<S>;

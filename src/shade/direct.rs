@@ -49,7 +49,7 @@ pub(super) fn local_light<S: Simd, B: Bsdf<S>>(
             let share = trace_shadow::<S, B>(simd, tracer, world, &{ *vertex }, index, lit & traced, shadow_rays);
             incident.intensity = incident.intensity.times(share).or(mask(simd, traced), incident.intensity);
         }
-        sum = bsdf.reflected(world, &incident, mask(simd, lit)).times_plus(incident.intensity, sum);
+        sum = bsdf.add_light(world, &incident, mask(simd, lit), sum);
     }
     sum
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_1_PI;
 
-use super::bsdf::{BsdfSample, Lobe, Reflector};
+use super::bsdf::{BsdfSample, Lobe};
 use super::optics::{Split, kept_above};
 use super::{Bsdf, ShadingPoint, patterns, polygons};
 use crate::prepared::{Field, feature};
@@ -17,32 +17,50 @@ use crate::world::{Incident, Specular, World};
 /// compiled with the steps for `FEATURES` only.
 #[derive(Clone, Copy)]
 pub(crate) struct Phong<S: Simd, const FEATURES: u32 = { u32::MAX }> {
-    reflector: PhongReflector<S>,
+    material: U<S>,
     features: U<S>,
     point: V3<S>,
     normal: V3<S>,
     /// The normal before any relief, which a light must face too.
     smooth_normal: V3<S>,
     incoming: V3<S>,
-    colour: V3<S>,
-    /// What patterns leave of the opacity.
-    coverage: F<S>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct PhongReflector<S: Simd> {
-    material: U<S>,
     /// The view's part in the highlight. For Phong's it is mirrored, once, in place of each light; for Blinn's, unit.
     view: V3<S>,
-    view_squared: F<S>,
+    colour: V3<S>,
     /// The colour times kd, where the surface is matte.
     diffuse: V3<S>,
     /// The square of the cosine below which the highlight is too faint to show.
     faintest: F<S>,
     has_own_weights: bool,
+    /// What patterns leave of the opacity.
+    coverage: F<S>,
 }
 
-impl<S: Simd> PhongReflector<S> {
+impl<S: Simd, const FEATURES: u32> Phong<S, FEATURES> {
+    const NOT_MATTE: u32 = feature::METAL | feature::GLASS | feature::EMITTER;
+
+    /// The direction in which it is seen, of any length.
+    pub fn incoming(&self) -> V3<S> {
+        self.incoming
+    }
+
+    /// Its highlight alone.
+    pub fn without_diffuse(&self) -> Self {
+        Self { diffuse: V3::zero(self.material.simd), ..*self }
+    }
+
+    /// The lanes that have any of these features.
+    #[inline(always)]
+    fn has(&self, features: u32) -> Mask<S> {
+        (self.features & features).simd_ne(0)
+    }
+
+    /// `colour` where the surface is matte, and black elsewhere.
+    #[inline(always)]
+    fn if_matte(&self, colour: V3<S>) -> V3<S> {
+        if self.uses(Self::NOT_MATTE) { V3::zero(colour.x.simd).or(self.has(Self::NOT_MATTE), colour) } else { colour }
+    }
+
     /// ks × cosⁿ in the lanes where it `shines`, from the square of the cosine.
     #[inline(always)]
     fn highlight(&self, world: &World, cosine_squared: F<S>, shines: Mask<S>) -> V3<S> {
@@ -58,71 +76,22 @@ impl<S: Simd> PhongReflector<S> {
         }
         V3::grey(shine * world.materials.row(0, Field::Highlight)[0])
     }
-}
-
-impl<S: Simd> Reflector<S> for PhongReflector<S> {
-    #[inline(always)]
-    fn reflected(&self, world: &World, normal: V3<S>, light: &Incident<S>, lanes: Mask<S>) -> V3<S> {
-        let zero = splat(self.material.simd, 0.0);
-
-        // The diffuse term. The rough root is off by a sixth of a level at most.
-        let facing = normal.dot(light.to_light);
-        let is_lit = lanes & facing.simd_gt(0.0);
-        let diffuse = self.diffuse * is_lit.select(facing * rough_inverse_sqrt(light.distance_squared), zero);
-
-        // The highlight's cosine is `alignment` over the root of `scale`. Its square needs no root.
-        let (alignment, scale) = match world.style.specular {
-            Specular::Phong => (self.view.dot(light.to_light), light.distance_squared * self.view_squared),
-            Specular::Blinn => {
-                let halfway = light.to_light.unit() - self.view;
-                (normal.dot(halfway), halfway.length_squared())
-            }
-            Specular::None => return diffuse,
-        };
-        let shines = is_lit & (alignment * alignment.abs()).simd_gt(scale * self.faintest);
-        if !shines.any_true() {
-            return diffuse;
-        }
-        diffuse + self.highlight(world, shines.select(alignment * alignment / scale, zero).min(1.0), shines)
-    }
-}
-
-impl<S: Simd, const FEATURES: u32> Phong<S, FEATURES> {
-    const NOT_MATTE: u32 = feature::METAL | feature::GLASS | feature::EMITTER;
-
-    /// The direction in which it is seen, of any length.
-    pub fn incoming(&self) -> V3<S> {
-        self.incoming
-    }
-
-    /// Its highlight alone.
-    pub fn without_diffuse(&self) -> Self {
-        Self { reflector: PhongReflector { diffuse: V3::zero(self.features.simd), ..self.reflector }, ..*self }
-    }
-
-    /// The lanes that have any of these features.
-    #[inline(always)]
-    fn has(&self, features: u32) -> Mask<S> {
-        (self.features & features).simd_ne(0)
-    }
-
-    /// `colour` where the surface is matte, and black elsewhere.
-    #[inline(always)]
-    fn if_matte(&self, colour: V3<S>) -> V3<S> {
-        if self.uses(Self::NOT_MATTE) { V3::zero(colour.x.simd).or(self.has(Self::NOT_MATTE), colour) } else { colour }
-    }
 
     #[inline(always)]
     fn split(&self, world: &World, surface: &Interaction<S>, sampler: Sampler<S>) -> Split<S> {
-        let V3 { y: fuzz, z: ior, .. } = world.materials.gather(self.reflector.material, Field::Optics).0;
+        let V3 { y: fuzz, z: ior, .. } = world.materials.gather(self.material, Field::Optics).0;
         let fuzz = self.has(feature::SCATTERS).select(fuzz, splat(fuzz.simd, 0.0));
         Split::new(self.incoming.unit(), self.normal, surface.front, ior).scattered(fuzz, surface, sampler)
     }
 }
 
+#[inline(always)]
+fn view_of<S: Simd>(world: &World, incoming: V3<S>, normal: V3<S>) -> V3<S> {
+    if world.style.specular == Specular::Blinn { incoming.unit() } else { incoming.reflected(normal) }
+}
+
 impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
     type Simple = Phong<S, { feature::OWN_WEIGHTS }>;
-    type Reflector = PhongReflector<S>;
 
     #[inline(always)]
     fn at(world: &World, point: &ShadingPoint<S>) -> Self {
@@ -132,34 +101,30 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
         let (written, features) = world.materials.gather(point.material, Field::Colour);
         let wanted = world.style.features() & !if point.mapped.is_some() { feature::COLOUR_MAP } else { 0 };
         let features = mask(simd, point.lanes).select(features.to_bits() & wanted, U::splat(simd, 0));
-        let colour = if world.style.linear { written.decoded() } else { written };
         let [default_kd, default_faintest, ..] = *world.materials.row(0, Field::Weights);
         let mut kd = splat(simd, default_kd);
         let mut phong = Self {
-            reflector: PhongReflector {
-                material: point.material,
-                view: point.incoming,
-                view_squared: kd,
-                diffuse: colour,
-                faintest: splat(simd, default_faintest),
-                has_own_weights: false,
-            },
+            material: point.material,
             features,
             point: point.point,
             normal: point.normal,
             smooth_normal: point.normal,
             incoming: point.incoming,
-            colour: match point.mapped {
-                Some(mapped) => colour.times(mapped),
-                None => colour,
-            },
+            view: point.incoming,
+            colour: if world.style.linear { written.decoded() } else { written },
+            diffuse: written,
+            faintest: splat(simd, default_faintest),
+            has_own_weights: false,
             coverage: splat(simd, 1.0),
         };
 
         // Take the steps that its features ask for.
+        if let Some(mapped) = point.mapped {
+            phong.colour = phong.colour.times(mapped);
+        }
         if phong.uses(feature::OWN_WEIGHTS) {
-            V3 { x: kd, y: phong.reflector.faintest, .. } = world.materials.gather(point.material, Field::Weights).0;
-            phong.reflector.has_own_weights = true;
+            phong.has_own_weights = true;
+            V3 { x: kd, y: phong.faintest, .. } = world.materials.gather(point.material, Field::Weights).0;
         }
         if phong.uses(feature::ANY_PATTERN) {
             let patterned = ShadingPoint { lanes: bits(phong.has(feature::ANY_PATTERN)), ..*point };
@@ -171,18 +136,17 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
             let centres = polygons::at_centres(simd, world, whole);
             (phong.point, phong.normal, phong.incoming) = (centres.point, centres.normal, centres.incoming);
         }
-
-        // Work out what all the lights share.
         if world.style.specular == Specular::None {
             kd = splat(simd, 1.0);
         }
-        phong.reflector.diffuse = phong.if_matte(phong.colour * kd);
-        phong.reflector.view = match world.style.specular {
-            Specular::Blinn => phong.incoming.unit(),
-            _ => phong.incoming.reflected(phong.normal),
-        };
-        phong.reflector.view_squared = phong.reflector.view.length_squared();
+        phong.diffuse = phong.if_matte(phong.colour * kd);
+        phong.view = view_of(world, phong.incoming, phong.normal);
         phong
+    }
+
+    #[inline(always)]
+    fn moved(&self, world: &World, &ShadingPoint { point, normal, incoming, .. }: &ShadingPoint<S>) -> Self {
+        Self { point, normal, smooth_normal: normal, incoming, view: view_of(world, incoming, normal), ..*self }
     }
 
     #[inline(always)]
@@ -193,11 +157,6 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
     #[inline(always)]
     fn is_complete(&self, but: u32) -> bool {
         !self.has(!FEATURES & !but).any_true()
-    }
-
-    #[inline(always)]
-    fn reflector(&self) -> PhongReflector<S> {
-        self.reflector
     }
 
     #[inline(always)]
@@ -217,13 +176,13 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
 
     #[inline(always)]
     fn emitted(&self, world: &World) -> V3<S> {
-        let (glow, strength) = world.materials.gather(self.reflector.material, Field::Emission);
+        let (glow, strength) = world.materials.gather(self.material, Field::Emission);
         self.colour.mul_add(strength, if world.style.linear { glow.decoded() } else { glow })
     }
 
     #[inline(always)]
     fn ambient(&self, world: &World) -> V3<S> {
-        self.if_matte(self.colour.times(V3::splat(self.reflector.material.simd, world.ambient)))
+        self.if_matte(self.colour.times(V3::splat(self.material.simd, world.ambient)))
     }
 
     #[inline(always)]
@@ -232,29 +191,50 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
     }
 
     #[inline(always)]
-    fn reflected(&self, world: &World, light: &Incident<S>, lanes: Mask<S>) -> V3<S> {
-        let mut lanes = lanes;
+    fn add_light(&self, world: &World, light: &Incident<S>, lanes: Mask<S>, sum: V3<S>) -> V3<S> {
+        let zero = splat(self.material.simd, 0.0);
+
+        // The diffuse term. The rough root is off by a sixth of a level at most.
+        let facing = self.normal.dot(light.to_light);
+        let mut is_lit = lanes & facing.simd_gt(0.0);
         if self.uses(feature::PATTERNED) {
-            lanes &= self.smooth_normal.dot(light.to_light).simd_gt(0.0);
+            is_lit &= self.smooth_normal.dot(light.to_light).simd_gt(0.0);
         }
-        self.reflector.reflected(world, self.normal, light, lanes)
+        let cosine = is_lit.select(facing * rough_inverse_sqrt(light.distance_squared), zero);
+        let sum = self.diffuse.times(light.intensity).mul_add(cosine, sum);
+
+        // The highlight's cosine is `alignment` over the root of `scale`. Its square needs no root.
+        let (alignment, scale) = match world.style.specular {
+            Specular::Phong => (self.view.dot(light.to_light), light.distance_squared * self.view.length_squared()),
+            Specular::Blinn => {
+                let halfway = light.to_light.unit() - self.view;
+                (self.normal.dot(halfway), halfway.length_squared())
+            }
+            Specular::None => return sum,
+        };
+        let shines = is_lit & (alignment * alignment.abs()).simd_gt(scale * self.faintest);
+        if !shines.any_true() {
+            return sum;
+        }
+        self.highlight(world, shines.select(alignment * alignment / scale, zero).min(1.0), shines)
+            .times_plus(light.intensity, sum)
     }
 
     #[inline(always)]
     fn opacity(&self, world: &World) -> F<S> {
-        let opacity = world.materials.gather(self.reflector.material, Field::Weights).0.z * self.coverage;
+        let opacity = world.materials.gather(self.material, Field::Weights).0.z * self.coverage;
         self.has(feature::SHEER).select(opacity, splat(opacity.simd, 1.0))
     }
 
     #[inline(always)]
     fn mirror_share(&self, world: &World) -> F<S> {
-        let share = world.materials.gather(self.reflector.material, Field::Optics).0.x;
+        let share = world.materials.gather(self.material, Field::Optics).0.x;
         self.has(feature::MIRROR).select(share, splat(share.simd, 0.0))
     }
 
     #[inline(always)]
     fn transmittance(&self, world: &World, surface: &Interaction<S>) -> V3<S> {
-        let simd = self.reflector.material.simd;
+        let simd = self.material.simd;
         // The light runs against the ray, so it enters glass where the ray leaves. A pane has just the one surface.
         let tint = self.colour.or(!surface.front | surface.flat, V3::one(simd));
         let opacity = self.opacity(world);
@@ -264,12 +244,12 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
 
     #[inline(always)]
     fn is_rough(&self, world: &World) -> Mask<S> {
-        self.has(feature::SCATTERS) & world.materials.gather(self.reflector.material, Field::Optics).0.y.simd_gt(0.0)
+        self.has(feature::SCATTERS) & world.materials.gather(self.material, Field::Optics).0.y.simd_gt(0.0)
     }
 
     #[inline(always)]
     fn specular_lobes(&self, world: &World, surface: &Interaction<S>, sampler: Sampler<S>) -> [Lobe<S>; 2] {
-        let simd = self.reflector.material.simd;
+        let simd = self.material.simd;
         let split = self.split(world, surface, sampler);
         let mirror = self.mirror_share(world);
         let is_glass = self.has(feature::GLASS);

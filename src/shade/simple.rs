@@ -1,36 +1,26 @@
 //! The local light of the packets that need no rays, and only a [simple](Bsdf::Simple) BSDF. Most packets are such.
 //!
-//! It is the sum of [`local_light`](super::direct::local_light) to the bit, but a block of packets takes each step
-//! together. One packet's steps wait for each other, and in a short loop the core overlaps those of several.
+//! It is the sum of [`local_light`](super::direct::local_light) to the bit.
 
-use super::bsdf::Reflector;
 use super::patterns::ColourMaps;
 use super::{Bsdf, CameraHits, ShadingPoint};
 use crate::film::{Radiance, RadianceBuffer};
 use crate::prepared::feature;
 use crate::shadow::BLOCK;
 use crate::simd::*;
-use crate::world::World;
+use crate::world::{Light, World};
 
 #[derive(Default)]
 pub(super) struct SimpleShader {
     /// The slots of the packets that it has left to the integrator.
     pub put_off: Vec<usize>,
-    /// The slots of a block's packets that wait for their colour maps.
+    /// The slots of the packets that wait for their colour maps.
     mapped: Vec<usize>,
     colour_maps: ColourMaps,
 }
 
-/// The packets of a block that wait for the lights.
-struct Block<R> {
-    slots: [usize; BLOCK],
-    reflectors: [Option<R>; BLOCK],
-    count: usize,
-}
-
 impl SimpleShader {
-    #[simd]
-    #[inline(never)]
+    #[inline(always)]
     pub fn shade<S: Simd, B: Bsdf<S>>(
         &mut self,
         simd: S,
@@ -38,42 +28,60 @@ impl SimpleShader {
         seen: &CameraHits,
         radiance: &mut RadianceBuffer,
     ) {
-        let mut block = Block { slots: [0; BLOCK], reflectors: [None; BLOCK], count: 0 };
-        self.put_off.clear();
-        for index in 0..seen.receivers.blocks() {
-            // Start each packet with its ambient light.
-            block.count = 0;
-            for slot in seen.receivers.block(index) {
-                let (packet, vertex) = seen.vertex(slot);
-                if vertex.lanes == 0 {
-                    radiance.set(packet, Radiance::in_lanes(V3::zero(simd), 0));
-                    continue;
-                }
-                let bsdf = B::at(world, &vertex.shading_point(simd));
-                if bsdf.is_complete(0) && seen.shadows.are_known(slot) {
-                    radiance.set(packet, Radiance::in_lanes(bsdf.ambient(world), vertex.lanes));
-                    block.push(slot, bsdf.reflector());
-                } else if bsdf.is_complete(feature::COLOUR_MAP) && seen.shadows.are_known(slot) {
-                    self.mapped.push(slot);
-                } else {
-                    self.put_off.push(slot);
-                }
-            }
-            if !self.mapped.is_empty() {
-                self.start_mapped::<S, B>(simd, world, seen, &mut block, radiance);
-            }
-            block.add_lights(simd, world, seen, radiance);
+        if world.lights.iter().all(Light::is_even) {
+            self.shade_under::<S, B, true>(simd, world, seen, radiance);
+        } else {
+            self.shade_under::<S, B, false>(simd, world, seen, radiance);
         }
     }
 
+    /// With lights that are known to be `EVEN`, their intensities need no registers.
     #[simd]
     #[inline(never)]
-    fn start_mapped<S: Simd, B: Bsdf<S>>(
+    fn shade_under<S: Simd, B: Bsdf<S>, const EVEN: bool>(
         &mut self,
         simd: S,
         world: &World,
         seen: &CameraHits,
-        block: &mut Block<B::Reflector>,
+        radiance: &mut RadianceBuffer,
+    ) {
+        self.put_off.clear();
+        let mut next = 0;
+        while next < seen.receivers.order.len() {
+            let slot = next;
+            let (packet, vertex) = seen.vertex(slot);
+            next += 1;
+            if vertex.lanes == 0 {
+                radiance.set(packet, Radiance::in_lanes(V3::zero(simd), 0));
+                continue;
+            }
+            let bsdf = B::at(world, &vertex.shading_point(simd));
+            if !(bsdf.is_complete(feature::COLOUR_MAP) && seen.shadows.are_known(slot)) {
+                self.put_off.push(slot);
+            } else if !bsdf.is_complete(0) {
+                self.mapped.push(slot);
+                if self.mapped.len() == BLOCK {
+                    self.shade_mapped::<S, B, EVEN>(simd, world, seen, radiance);
+                }
+            } else if seen.rays.start_at_eye() && is_all_of(simd, seen, slot, vertex.surface.material.0[0]) {
+                next = shade_run::<S, B, EVEN>(simd, world, seen, slot, radiance);
+            } else {
+                radiance.set(
+                    packet,
+                    Radiance::in_lanes(lit::<S, B, EVEN>(world, seen, slot, &bsdf, vertex.lanes), vertex.lanes),
+                );
+            }
+        }
+        self.shade_mapped::<S, B, EVEN>(simd, world, seen, radiance);
+    }
+
+    #[simd]
+    #[inline(never)]
+    fn shade_mapped<S: Simd, B: Bsdf<S>, const EVEN: bool>(
+        &mut self,
+        simd: S,
+        world: &World,
+        seen: &CameraHits,
         radiance: &mut RadianceBuffer,
     ) {
         self.colour_maps.read(simd, world, seen, &self.mapped);
@@ -81,37 +89,64 @@ impl SimpleShader {
             let (packet, vertex) = seen.vertex(slot);
             let bsdf =
                 B::at(world, &ShadingPoint { mapped: Some(V3::load(simd, colour)), ..vertex.shading_point(simd) });
-            radiance.set(packet, Radiance::in_lanes(bsdf.ambient(world), vertex.lanes));
-            block.push(slot, bsdf.reflector());
+            radiance.set(
+                packet,
+                Radiance::in_lanes(lit::<S, B, EVEN>(world, seen, slot, &bsdf, vertex.lanes), vertex.lanes),
+            );
         }
     }
 }
 
-impl<R> Block<R> {
-    #[inline(always)]
-    fn push(&mut self, slot: usize, reflector: R) {
-        self.slots[self.count % BLOCK] = slot;
-        self.reflectors[self.count % BLOCK] = Some(reflector);
-        self.count += 1;
+/// Shades the packets from `first` for as long as they have its one material, as walls and floors do for hundreds.
+/// Their rays start at the eye. Returns the slot after them.
+#[simd]
+#[inline(never)]
+fn shade_run<S: Simd, B: Bsdf<S>, const EVEN: bool>(
+    simd: S,
+    world: &World,
+    seen: &CameraHits,
+    first: usize,
+    radiance: &mut RadianceBuffer,
+) -> usize {
+    let receivers = seen.receivers;
+    let material = receivers.surfaces[first].material.0[0];
+    let start = ShadingPoint { material: U::splat(simd, material), ..seen.vertex(first).1.shading_point(simd) };
+    let shared = B::at(world, &start);
+    let mut slot = first;
+    while slot < receivers.order.len() && is_all_of(simd, seen, slot, material) && seen.shadows.are_known(slot) {
+        let point = V3::load(simd, &receivers.surfaces[slot].point);
+        let normal = V3::load(simd, &receivers.surfaces[slot].normal);
+        let bsdf = shared.moved(world, &ShadingPoint { point, normal, incoming: point, ..start });
+        radiance.set(
+            receivers.order[slot] as usize,
+            Radiance::opaque(lit::<S, B, EVEN>(world, seen, slot, &bsdf, u16::MAX)),
+        );
+        slot += 1;
     }
+    slot
+}
 
-    #[simd]
-    #[inline(never)]
-    fn add_lights<S: Simd>(&self, simd: S, world: &World, seen: &CameraHits, radiance: &mut RadianceBuffer)
-    where
-        R: Reflector<S>,
-    {
-        let receivers = seen.receivers;
-        for (index, &light) in world.lights.iter().enumerate() {
-            let dark = seen.shadows.dark(index);
-            for (&slot, reflector) in self.slots[..self.count].iter().zip(&self.reflectors) {
-                let lit = receivers.seen[slot] & !dark[slot];
-                let Some(reflector) = reflector.as_ref().filter(|_| lit != 0) else { continue };
-                let surface = &receivers.surfaces[slot];
-                let incident = light.incident(V3::load(simd, &surface.point));
-                let reflected = reflector.reflected(world, V3::load(simd, &surface.normal), &incident, mask(simd, lit));
-                radiance.add_product(receivers.order[slot] as usize, reflected, incident.intensity);
-            }
+#[inline(always)]
+fn is_all_of<S: Simd>(simd: S, seen: &CameraHits, slot: usize, material: u32) -> bool {
+    seen.receivers.seen[slot] == u16::MAX
+        && seen.receivers.surfaces[slot].material.load(simd).simd_eq(material).all_true()
+}
+
+#[inline(always)]
+fn lit<S: Simd, B: Bsdf<S>, const EVEN: bool>(
+    world: &World,
+    seen: &CameraHits,
+    slot: usize,
+    bsdf: &B,
+    lanes: u16,
+) -> V3<S> {
+    let simd = bsdf.point().x.simd;
+    let mut sum = bsdf.ambient(world);
+    for (light, dark) in world.lights.iter().zip(seen.shadows.dark(slot)) {
+        if lanes & !dark != 0 {
+            let incident = if EVEN { light.evened().incident(bsdf.point()) } else { light.incident(bsdf.point()) };
+            sum = bsdf.add_light(world, &incident, mask(simd, lanes & !dark), sum);
         }
     }
+    sum
 }

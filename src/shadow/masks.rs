@@ -44,10 +44,10 @@ impl ShadowMasks {
         Shadow { dark: self.dark[at], traced: self.traced[at] }
     }
 
-    /// For each packet.
+    /// For each light in turn.
     #[inline(always)]
-    pub fn dark(&self, light: usize) -> &[u16] {
-        &self.dark[light * self.packets..][..self.packets]
+    pub fn dark(&self, packet: usize) -> impl Iterator<Item = u16> {
+        self.dark[packet.min(self.dark.len())..].iter().step_by(self.packets).copied()
     }
 
     /// Whether a packet needs no shadow rays.

@@ -25,12 +25,12 @@ pub(crate) struct Receivers<'a> {
 impl Receivers<'_> {
     /// The packets of one block.
     #[inline(always)]
-    pub fn block(&self, block: usize) -> Range<usize> {
+    pub(super) fn block(&self, block: usize) -> Range<usize> {
         block * BLOCK..self.seen.len().min((block + 1) * BLOCK)
     }
 
     #[inline(always)]
-    pub fn blocks(&self) -> usize {
+    pub(super) fn blocks(&self) -> usize {
         self.seen.len().div_ceil(BLOCK)
     }
 

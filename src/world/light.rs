@@ -83,6 +83,17 @@ impl Light {
         }
     }
 
+    /// Whether it is as bright everywhere.
+    pub fn is_even(&self) -> bool {
+        self.full_at_squared.is_none() && self.cone.is_none()
+    }
+
+    /// The same light, as bright everywhere.
+    #[inline(always)]
+    pub fn evened(&self) -> Self {
+        Self { full_at_squared: None, cone: None, ..*self }
+    }
+
     #[inline(always)]
     pub fn incident<S: Simd>(&self, point: V3<S>) -> Incident<S> {
         let simd = point.x.simd;
