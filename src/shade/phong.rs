@@ -201,7 +201,7 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
             is_lit &= self.smooth_normal.dot(light.to_light).simd_gt(0.0);
         }
         let cosine = is_lit.select(facing * rough_inverse_sqrt(light.distance_squared), zero);
-        let sum = self.diffuse.times(light.intensity).mul_add(cosine, sum);
+        let sum = (self.diffuse * cosine).times_plus(light.intensity, sum);
 
         // The highlight's cosine is `alignment` over the root of `scale`. Its square needs no root.
         let (alignment, scale) = match world.style.specular {

@@ -72,6 +72,7 @@ impl ReadBatch {
         }
 
         // Add up their texels.
+        self.probes.probes.iter().for_each(|probe| probe.prefetch(pyramid));
         self.sums.clear();
         self.sums.resize(self.reads.len(), Default::default());
         for (probe, &(row_length, read)) in self.probes.probes.iter().zip(&self.probes.owners) {

@@ -36,6 +36,12 @@ pub(super) struct Probe {
 }
 
 impl Probe {
+    /// The texels of the packet's corners.
+    #[inline(always)]
+    pub fn prefetch(&self, pyramid: &Pyramid) {
+        [0, 3, 12, 15].into_iter().for_each(|lane| prefetch(&pyramid.texels, self.first.0[lane] as usize));
+    }
+
     /// Adds the four texels to `sum`, each by its share.
     #[inline(always)]
     pub fn add_to<S: Simd>(&self, sum: V3<S>, pyramid: &Pyramid, row_length: u32) -> V3<S> {
