@@ -34,21 +34,21 @@ impl Boxes {
     /// The boxes of points that a caster may hide.
     #[inline(always)]
     pub fn behind<S: Simd>(&self, simd: S, caster: &Rect) -> Mask<S> {
-        let [left, right, top, bottom] = &self.sides;
-        let [from_x, to_x, from_y, to_y] = caster.sides;
-        let across = left.load(simd).simd_le(to_x) & right.load(simd).simd_ge(from_x);
-        let down = top.load(simd).simd_le(to_y) & bottom.load(simd).simd_ge(from_y);
-        across & down & self.depth.load(simd).simd_lt(caster.depth)
+        self.overlapping(simd, caster) & self.depth.load(simd).simd_lt(caster.depth)
     }
 
     /// The boxes of casters that may hide one of the points in a rectangle.
     #[inline(always)]
     pub fn before<S: Simd>(&self, simd: S, points: &Rect) -> Mask<S> {
+        self.overlapping(simd, points) & self.depth.load(simd).simd_gt(points.depth)
+    }
+
+    #[inline(always)]
+    fn overlapping<S: Simd>(&self, simd: S, other: &Rect) -> Mask<S> {
         let [left, right, top, bottom] = &self.sides;
-        let [from_x, to_x, from_y, to_y] = points.sides;
+        let [from_x, to_x, from_y, to_y] = other.sides;
         let across = left.load(simd).simd_le(to_x) & right.load(simd).simd_ge(from_x);
-        let down = top.load(simd).simd_le(to_y) & bottom.load(simd).simd_ge(from_y);
-        across & down & self.depth.load(simd).simd_gt(points.depth)
+        across & top.load(simd).simd_le(to_y) & bottom.load(simd).simd_ge(from_y)
     }
 
     /// Their areas. An empty one's is 0.

@@ -42,7 +42,8 @@ impl LightView {
         (V3::new(divided.x, divided.y, divided.depth), is_within)
     }
 
-    /// The same for boxes round points, each with the depth of its farthest.
+    /// The same for boxes round points, each with the depth of its farthest. It takes every point of a box that
+    /// it takes, whatever the rounding.
     #[inline(always)]
     pub fn project_boxes<S: Simd>(&self, centre: V3<S>, half_size: V3<S>) -> (Boxes, Mask<S>) {
         let (low, high) = self.clip_from_render.range(centre, half_size);

@@ -22,6 +22,7 @@ const SCATTERED: f32 = 3.0;
 /// A light buffer takes some 30 bytes for each triangle, so it is kept for no more than these.
 const MOST_BUFFERED: u64 = 4_000_000;
 
+/// A block of the tile that keeps no more packets than this shares a block of the grid with the next.
 const FEW_PACKETS: usize = 4;
 
 /// Where a map has left most of the points of this many blocks in a row, it is asked only this seldom.
@@ -90,9 +91,8 @@ impl MeshShadows {
                 }
             }
             self.waiting[packet] &= !(1 << lane);
-            if self.waiting.iter().zip(&self.unsettled).fold(0, |any, (waiting, unsettled)| any | (waiting & unsettled))
-                == 0
-            {
+            let left = self.waiting.iter().zip(&self.unsettled).map(|(waiting, unsettled)| waiting & unsettled);
+            if left.fold(0, |any, lanes| any | lanes) == 0 {
                 break;
             }
             aim = nearest_point(simd, &self.waiting, receivers, 0..self.waiting.len());
@@ -149,7 +149,6 @@ impl MeshShadows {
                 count += usize::from(kept != 0);
             }
 
-            // Blocks of the tile that keep few packets share one of the grid.
             let is_last = packet + 1 == self.waiting.len();
             if count == LANES || (count > FEW_PACKETS && (packet + 1) % BLOCK == 0) || (count > 0 && is_last) {
                 self.packets.keep_block(simd, std::mem::take(&mut count));
