@@ -59,11 +59,18 @@ impl SimpleShader {
             if !(bsdf.is_complete(feature::COLOUR_MAP) && seen.shadows.are_known(slot)) {
                 self.put_off.push(slot);
             } else if !bsdf.is_complete(0) {
+                // The next packets that have just its material need not be asked.
+                let material = vertex.surface.material.0[first_lane(vertex.lanes)];
+                let is_mapped = world.materials.features(material) & feature::COLOUR_MAP != 0;
                 self.mapped.push(slot);
+                while is_mapped && self.mapped.len() < BLOCK && continues_run(simd, seen, next, material) {
+                    self.mapped.push(next);
+                    next += 1;
+                }
                 if self.mapped.len() == BLOCK {
                     self.shade_mapped::<S, B, EVEN>(simd, world, seen, radiance);
                 }
-            } else if seen.rays.start_at_eye() && is_all_of(simd, seen, slot, vertex.surface.material.0[0]) {
+            } else if seen.rays.start_at_eye() && continues_run(simd, seen, slot, vertex.surface.material.0[0]) {
                 next = shade_run::<S, B, EVEN>(simd, world, seen, slot, radiance);
             } else {
                 radiance.set(
@@ -113,7 +120,7 @@ fn shade_run<S: Simd, B: Bsdf<S>, const EVEN: bool>(
     let start = ShadingPoint { material: U::splat(simd, material), ..seen.vertex(first).1.shading_point(simd) };
     let shared = B::at(world, &start);
     let mut slot = first;
-    while slot < receivers.order.len() && is_all_of(simd, seen, slot, material) && seen.shadows.are_known(slot) {
+    while continues_run(simd, seen, slot, material) {
         let point = V3::load(simd, &receivers.surfaces[slot].point);
         let normal = V3::load(simd, &receivers.surfaces[slot].normal);
         let bsdf = shared.moved(world, &ShadingPoint { point, normal, incoming: point, ..start });
@@ -126,10 +133,12 @@ fn shade_run<S: Simd, B: Bsdf<S>, const EVEN: bool>(
     slot
 }
 
+/// Whether there is a packet in a slot that has this material in every lane, and needs no shadow rays.
 #[inline(always)]
-fn is_all_of<S: Simd>(simd: S, seen: &CameraHits, slot: usize, material: u32) -> bool {
-    seen.receivers.seen[slot] == u16::MAX
+fn continues_run<S: Simd>(simd: S, seen: &CameraHits, slot: usize, material: u32) -> bool {
+    seen.receivers.seen.get(slot) == Some(&u16::MAX)
         && seen.receivers.surfaces[slot].material.load(simd).simd_eq(material).all_true()
+        && seen.shadows.are_known(slot)
 }
 
 #[inline(always)]

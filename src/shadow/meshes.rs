@@ -17,7 +17,7 @@ use crate::world::{Light, World};
 /// Packets whose boxes lie this many deep in a light's view, as those of hair or leaves do, are worth sorting.
 const TANGLED: f32 = 6.0;
 /// From this deep, a light buffer is faster.
-const SCATTERED: f32 = 3.0;
+const SCATTERED: f32 = 1.5;
 
 /// A light buffer takes some 30 bytes for each triangle, so it is kept for no more than these.
 const MOST_BUFFERED: u64 = 4_000_000;
