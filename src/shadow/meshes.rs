@@ -19,9 +19,6 @@ const TANGLED: f32 = 6.0;
 /// From this deep, a light buffer is faster.
 const SCATTERED: f32 = 1.5;
 
-/// A light buffer takes some 30 bytes for each triangle, so it is kept for no more than these.
-const MOST_BUFFERED: u64 = 4_000_000;
-
 /// A block of the tile that keeps no more packets than this shares a block of the grid with the next.
 const FEW_PACKETS: usize = 4;
 
@@ -82,8 +79,7 @@ impl MeshShadows {
                 self.reach.find(simd, world, &view, groups);
                 self.settle_blocks(simd, job, marks[0]);
                 self.take_points(simd, &view, light, receivers);
-                let has_light_buffer = world.caster_triangles() <= MOST_BUFFERED;
-                if let Some(map) = job.map.filter(|_| has_light_buffer && self.packets.overlap(simd) > SCATTERED) {
+                if let Some(map) = job.map.filter(|_| self.packets.overlap(simd) > SCATTERED) {
                     self.untangle(simd, &Sight { world, light, map, view: &view }, receivers, marks[0]);
                 }
                 if self.packets.blocks() != 0 {

@@ -18,7 +18,7 @@ const PIXELS_BEFORE: u64 = 1_000_000;
 const DRAWINGS_AFTER_A_CHANGE: u32 = 6;
 /// These bound the memory, and the time of the first frame with maps.
 const MOST_LIGHTS: usize = 8;
-const MOST_TRIANGLES: u64 = 32_000_000;
+const MOST_TRIANGLES: u64 = 4_000_000;
 
 /// Valid for as long as no object changes. The lock is never waited for, nor held while a map is made.
 #[derive(Default)]
