@@ -24,8 +24,7 @@ struct Point {
     depth_in_map: f32,
     key: u32,
     /// Its packet times sixteen, plus its lane.
-    place: u16,
-    is_hidden: bool,
+    place: u32,
 }
 
 /// Memory that is reused from light to light.
@@ -33,6 +32,8 @@ struct Point {
 pub(crate) struct Tangle {
     points: Vec<Point>,
     spare: Vec<Point>,
+    /// For each lane of each packet.
+    hidden: Vec<[bool; LANES]>,
 }
 
 /// One view of a light that has a map.
@@ -69,14 +70,16 @@ impl Tangle {
                 .for_each(|point| open[point.place as usize / LANES] &= !(1 << (point.place as usize % LANES)));
             bins.push((buffer.bin(key as usize % LANES), points));
         }
+        self.hidden.clear();
+        self.hidden.resize(open.len(), [false; LANES]);
         for index in 0..bins.len() {
             let first_batch = |ahead: usize| bins.get(index + ahead).and_then(|(batches, _)| batches.first());
             prefetch_batches(sight.world, first_batch(1), first_batch(2));
             let (batches, points) = &mut bins[index];
-            test_bin(simd, sight, batches, points);
+            test_bin(simd, sight, batches, points, self.hidden.as_flattened_mut());
         }
-        for point in &self.points {
-            dark[usize::from(point.place) / LANES] |= u16::from(point.is_hidden) << (usize::from(point.place) % LANES);
+        for (dark, hidden) in dark.iter_mut().zip(&self.hidden) {
+            *dark |= hidden.iter().rev().fold(0, |lanes, &is_hidden| lanes << 1 | u16::from(is_hidden));
         }
     }
 
@@ -84,7 +87,6 @@ impl Tangle {
     fn take_points<S: Simd>(&mut self, simd: S, sight: &Sight, receivers: Receivers, open: &[u16]) {
         const PER_PAGE: u32 = PAGE_SIDE / BIN_SIDE;
         let lamp = V3::splat(simd, sight.light.place);
-        assert!(open.len() * LANES <= 1 << u16::BITS, "no pass has so many samples");
         self.points.clear();
         for (packet, &lanes) in open.iter().enumerate().filter(|(_, lanes)| **lanes != 0) {
             let (origin, _) = receivers.surfaces[packet].shadow_origin(lamp);
@@ -97,13 +99,12 @@ impl Tangle {
             let [x, y, depth] = sight.view.project(origin).0.stored();
             let depths = Lanes::from(texel.depth);
             for lane in each_lane(lanes & bits(texel.is_known)) {
-                let place = (packet * LANES + lane) as u16;
+                let place = (packet * LANES + lane) as u32;
                 self.points.push(Point {
                     in_view: [x.0[lane], y.0[lane], depth.0[lane]],
                     depth_in_map: depths.0[lane],
                     key: keys.0[lane],
                     place,
-                    is_hidden: false,
                 });
             }
         }
@@ -128,7 +129,7 @@ impl Tangle {
 
 /// Goes down the batches until each point is either hidden, or above all that are left.
 #[inline(always)]
-fn test_bin<S: Simd>(simd: S, sight: &Sight, batches: &[CasterBatch], mut points: &mut [Point]) {
+fn test_bin<S: Simd>(simd: S, sight: &Sight, batches: &[CasterBatch], mut points: &mut [Point], hidden: &mut [bool]) {
     for (index, casters) in batches.iter().enumerate() {
         if points.is_empty() {
             return;
@@ -149,16 +150,15 @@ fn test_bin<S: Simd>(simd: S, sight: &Sight, batches: &[CasterBatch], mut points
 
         // Test each point against all of it, and keep those that the next may hide.
         let next_depth = next.map_or(f32::MIN, |next| next.nearest);
-        for point in &mut *points {
-            let [x, y, depth] = point.in_view;
-            let (covered, depths) = triangles.cover(splat(simd, x), splat(simd, y));
-            point.is_hidden = (live & covered & depths.simd_gt(depth)).any_true();
-        }
         let mut kept = 0;
         for at in 0..points.len() {
-            let is_kept = !points[at].is_hidden & (points[at].depth_in_map < next_depth);
-            points.swap(kept, at);
-            kept += usize::from(is_kept);
+            let point = points[at];
+            let [x, y, depth] = point.in_view;
+            let (covered, depths) = triangles.cover(splat(simd, x), splat(simd, y));
+            let is_hidden = (live & covered & depths.simd_gt(depth)).any_true();
+            hidden[point.place as usize] = is_hidden;
+            points[kept] = point;
+            kept += usize::from(!is_hidden & (point.depth_in_map < next_depth));
         }
         points = &mut points[..kept];
     }
