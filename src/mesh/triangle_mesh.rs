@@ -125,6 +125,13 @@ impl TriangleMesh {
     pub fn cluster_corners<S: Simd>(&self, simd: S, first: u32) -> [V3<S>; 3] {
         self.corners(&columns_from(simd, &self.geometry.triangles, first))
     }
+
+    /// The same, in memory.
+    #[inline(always)]
+    pub fn stored_corners<S: Simd>(&self, simd: S, first: u32) -> [[Lanes<f32>; 3]; 3] {
+        let [a, b, c] = self.cluster_corners(simd, first);
+        [a.stored(), b.stored(), c.stored()]
+    }
 }
 
 impl Attribute {

@@ -7,6 +7,7 @@ mod error;
 mod frame;
 mod geometry;
 mod layer;
+mod open_blocks;
 mod pipeline;
 mod schedule;
 pub(crate) mod settings;

@@ -5,6 +5,7 @@ use super::Mode;
 use super::frame::Frame;
 use super::geometry::write_geometry;
 use super::layer::Source;
+use super::open_blocks::{OpenBlocks, Seen};
 use crate::film::{Radiance, RadianceBuffer, TileFilm};
 use crate::raster::{Samples, VisibilityBuffer};
 use crate::shade::{CameraHits, Phong, Show, Vertex, Viewer, Whitted};
@@ -35,6 +36,7 @@ pub(super) struct Pass<'a> {
 #[derive(Default)]
 pub(super) struct Pipeline {
     visibility: VisibilityBuffer,
+    open_blocks: OpenBlocks,
     gbuffer: GBuffer,
     shadows: ShadowMasks,
     whitted: Whitted,
@@ -71,9 +73,24 @@ impl Pipeline {
             self.visibility.draw(simd, world, &world.view.pixels_from_render(pass.origin), pass.samples);
         }
 
+        // Shade the blocks that lie in the open. Only other outputs need their surfaces.
+        let mut orders = [(pass.order, false), (&[][..], true)];
+        if is_lit(frame, pass) && pass.samples.is_lattice() && rays.start_at_eye() && OpenBlocks::may_be_in(world) {
+            let seen = Seen { world, rays: &rays, lattice: pass.samples, hits: self.visibility.hits() };
+            let radiance = &mut self.radiance[Source::Picture as usize];
+            self.open_blocks.shade(simd, &seen, pass.order, &mut self.gbuffer, radiance);
+            orders[0].0 = &self.open_blocks.rest;
+            if film.is_some() || pass.sources.len() > 1 {
+                orders[1].0 = &self.open_blocks.shaded;
+            }
+        }
+
         // Take as many packets at a time through the other stages as is best for the cache.
         let stored = Stored { bulge: world.has_triangle_casters, distance: film.is_some() };
-        for order in pass.order.chunks(packets_per_turn(frame, pass)) {
+        let per_turn = packets_per_turn(frame, pass);
+        let turns =
+            orders.iter().flat_map(|&(order, is_shaded)| order.chunks(per_turn).map(move |turn| (turn, is_shaded)));
+        for (order, is_shaded) in turns {
             let hits = self.visibility.hits();
             self.gbuffer.resolve(simd, world, &rays, hits, order, stored);
             let receivers = Receivers { surfaces: self.gbuffer.surfaces(), seen: &self.gbuffer.seen, hits, order };
@@ -87,6 +104,7 @@ impl Pipeline {
                         view(simd, frame, &Viewer::new(world, Show::Albedo, false), &rays, receivers, radiance)
                     }
                     (Source::Picture, Some(viewer)) => view(simd, frame, &viewer, &rays, receivers, radiance),
+                    (Source::Picture, None) if is_shaded => {}
                     (Source::Picture, None) => {
                         let seen = cast_shadows(simd, frame, pass, &rays, receivers, &mut self.shadows);
                         self.whitted.shade::<S, Phong<S>>(simd, world, &seen, radiance);
@@ -153,9 +171,13 @@ fn view<S: Simd>(
     }
 }
 
+fn is_lit(frame: &Frame, pass: &Pass) -> bool {
+    frame.viewer.is_none() && pass.sources.contains(&Source::Picture)
+}
+
 /// Few packets keep their surfaces in the nearest cache. But shadows share their work among many.
 fn packets_per_turn(frame: &Frame, pass: &Pass) -> usize {
-    let is_lit = frame.viewer.is_none() && pass.sources.contains(&Source::Picture);
+    let is_lit = is_lit(frame, pass);
     match (is_lit && frame.world.has_triangle_casters, is_lit && frame.world.has_solid_casters) {
         (true, _) => usize::MAX,
         (false, true) => GROUP,

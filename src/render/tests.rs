@@ -133,7 +133,8 @@ fn the_picture_is_its_rgba_over_the_background_and_its_floats_rounded() {
     }
 }
 
-/// A glow that is too faint to change any sum takes a material out of the simple BSDF, and so out of runs and batches.
+/// A glow that is too faint to change any sum takes a material out of the simple BSDF, and so out of runs, batches and
+/// open blocks.
 #[test]
 fn packets_that_are_shaded_together_get_the_bits_that_they_would_alone() {
     let mut random = fastrand::Rng::with_seed(15);
@@ -147,16 +148,17 @@ fn packets_that_are_shaded_together_get_the_bits_that_they_would_alone() {
         let painted = Material { patterns: patterns.clone(), ..plain.clone() };
         let floor = Shape::Plane { point: Point::new(0.0, -1.0, 0.0), normal: Vector::y_axis() };
         let shiny = Material { shininess: 9.0, ..painted.clone() };
+        let wall = Shape::Plane { point: Point::new(0.0, 0.0, -7.0), normal: Vector::z_axis() };
         let scene = Description {
             ambient: Ambient { ratio: 0.2, colour: [1.0; 3] },
             lights: [-3.0, 4.0].map(|x| Light::point(Point::new(x, 5.0, 0.0), 0.5, [1.0; 3])).into(),
-            objects: [(ball(-1.0), plain), (ball(0.8), shiny), (floor, painted)]
+            objects: [(ball(-1.0), plain.clone()), (wall, plain), (ball(0.8), shiny), (floor, painted)]
                 .map(|(shape, it)| Object::new(shape, Some(it), 0))
                 .into(),
             ..Description::default()
         };
         let camera = Camera::new(Point::origin(), -Vector::z_axis(), 80.0);
-        let settings = Settings::default().size(SIZE.0, SIZE.1).floats(true);
+        let settings = Settings::default().size(3 * SIZE.0, 3 * SIZE.1).floats(true);
         let mut image = Image::default();
         Drawing::new(&scene, &Prepared::new(&scene), &camera, &settings, level).draw(&mut image, GO_ON).unwrap();
         image

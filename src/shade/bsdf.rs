@@ -84,6 +84,12 @@ pub(crate) trait Bsdf<S: Simd>: Copy {
     /// Adds to `sum` what it shows of a light in `lanes`: the intensity times π, the BSDF and the cosine.
     fn add_light(&self, world: &World, light: &Incident<S>, lanes: Mask<S>, sum: V3<S>) -> V3<S>;
 
+    /// Whether a light may give a highlight anywhere within `radius` of points that the eye sees, on their planes.
+    fn may_shine(&self, world: &World, light: &Incident<S>, radius: f32) -> bool;
+
+    /// [`Self::add_light`], for a light that gives no highlight.
+    fn add_diffuse(&self, light: &Incident<S>, lanes: Mask<S>, sum: V3<S>) -> V3<S>;
+
     /// What it shows of a white light of intensity 1.
     #[inline(always)]
     fn reflected(&self, world: &World, light: &Incident<S>, lanes: Mask<S>) -> V3<S> {

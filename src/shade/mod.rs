@@ -5,6 +5,7 @@ mod camera_hits;
 mod direct;
 #[cfg(test)]
 mod fixtures;
+mod flat;
 mod optics;
 mod patterns;
 mod phong;
@@ -20,6 +21,7 @@ mod whitted;
 
 pub(crate) use bsdf::{Beam, Bsdf, ShadingPoint};
 pub(crate) use camera_hits::CameraHits;
+pub(crate) use flat::FlatBlock;
 pub(crate) use phong::Phong;
 pub(crate) use ray_state::{RAY_FIELDS, RayState};
 pub(crate) use sky::sky;

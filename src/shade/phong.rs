@@ -61,6 +61,12 @@ impl<S: Simd, const FEATURES: u32> Phong<S, FEATURES> {
         if self.uses(Self::NOT_MATTE) { V3::zero(colour.x.simd).or(self.has(Self::NOT_MATTE), colour) } else { colour }
     }
 
+    #[inline(always)]
+    fn faces(&self, light: &Incident<S>) -> Mask<S> {
+        let faces = self.normal.dot(light.to_light).simd_gt(0.0);
+        if self.uses(feature::PATTERNED) { faces & self.smooth_normal.dot(light.to_light).simd_gt(0.0) } else { faces }
+    }
+
     /// ks × cosⁿ in the lanes where it `shines`, from the square of the cosine.
     #[inline(always)]
     fn highlight(&self, world: &World, cosine_squared: F<S>, shines: Mask<S>) -> V3<S> {
@@ -191,17 +197,32 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
     }
 
     #[inline(always)]
+    fn may_shine(&self, world: &World, light: &Incident<S>, radius: f32) -> bool {
+        const ROUNDING: f32 = 1e-3;
+        if world.style.specular != Specular::Phong {
+            return world.style.specular == Specular::Blinn;
+        }
+        // Moving the end of a vector of length d by r turns it by a chord of at most r / (d − r).
+        let (to_eye, to_light) = (self.view.length(), light.distance_squared.sqrt());
+        let radius = splat(to_eye.simd, radius);
+        let turn = radius / (to_eye - radius).max(0.0) + radius / (to_light - radius).max(0.0);
+        let cosine = self.view.dot(light.to_light) / (to_eye * to_light);
+        !(cosine + turn + ROUNDING).simd_lt(self.faintest.sqrt()).all_true()
+    }
+
+    /// The rough root is off by a sixth of a level at most.
+    #[inline(always)]
+    fn add_diffuse(&self, light: &Incident<S>, lanes: Mask<S>, sum: V3<S>) -> V3<S> {
+        let cosine = self.normal.dot(light.to_light) * rough_inverse_sqrt(light.distance_squared);
+        let cosine = (lanes & self.faces(light)).select(cosine, splat(cosine.simd, 0.0));
+        (self.diffuse * cosine).times_plus(light.intensity, sum)
+    }
+
+    #[inline(always)]
     fn add_light(&self, world: &World, light: &Incident<S>, lanes: Mask<S>, sum: V3<S>) -> V3<S> {
         let zero = splat(self.material.simd, 0.0);
-
-        // The diffuse term. The rough root is off by a sixth of a level at most.
-        let facing = self.normal.dot(light.to_light);
-        let mut is_lit = lanes & facing.simd_gt(0.0);
-        if self.uses(feature::PATTERNED) {
-            is_lit &= self.smooth_normal.dot(light.to_light).simd_gt(0.0);
-        }
-        let cosine = is_lit.select(facing * rough_inverse_sqrt(light.distance_squared), zero);
-        let sum = (self.diffuse * cosine).times_plus(light.intensity, sum);
+        let is_lit = lanes & self.faces(light);
+        let sum = self.add_diffuse(light, lanes, sum);
 
         // The highlight's cosine is `alignment` over the root of `scale`. Its square needs no root.
         let (alignment, scale) = match world.style.specular {

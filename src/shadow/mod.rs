@@ -27,5 +27,6 @@ mod traced;
 pub(crate) use kept::{KeptShadows, PlacedMap};
 pub(crate) use masks::{Shadow, ShadowMasks};
 pub(crate) use penumbra::{MOST_RAYS, Penumbra};
-pub(crate) use receivers::{BLOCK, GROUP, Receivers};
+pub(crate) use receivers::{BLOCK, GROUP, GroupBounds, Receivers};
+pub(crate) use shafts::clear_blocks;
 pub(crate) use traced::occluded;

@@ -169,7 +169,7 @@ impl Occlusion {
         if !hides_a_block(simd, receivers, &cluster.area) {
             return;
         }
-        let batch = Batch::new(simd, &corners_of(simd, view, cluster), view);
+        let batch = Batch::new(simd, &view.instance.mesh.stored_corners(simd, cluster.first), view);
         let live = self.setups.set(0, &batch, U::splat(simd, 0), view, batch.footprint.extent(receivers.extent));
         let footprints = Boxes::of(&batch.footprint);
         let lanes = lane_numbers(simd) << Pair::CHUNK_SHIFT;
@@ -217,7 +217,7 @@ impl Occlusion {
         self.corners.resize(self.corners.len().max(3 * self.clusters.len()), Default::default());
         self.clusters.iter().for_each(|cluster| view.instance.mesh.prefetch_cluster(cluster.first));
         for (cluster, corners) in self.clusters.iter().zip(self.corners.as_chunks_mut::<3>().0) {
-            *corners = corners_of(simd, view, cluster);
+            *corners = view.instance.mesh.stored_corners(simd, cluster.first);
         }
     }
 
@@ -269,12 +269,6 @@ impl Occlusion {
         self.tested += self.pairs.len();
         self.pairs.clear();
     }
-}
-
-#[inline(always)]
-fn corners_of<S: Simd>(simd: S, view: &MeshView, cluster: &Cluster) -> [[Lanes<f32>; 3]; 3] {
-    let [a, b, c] = view.instance.mesh.cluster_corners(simd, cluster.first);
-    [a.stored(), b.stored(), c.stored()]
 }
 
 /// The boxes of a node's children, and those that lie before the receivers as a whole.

@@ -46,7 +46,8 @@ impl Receivers<'_> {
 }
 
 /// The boxes round the blocks of one group.
-pub(super) struct GroupBounds {
+#[derive(Default)]
+pub(crate) struct GroupBounds {
     pub centre: [Lanes<f32>; 3],
     pub half_size: [Lanes<f32>; 3],
     /// The blocks that hold any point.

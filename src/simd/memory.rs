@@ -8,7 +8,7 @@ use super::Simd;
 use super::shuffle::is_avx2;
 
 /// For reading what is about to be overwritten in some lanes. It keeps the compiler from making a masked store of
-/// that, which with AVX2 takes AMD's processors twenty times as long as a whole one.
+/// that, which with AVX2 is slow on AMD's processors.
 #[inline(always)]
 pub(crate) fn unmasked<S: Simd, T>(simd: S, old: &T) -> &T {
     if is_avx2(simd) { black_box(old) } else { old }

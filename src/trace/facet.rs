@@ -10,7 +10,7 @@ use crate::world::{Form, Instance, World};
 
 /// A triangle with one normal, in render space. A ray that is known to hit it needs only the distance to its plane.
 #[derive(Clone, Copy)]
-pub(super) struct Facet {
+pub(crate) struct Facet {
     face: [f32; 3],
     normal: [f32; 3],
     /// The face normal times any point of the triangle.
@@ -54,8 +54,14 @@ impl Facet {
         })
     }
 
+    /// Where rays from the eye meet it.
     #[inline(always)]
-    pub fn meet<S: Simd>(&self, rays: &IncomingRays<S>) -> Interaction<S> {
+    pub fn seen_along<S: Simd>(&self, direction: V3<S>) -> Interaction<S> {
+        self.meet(&IncomingRays { origin: None, direction })
+    }
+
+    #[inline(always)]
+    pub(super) fn meet<S: Simd>(&self, rays: &IncomingRays<S>) -> Interaction<S> {
         let simd = rays.direction.x.simd;
         let face = V3::splat(simd, self.face);
         let height = splat(simd, self.height);

@@ -85,6 +85,19 @@ impl GBuffer {
         }
     }
 
+    /// The facet that every lane of these packets meets, if there is one.
+    #[inline(always)]
+    pub fn facet_under<S: Simd>(&mut self, simd: S, world: &World, hits: &[Hits], packets: &[u32]) -> Option<Facet> {
+        let first = &hits[packets[0] as usize];
+        let id = Some(first.instance.0[0]).filter(|&id| id != Hits::NO_INSTANCE)?;
+        let instance = Some(world.instance(id)).filter(|instance| instance.round().is_none())?;
+        let primitive = (instance.form != Form::Flat).then_some(first.primitive.0[0]);
+        for &packet in packets.iter().rev() {
+            lies_on(simd, &hits[packet as usize], id, primitive).then_some(())?;
+        }
+        self.facets.get(world, id, primitive.unwrap_or(0) & !Hits::BACK).copied()
+    }
+
     /// Resolves the lanes on flat triangles, and lists the others as shares.
     #[simd]
     #[inline(never)]
@@ -116,8 +129,12 @@ impl GBuffer {
                     next = slot + run.resolve(simd, &input, slot, &mut self.surfaces);
                     self.seen[slot..next].fill(u16::MAX);
                 } else {
-                    let rays = IncomingRays { origin: None, direction: input.rays.direction(simd, packet as usize) };
-                    facet.meet(&rays).merge(lanes, self.seen[slot], input.stored, &mut self.surfaces[slot]);
+                    facet.seen_along(input.rays.direction(simd, packet as usize)).merge(
+                        lanes,
+                        self.seen[slot],
+                        input.stored,
+                        &mut self.surfaces[slot],
+                    );
                 }
             }
         }
@@ -191,15 +208,18 @@ impl Run {
     fn resolve<S: Simd>(&self, simd: S, input: &Input, first_slot: usize, surfaces: &mut [SurfacePacket]) -> usize {
         let packets = &input.packets[first_slot..];
         for (count, (&packet, surface)) in packets.iter().zip(&mut surfaces[first_slot..]).enumerate() {
-            let hits = &input.hits[packet as usize];
-            if bits(hits.instance.load(simd).simd_ne(self.instance)) | lanes_beside(simd, hits, self.primitive) != 0 {
+            if !lies_on(simd, &input.hits[packet as usize], self.instance, self.primitive) {
                 return count;
             }
-            let rays = IncomingRays { origin: None, direction: input.rays.direction(simd, packet as usize) };
-            self.facet.meet(&rays).store(input.stored, surface);
+            self.facet.seen_along(input.rays.direction(simd, packet as usize)).store(input.stored, surface);
         }
         packets.len()
     }
+}
+
+#[inline(always)]
+fn lies_on<S: Simd>(simd: S, hits: &Hits, instance: u32, primitive: Option<u32>) -> bool {
+    bits(hits.instance.load(simd).simd_ne(instance)) | lanes_beside(simd, hits, primitive) == 0
 }
 
 /// The lanes that hit another triangle than this one. With no `primitive`, any will do.

@@ -16,6 +16,7 @@ mod traversal;
 mod triangle;
 
 pub(crate) use camera::{CameraRays, Lens};
+pub(crate) use facet::Facet;
 pub(crate) use gbuffer::GBuffer;
 pub(crate) use identify::{NO_FACE, barycentrics_at, objects_and_faces};
 pub(crate) use interaction::{Interaction, Stored, SurfacePacket, shadow_origin};

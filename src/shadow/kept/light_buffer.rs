@@ -38,8 +38,7 @@ impl LightBuffer {
             // List the mesh's triangles in each bin that they touch.
             let mesh = &*view.instance.mesh;
             for cluster in clusters {
-                let [a, b, c] = mesh.cluster_corners(simd, cluster.start);
-                let batch = Batch::new(simd, &[a.stored(), b.stored(), c.stored()], view);
+                let batch = Batch::new(simd, &mesh.stored_corners(simd, cluster.start), view);
                 let edges = Planes::of(&batch).edges;
                 for lane in each_lane(bits(is_over_page(&batch.footprint)) & first_lanes(cluster.len())) {
                     for bin in each_lane(bins_touched(simd, &batch.footprint, &edges, lane)) {

@@ -131,8 +131,7 @@ impl Sheets {
     #[inline(always)]
     fn set<S: Simd>(&mut self, simd: S, view: &MeshView, first: u32) -> u16 {
         let mesh = &*view.instance.mesh;
-        let [a, b, c] = mesh.cluster_corners(simd, first);
-        let batch = Batch::new(simd, &[a.stored(), b.stored(), c.stored()], view);
+        let batch = Batch::new(simd, &mesh.stored_corners(simd, first), view);
         let Planes { edges, depth, determinant, .. } = Planes::of(&batch);
         let seams = columns_from(simd, mesh.seams(), first);
 

@@ -1,0 +1,84 @@
+//! The light of packets that lie on one facet and in no shadow, from ray to radiance in one loop.
+//!
+//! It is the sum of [`local_light`](super::direct::local_light) to the bit.
+
+use super::{Beam, Bsdf, ShadingPoint};
+use crate::film::{Radiance, RadianceBuffer};
+use crate::simd::*;
+use crate::trace::{CameraRays, Facet, Hits};
+use crate::world::{Light, World};
+
+/// Packets of rays from the eye that all meet one facet, within a ball.
+pub(crate) struct FlatBlock<'a> {
+    pub facet: Facet,
+    pub packets: &'a [u32],
+    pub centre: [f32; 3],
+    pub radius: f32,
+}
+
+impl FlatBlock<'_> {
+    /// Whether a facet's material needs no more than this module does. `hits` are those of any packet on it.
+    #[inline(always)]
+    pub fn suits<S: Simd, B: Bsdf<S>>(simd: S, world: &World, facet: &Facet, hits: &Hits) -> bool {
+        B::Simple::at(world, &point_along(facet, V3::one(simd), hits)).is_complete(0)
+    }
+
+    /// Sets the radiance of its packets.
+    #[simd]
+    #[inline(never)]
+    pub fn shade<S: Simd, B: Bsdf<S>>(
+        &self,
+        simd: S,
+        world: &World,
+        rays: &CameraRays,
+        hits: &Hits,
+        radiance: &mut RadianceBuffer,
+    ) {
+        let centre = V3::splat(simd, self.centre);
+        let middle = ShadingPoint { point: centre, incoming: centre, ..point_along(&self.facet, centre, hits) };
+        let bsdf = B::Simple::at(world, &middle);
+        let mut may_shine = !world.lights.iter().all(Light::is_even);
+        for light in &world.lights {
+            may_shine = may_shine || bsdf.may_shine(world, &light.evened().incident(centre), self.radius);
+        }
+        if may_shine {
+            self.shade_packets::<S, _, true>(simd, world, rays, hits, &bsdf, radiance);
+        } else {
+            self.shade_packets::<S, _, false>(simd, world, rays, hits, &bsdf, radiance);
+        }
+    }
+
+    /// Unless it is `FULL`, the lights are even and give no highlight.
+    #[inline(always)]
+    fn shade_packets<S: Simd, B: Bsdf<S>, const FULL: bool>(
+        &self,
+        simd: S,
+        world: &World,
+        rays: &CameraRays,
+        hits: &Hits,
+        shared: &B,
+        radiance: &mut RadianceBuffer,
+    ) {
+        let (facet, rays) = (self.facet, *rays);
+        let all = Mask::splat(simd, true);
+        let ambient = shared.ambient(world);
+        for packet in self.packets.iter().map(|&packet| packet as usize) {
+            let bsdf = shared.moved(world, &point_along(&facet, rays.direction(simd, packet), hits));
+            let mut sum = ambient;
+            for light in &world.lights {
+                sum = match FULL {
+                    true => bsdf.add_light(world, &light.incident(bsdf.point()), all, sum),
+                    false => bsdf.add_diffuse(&light.evened().incident(bsdf.point()), all, sum),
+                };
+            }
+            radiance.set(packet, Radiance::opaque(sum));
+        }
+    }
+}
+
+#[inline(always)]
+fn point_along<'a, S: Simd>(facet: &Facet, direction: V3<S>, hits: &'a Hits) -> ShadingPoint<'a, S> {
+    let surface = facet.seen_along(direction);
+    let (point, normal, material) = (surface.point, surface.normal, surface.material);
+    ShadingPoint { hits, lanes: u16::MAX, point, normal, incoming: point, material, beam: Beam::FromEye, mapped: None }
+}
