@@ -1,4 +1,4 @@
-//! A fast CPU renderer for miniRT scenes, OBJ, STL and PLY meshes, and rasterizer scripts.
+//! A fast CPU renderer for glTF, OBJ, STL, PLY, 3MF, FBX and OFF models, miniRT scenes and rasterizer scripts.
 //!
 //! Get a [`Scene`] from [`Scene::open`] or [`Scene::builder`], choose [`Settings`], and let a [`Renderer`] draw it.
 //! A scene can also be changed between frames, and [drawn](Scene::render) through any [`Camera`].
@@ -13,6 +13,8 @@
 //! ```
 //!
 //! The features `cli` and `window`, which are on by default, only add the command. Turn them off for the library alone.
+//! The feature `formats`, also on by default, stands for the decoders `3mf`, `dds`, `draco`, `fbx`, `ktx2`, `meshopt`,
+//! `tiff` and `webp`.
 //!
 //! # Conventions
 //! - The world is right-handed with y up. Screen right is forward × y, and the field of view is horizontal.
@@ -56,8 +58,8 @@ mod world;
 struct ManualExamples;
 
 pub use api::{
-    BuildError, Camera, Light, Material, Mesh, MeshBuilder, Object, Placement, Renderer, Scene, SceneBuilder, Sight,
-    Sights, Texture,
+    BuildError, Camera, Light, Material, Mesh, MeshBuilder, Object, Opening, Placement, Renderer, Scene, SceneBuilder,
+    Sight, Sights, Texture,
 };
 pub use diagnostic::{Diagnostic, Severity};
 pub use film::{Image, Output, Tone};

@@ -77,6 +77,22 @@ impl Scene {
         })
     }
 
+    /// Poses each model that was opened with a clip, at this time of it. Cameras and lights stay as they are.
+    ///
+    /// # Errors
+    /// If the time is not a finite number of 0 or more.
+    pub fn set_time(&mut self, seconds: f64) -> Result<(), BuildError> {
+        require((0.0..f64::INFINITY).contains(&seconds), || {
+            format!("a time is a finite number of 0 or more, not {seconds}")
+        })?;
+        let posed = self.description.posed(|_| seconds);
+        if self.description.motions().next().is_some() {
+            *self.objects_to_change() = posed.objects;
+            self.prepared = Arc::default();
+        }
+        Ok(())
+    }
+
     /// Replaces all its lights.
     ///
     /// # Errors

@@ -131,6 +131,7 @@ impl<'a> MeshBuilder<'a> {
             normals: normals.or_else(|| smooth(&positions, &triangles, Smoothing::Crease(self.crease))),
             positions,
             triangles,
+            ..Geometry::default()
         };
         let mut material = Material::default();
         if let Some(colours) = &geometry.colours {

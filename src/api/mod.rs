@@ -24,6 +24,7 @@ pub use light::Light;
 pub use material::{Material, Texture};
 pub use mesh::{Mesh, MeshBuilder};
 pub use object::Object;
+pub use opening::Opening;
 pub use placement::Placement;
 pub use renderer::Renderer;
 pub use scene::Scene;

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use super::Scene;
 use crate::diagnostic::Diagnostic;
-use crate::formats::{Files, OpenError, Reading, Source};
+use crate::formats::{Choice, Files, OpenError, Reading, Source};
 use crate::render::Settings;
 use crate::scene::Staging;
 
 impl Scene {
-    /// Reads an `.rt` scene, the first `display` of an `.in` script, or an OBJ, STL or PLY model, which is lit and
-    /// framed for a 16:9 picture. A script has the look that its format defines in raster mode with flat shading.
+    /// Reads an `.rt` scene, the first `display` of an `.in` script, or a model, which is lit and framed for a 16:9
+    /// picture; its own cameras come after that one. A script has the look that its format defines in raster mode with flat shading.
     ///
     /// # Errors
     /// If the file cannot be read, or has a fault that leaves its meaning in doubt.
@@ -23,7 +23,7 @@ impl Scene {
     /// # Errors
     /// As for [`Scene::open`].
     pub fn open_with_warnings(path: impl AsRef<Path>) -> Result<(Self, Vec<Diagnostic>), OpenError> {
-        Self::read(path.as_ref(), Files::Disk)
+        Opening::default().open(path)
     }
 
     /// Like [`Scene::open_with_warnings`], with no disk. `name` gives the format, and stands in messages. `resolver` is
@@ -36,11 +36,60 @@ impl Scene {
         bytes: impl Into<Vec<u8>>,
         resolver: impl Fn(&Path) -> Option<Vec<u8>> + Send + Sync + 'static,
     ) -> Result<(Self, Vec<Diagnostic>), OpenError> {
-        Self::read(name.as_ref(), Files::in_memory(name.as_ref(), bytes.into(), Box::new(resolver)))
+        Opening::default().open_bytes(name, bytes, resolver)
+    }
+}
+
+/// Which scene, clip and moment of a model to open. By default that is its own choice of scene, at rest.
+///
+/// ```no_run
+/// let (mut scene, warnings) = tessray::Opening::default().animation("Run").time(0.5).open("fox.glb")?;
+/// scene.set_time(0.75)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Opening(Choice);
+
+impl Opening {
+    /// One of the file's scenes, counted from 0.
+    pub fn scene(self, index: usize) -> Self {
+        Self(Choice { scene: Some(index.saturating_add(1)), ..self.0 })
     }
 
-    fn read(path: &Path, files: Files) -> Result<(Self, Vec<Diagnostic>), OpenError> {
-        let source = Source::open(path, &Reading { files, ..Reading::default() })?;
-        Ok((Self::of(source.scene(0, &Staging::default(), Settings::DEFAULT_SIZE)), source.warnings))
+    /// The first clip of this name, or else of this number, counted from 1. [`Scene::set_time`] then plays it.
+    pub fn animation(self, name: impl Into<String>) -> Self {
+        Self(Choice { animation: Some(name.into()), ..self.0 })
+    }
+
+    /// The pose at this time of that clip, or else of the first. The model is framed in it.
+    pub fn time(self, seconds: f64) -> Self {
+        Self(Choice { time: Some(seconds.max(0.0)), ..self.0 })
+    }
+
+    /// As [`Scene::open_with_warnings`].
+    ///
+    /// # Errors
+    /// As for [`Scene::open`], or if the file lacks the scene or the clip.
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<(Scene, Vec<Diagnostic>), OpenError> {
+        self.read(path.as_ref(), Files::Disk)
+    }
+
+    /// As [`Scene::from_bytes`].
+    ///
+    /// # Errors
+    /// As for [`Opening::open`].
+    pub fn open_bytes(
+        &self,
+        name: impl AsRef<Path>,
+        bytes: impl Into<Vec<u8>>,
+        resolver: impl Fn(&Path) -> Option<Vec<u8>> + Send + Sync + 'static,
+    ) -> Result<(Scene, Vec<Diagnostic>), OpenError> {
+        self.read(name.as_ref(), Files::in_memory(name.as_ref(), bytes.into(), Box::new(resolver)))
+    }
+
+    fn read(&self, path: &Path, files: Files) -> Result<(Scene, Vec<Diagnostic>), OpenError> {
+        let source = Source::open(path, &Reading { files, choice: self.0.clone(), ..Reading::default() })?;
+        Ok((Scene::of(source.scene(0, &Staging::default(), Settings::DEFAULT_SIZE)), source.warnings))
     }
 }

@@ -71,6 +71,12 @@ impl Scene {
         self.description.cameras.iter().map(|&camera| camera.into())
     }
 
+    /// The name and the length in seconds of each clip of an object's model, in the order of its file.
+    pub fn animations(&self, object: usize) -> impl Iterator<Item = (&str, f64)> {
+        let model = self.description.objects.get(object).and_then(|object| object.model());
+        model.into_iter().flat_map(|model| model.clips.iter().map(|clip| (clip.name.as_str(), clip.seconds)))
+    }
+
     /// How many objects it has. Their indices count from 0, in the order of their lines or of their adding.
     pub fn object_count(&self) -> usize {
         self.description.objects.len()

@@ -32,6 +32,7 @@ impl Reel {
     pub fn new(source: &Source, staging: &Staging, camera: Option<usize>) -> Self {
         let cameras = match &source.content {
             Content::Scene(scene) if camera.is_none() => scene.cameras.len().max(1),
+            Content::Model(model) if camera.is_none() => model.cameras.len().max(1),
             _ => 1,
         };
         // A bare model turns under its lights, so each step is a scene of its own.
@@ -62,9 +63,6 @@ impl Shot {
             return camera;
         }
         let middle = scene.bounds().map_or(camera.position, |bounds| bounds.centre());
-        let rotation = Rotation3::from_axis_angle(&Vector::y_axis(), -self.turn);
-        let right = rotation * camera.view_from_world_axes().row(0).transpose();
-        let position = middle + rotation * (camera.position - middle);
-        Camera { position, ..camera.oriented(rotation * camera.forward, &right) }
+        camera.turned(&Rotation3::from_axis_angle(&Vector::y_axis(), -self.turn), &middle)
     }
 }

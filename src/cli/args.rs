@@ -17,7 +17,7 @@ use crate::render::settings::{BOUNCES, SAMPLES, SEGMENTS};
 
 #[derive(clap::Args)]
 pub(super) struct RenderArgs {
-    /// An .rt scene, an .in script, or an .obj, .stl or .ply model, which is framed and lit automatically
+    /// An .rt scene, an .in script, or a model (.glb, .gltf, .obj, .stl, .ply, .3mf, .fbx, .off), which is framed and lit
     #[arg(value_name = "FILE", required_unless_present = "files_from", value_hint = ValueHint::FilePath)]
     pub files: Vec<PathBuf>,
     /// Take more inputs from this list, one a line; - is standard input
@@ -42,6 +42,11 @@ pub(super) struct RenderArgs {
 }
 
 impl RenderArgs {
+    /// The frames in a second, if clips are to be played.
+    pub fn played_fps(&self) -> Option<f64> {
+        self.animation.animate.then_some(self.animation.fps)
+    }
+
     pub fn window_file(&self) -> Result<PathBuf, Failure> {
         self.job.picture.one_camera()?;
         match &self.files[..] {
@@ -57,10 +62,13 @@ pub(super) struct AnimationArgs {
     /// N frames of one whole turn of the model, or of the scene about its middle
     #[arg(long, value_name = "N", requires = "written", value_parser = values::count(values::FRAMES))]
     pub turntable: Option<u32>,
+    /// A frame for each step of the model's clip, at --fps. In the window it starts playing
+    #[arg(long, conflicts_with_all = ["turntable", "time"])]
+    pub animate: bool,
     /// Only these frames, from 1, with both ends included; or one frame
     #[arg(long, value_name = "A..B", requires = "written", value_parser = values::frames)]
     pub frames: Option<RangeInclusive<u32>>,
-    /// How many frames a GIF or APNG shows in a second
+    /// How many frames a second has, in a GIF or APNG and under --animate
     #[arg(long, value_name = "N", default_value_t = FRAMES_PER_SECOND, value_parser = values::frames_per_second)]
     pub fps: f64,
 }
@@ -112,6 +120,8 @@ pub(super) struct JobArgs {
     #[command(flatten)]
     pub model: ModelArgs,
     #[command(flatten)]
+    pub pose: PoseArgs,
+    #[command(flatten)]
     pub path: PathArgs,
     #[command(flatten)]
     pub reading: ReadingArgs,
@@ -123,9 +133,9 @@ pub(super) struct PictureArgs {
     /// Width and height in pixels [default: the scene's R line, else 1280x720]
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     pub size: Option<(u32, u32)>,
-    /// Which camera to use, from 1, in file order; all gives a frame for each
-    #[arg(long, value_name = "N|all", default_value = "1", value_parser = values::camera)]
-    pub camera: CameraChoice,
+    /// Which camera to use, from 1, in file order; all gives a frame for each [default: 1; a model is framed]
+    #[arg(long, value_name = "N|all", value_parser = values::camera)]
+    pub camera: Option<CameraChoice>,
     /// How pixels find what they see [default: hybrid; raster for a script]
     #[arg(long, ignore_case = true)]
     pub mode: Option<ModeArg>,
@@ -141,6 +151,12 @@ pub(super) struct PictureArgs {
     /// Ignore a mesh's own normals and groups, and smooth its edges up to this angle
     #[arg(long, value_name = "DEGREES", value_parser = values::crease)]
     pub crease: Option<f64>,
+    /// The side of a model's points [default: 3]
+    #[arg(long, value_name = "PIXELS", value_parser = values::mark_size)]
+    pub point_size: Option<f64>,
+    /// The width of a model's lines [default: 1]
+    #[arg(long, value_name = "PIXELS", value_parser = values::mark_size)]
+    pub line_width: Option<f64>,
     /// Cast no shadows
     #[arg(long)]
     pub no_shadows: bool,
@@ -171,8 +187,10 @@ impl PictureArgs {
     /// For a command that shows one view.
     pub fn one_camera(&self) -> Result<(), Failure> {
         match self.camera {
-            CameraChoice::Number(_) => Ok(()),
-            CameraChoice::All => Err(Failure::usage("--camera all is for writing files with -o; here, give a number")),
+            None | Some(CameraChoice::Number(_)) => Ok(()),
+            Some(CameraChoice::All) => {
+                Err(Failure::usage("--camera all is for writing files with -o; here, give a number"))
+            }
         }
     }
 }
@@ -180,10 +198,10 @@ impl PictureArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Bare models")]
 pub(super) struct ModelArgs {
-    /// The side from which a model is seen
-    #[arg(long, ignore_case = true, default_value = "iso")]
-    pub look: LookArg,
-    /// The axis of a model that points up [default: y; z for STL]
+    /// The side from which a model is seen [default: iso]
+    #[arg(long, ignore_case = true)]
+    pub look: Option<LookArg>,
+    /// The axis of a model that points up [default: y; z for STL and 3MF]
     #[arg(long, ignore_case = true)]
     pub up: Option<UpArg>,
     /// Show a model without perspective
@@ -192,6 +210,20 @@ pub(super) struct ModelArgs {
     /// One colour in place of a model's materials, each part from 0 to 255
     #[arg(long, alias = "color", value_name = "R,G,B", value_parser = values::colour)]
     pub colour: Option<[u8; 3]>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Scenes and clips of a model")]
+pub(super) struct PoseArgs {
+    /// Which of its scenes, from 1 [default: the file's own choice]
+    #[arg(long, value_name = "N", value_parser = values::count(1..=u32::MAX))]
+    pub scene: Option<u32>,
+    /// The clip of this name, or else of this number, from 1 [default: the first, with --time or --animate]
+    #[arg(long, value_name = "NAME|N")]
+    pub animation: Option<String>,
+    /// The pose at this time of the clip [default: 0 with --animation; otherwise the rest pose]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    pub time: Option<f64>,
 }
 
 #[derive(clap::Args)]

@@ -1,13 +1,20 @@
 //! What a file holds, counted.
 
-use crate::scene::{Bounds, Description, Model, Script, Shape};
+use std::sync::Arc;
 
-#[derive(Clone, Copy)]
+use crate::mesh::Primitive;
+use crate::scene::{Bounds, Clip, Description, Model, Object, Script, Shape};
+
+#[derive(Clone)]
 pub(super) struct Census {
     /// By the names that `check --json` gives them.
     pub counts: [(&'static str, u64); 9],
     pub mesh_triangles: u64,
+    pub points: u64,
+    pub lines: u64,
     pub bounds: Option<Bounds>,
+    /// Those of a bare model.
+    pub clips: Arc<[Clip]>,
 }
 
 impl Census {
@@ -18,10 +25,8 @@ impl Census {
     pub fn of_scene(scene: &Description) -> Self {
         let shapes = || scene.objects.iter().map(|object| &object.shape);
         let count = |is_kind: fn(&Shape) -> bool| shapes().filter(|shape| is_kind(shape)).count() as u64;
-        let triangles = |shape: &Shape| match shape {
-            Shape::Model { model, .. } => model.triangle_count(),
-            _ => 0,
-        };
+        let total =
+            |primitive| scene.objects.iter().filter_map(Object::model).map(|model| model.count(primitive)).sum();
         let counts = [
             ("spheres", count(|shape| matches!(shape, Shape::Sphere { .. }))),
             ("planes", count(|shape| matches!(shape, Shape::Plane { .. }))),
@@ -33,7 +38,14 @@ impl Census {
             ("cameras", scene.cameras.len() as u64),
             ("meshes", count(|shape| matches!(shape, Shape::Model { .. }))),
         ];
-        Self { counts, mesh_triangles: shapes().map(triangles).sum(), bounds: scene.bounds() }
+        Self {
+            counts,
+            mesh_triangles: total(Primitive::Triangles),
+            points: total(Primitive::Points),
+            lines: total(Primitive::Lines),
+            bounds: scene.bounds(),
+            clips: Arc::default(),
+        }
     }
 
     /// Of all displays together.
@@ -43,7 +55,19 @@ impl Census {
     }
 
     pub fn of_model(model: &Model) -> Self {
-        let counts = Self::empty().counts.map(|(name, _)| (name, u64::from(name == "meshes")));
-        Self { counts, mesh_triangles: model.triangle_count(), bounds: Some(model.bounds) }
+        let count = |name: &str| match name {
+            "meshes" => 1,
+            "cameras" => model.cameras.len() as u64,
+            "lights" => model.lights.len() as u64,
+            _ => 0,
+        };
+        Self {
+            counts: Self::empty().counts.map(|(name, _)| (name, count(name))),
+            mesh_triangles: model.count(Primitive::Triangles),
+            points: model.count(Primitive::Points),
+            lines: model.count(Primitive::Lines),
+            bounds: Some(model.bounds),
+            clips: Arc::clone(&model.clips),
+        }
     }
 }

@@ -6,7 +6,7 @@ use indicatif::HumanCount;
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
-use super::args::ReadingArgs;
+use super::args::{PoseArgs, ReadingArgs};
 use super::census::Census;
 use super::failure::Failure;
 use super::result;
@@ -25,11 +25,12 @@ struct Verdict<'a> {
     diagnostics: Vec<Diagnostic>,
     /// `None` if the file has errors.
     census: Option<Census>,
+    is_bad_choice: bool,
 }
 
 #[derive(clap::Args)]
 pub(super) struct CheckArgs {
-    /// Scenes (.rt), models (.obj, .stl, .ply) and scripts (.in)
+    /// Scenes (.rt), models (.glb, .gltf, .obj, .stl, .ply, .3mf, .fbx, .off) and scripts (.in)
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Hold each file to the letter of one miniRT edition, and to a name that ends in .rt
@@ -43,15 +44,20 @@ pub(super) struct CheckArgs {
     threads: Option<u32>,
     #[command(flatten)]
     reading: ReadingArgs,
+    #[command(flatten)]
+    pose: PoseArgs,
 }
 
 pub(super) fn run(args: &CheckArgs) -> Result<(), Failure> {
-    let reading = Reading { strict: args.strict, ..settings::reading(&args.reading)? };
+    let reading = Reading { strict: args.strict, ..settings::reading(&args.reading, &args.pose)? };
     job::start_threads(args.threads)?;
     let mut failed = 0;
     for files in args.files.chunks(FILES_AT_ONCE) {
         let verdicts: Vec<_> = files.par_iter().map(PathBuf::as_path).map(|file| Verdict::on(file, &reading)).collect();
         for verdict in verdicts {
+            if verdict.is_bad_choice && args.files.len() == 1 {
+                return Err(Failure::bad_choice(&verdict.diagnostics[0]));
+            }
             failed += usize::from(verdict.census.is_none());
             if args.json {
                 result::print(&verdict.json())?;
@@ -69,7 +75,7 @@ pub(super) fn run(args: &CheckArgs) -> Result<(), Failure> {
 
 impl<'a> Verdict<'a> {
     fn on(file: &'a Path, reading: &Reading) -> Self {
-        let formats::Opened { content, mut diagnostics, mut notes, .. } = formats::open(file, reading);
+        let formats::Opened { content, mut diagnostics, mut notes, is_bad_choice, .. } = formats::open(file, reading);
         diagnostics.append(&mut notes);
         if let Some(Content::Scene(scene)) = &content {
             diagnostics.extend(explain::notes(file, scene, &scene.cameras, Settings::default().size_for(scene)));
@@ -79,7 +85,7 @@ impl<'a> Verdict<'a> {
             Content::Model(model) => Census::of_model(&model),
             Content::Script(script) => Census::of_script(script),
         });
-        Self { file, diagnostics, census }
+        Self { file, diagnostics, census, is_bad_choice }
     }
 
     fn report(&self) {
@@ -95,7 +101,13 @@ impl<'a> Verdict<'a> {
         let summary = match &self.census {
             None => faults,
             Some(census) => {
-                let held = listed(census.counts.into_iter().chain([("mesh triangles", census.mesh_triangles)]));
+                let in_models = [
+                    ("mesh triangles", census.mesh_triangles),
+                    ("points", census.points),
+                    ("lines", census.lines),
+                    ("animations", census.clips.len() as u64),
+                ];
+                let held = listed(census.counts.into_iter().chain(in_models));
                 if faults.is_empty() { format!("ok ({held})") } else { format!("ok with {faults} ({held})") }
             }
         };
@@ -112,12 +124,15 @@ impl<'a> Verdict<'a> {
                 "message": format!("{}{help}", diagnostic.message()),
             })
         });
-        let census = self.census.unwrap_or_else(Census::empty);
+        let census = self.census.clone().unwrap_or_else(Census::empty);
         let object = json!({
             "ok": self.census.is_some(),
             "diagnostics": diagnostics.collect::<Value>(),
             "counts": census.counts.iter().map(|&(name, count)| (name.to_owned(), count.into())).collect::<Map<_, _>>(),
             "mesh_triangles": census.mesh_triangles,
+            "points": census.points,
+            "lines": census.lines,
+            "animations": census.clips.iter().map(|clip| json!({"name": clip.name, "seconds": clip.seconds})).collect::<Value>(),
             "bounds": census.bounds.map(|bounds| [bounds.min, bounds.max].map(<[f64; 3]>::from)),
         });
         report::json(&object)

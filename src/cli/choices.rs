@@ -47,6 +47,7 @@ pub(super) enum ViewArg {
     Depth,
     Ids,
     Wireframe,
+    Albedo,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

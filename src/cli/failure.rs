@@ -9,6 +9,7 @@ use clap::error::ErrorKind;
 
 use super::report;
 use crate::diagnostic::Diagnostic;
+use crate::formats::OpenError;
 use crate::render::RenderError;
 
 const BAD_USAGE: u8 = 2;
@@ -31,6 +32,11 @@ impl Failure {
     pub fn usage(message: impl ToString) -> Self {
         let message = report::escaped(&message.to_string()) + "\n\nFor more information, try '--help'.\n";
         Self::Usage(clap::Error::raw(ErrorKind::ValueValidation, message))
+    }
+
+    /// A file lacks the scene or the clip that a flag asks for.
+    pub fn bad_choice(lack: &Diagnostic) -> Self {
+        Self::usage(format!("in '{}' {}", lack.file().display(), lack.message()))
     }
 
     pub fn problem(message: impl ToString, help: &'static str) -> Self {
@@ -83,6 +89,15 @@ impl Failure {
                 report::problem(&message, help);
                 ExitCode::FAILURE
             }
+        }
+    }
+}
+
+impl From<OpenError> for Failure {
+    fn from(error: OpenError) -> Self {
+        match error.diagnostics().first().filter(|_| error.is_bad_choice) {
+            Some(lack) => Self::bad_choice(lack),
+            None => Self::Input(error.diagnostics().to_vec()),
         }
     }
 }

@@ -22,18 +22,34 @@ pub(super) fn start_threads(count: Option<u32>) -> Result<(), Failure> {
         .map_err(Failure::no_threads)
 }
 
+/// Finds bad usage of a bare model's own cameras.
+pub(super) fn check_own_camera(
+    file: &Path,
+    source: &Source,
+    staging: &Staging,
+    settings: &Settings,
+) -> Result<(), Failure> {
+    let count = source.model().map_or(0, |model| model.cameras.len());
+    if count == 0 || !staging.own_cameras_first {
+        Ok(())
+    } else if settings.camera >= count {
+        Err(no_camera(file, settings, count))
+    } else if staging.is_side_given || staging.ortho {
+        Err(Failure::usage(format!("--look and --ortho do not apply to the cameras of '{}'", file.display())))
+    } else {
+        Ok(())
+    }
+}
+
+fn no_camera(file: &Path, settings: &Settings, count: usize) -> Failure {
+    Failure::usage(format!("there is no camera {}: '{}' has {count}", settings.camera + 1, file.display()))
+}
+
 /// The camera that the settings choose, once they are known to suit the scene of `file`.
 pub(super) fn camera(file: &Path, scene: &Scene, settings: &Settings) -> Result<Camera, Failure> {
     settings.check(scene.description())?;
     let cameras = &scene.description().cameras;
-    cameras.get(settings.camera).copied().ok_or_else(|| {
-        Failure::usage(format!(
-            "there is no camera {}: '{}' has {}",
-            settings.camera + 1,
-            file.display(),
-            cameras.len()
-        ))
-    })
+    cameras.get(settings.camera).copied().ok_or_else(|| no_camera(file, settings, cameras.len()))
 }
 
 /// One file, and how to draw it.
@@ -59,9 +75,8 @@ impl Job {
 
     /// Reads the file, and hands its first scene to `work`. Warnings come last, so that any error leads the report.
     pub fn with_scene(&self, work: impl FnOnce(&Scene) -> Result<(), Failure>) -> Result<(), Failure> {
-        let source = ManuallyDrop::new(
-            Source::open(&self.file, &self.reading).map_err(|error| Failure::Input(error.diagnostics().to_vec()))?,
-        );
+        let source = ManuallyDrop::new(Source::open(&self.file, &self.reading)?);
+        check_own_camera(&self.file, &source, &self.staging, &self.settings)?;
         work(&ManuallyDrop::new(Scene::of(source.scene(0, &self.staging, self.settings.size_or_default()))))?;
         if !self.quiet {
             report::diagnostics(&source.warnings);

@@ -3,21 +3,21 @@
 use std::env;
 use std::path::Path;
 
-use super::args::{JobArgs, ReadingArgs};
+use super::args::{JobArgs, PoseArgs, ReadingArgs};
 use super::choices::{
     CylinderOriginArg, FovAxisArg, LookArg, ModeArg, ShadingArg, SpecularArg, ToneArg, UpArg, ViewArg,
 };
 use super::failure::Failure;
 use super::values::{self, Backdrop, CameraChoice};
 use crate::film::Tone;
-use crate::formats::{self, Reading};
+use crate::formats::{self, Choice, Reading};
 use crate::render::{Mode, Settings, Shading};
 use crate::scene::{Side, Staging, Up, rgb_from_bytes};
 use crate::shade::Show;
 use crate::world::Specular;
 
 /// Also puts `--root` into force.
-pub(super) fn reading(args: &ReadingArgs) -> Result<Reading, Failure> {
+pub(super) fn reading(args: &ReadingArgs, pose: &PoseArgs) -> Result<Reading, Failure> {
     if let Some(root) = &args.root {
         formats::confine_named_files(root)
             .map_err(|error| Failure::usage(format!("cannot use '{}' for --root: {error}", root.display())))?;
@@ -27,18 +27,30 @@ pub(super) fn reading(args: &ReadingArgs) -> Result<Reading, Failure> {
         left_handed: args.left_handed,
         fov_is_vertical: args.fov_axis == FovAxisArg::Vertical,
         deny_warnings: args.deny_warnings,
+        choice: Choice {
+            scene: pose.scene.map(|number| number as usize),
+            animation: pose.animation.clone(),
+            time: pose.time,
+            may_play: false,
+        },
         ..Reading::default()
     })
 }
 
 /// Like [`reading`], with the flags that only a drawing command has.
 pub(super) fn reading_for(args: &JobArgs) -> Result<Reading, Failure> {
-    Ok(Reading { crease: args.picture.crease, ..reading(&args.reading)? })
+    Ok(Reading { crease: args.picture.crease, ..reading(&args.reading, &args.pose)? })
 }
 
-pub(super) fn staging(JobArgs { model, .. }: &JobArgs) -> Staging {
+/// Under `--animate`, a model starts from the first pose of its clip.
+pub(super) fn played(mut reading: Reading, is_played: bool) -> Reading {
+    reading.choice.time = reading.choice.time.or(is_played.then_some(0.0));
+    reading
+}
+
+pub(super) fn staging(JobArgs { model, picture, .. }: &JobArgs) -> Staging {
     Staging {
-        side: match model.look {
+        side: match model.look.unwrap_or(LookArg::Iso) {
             LookArg::Front => Side::Front,
             LookArg::Back => Side::Back,
             LookArg::Left => Side::Left,
@@ -53,6 +65,9 @@ pub(super) fn staging(JobArgs { model, .. }: &JobArgs) -> Staging {
         }),
         ortho: model.ortho,
         colour: model.colour.map(rgb_from_bytes),
+        own_cameras_first: picture.camera.is_some(),
+        is_side_given: model.look.is_some(),
+        keeps_materials: matches!(picture.view, ViewArg::Albedo),
         ..Staging::default()
     }
 }
@@ -74,8 +89,8 @@ pub(super) fn from_flags(JobArgs { picture, path, .. }: &JobArgs) -> Result<Sett
     let settings = Settings {
         size: picture.size,
         camera: match picture.camera {
-            CameraChoice::Number(number) => number as usize - 1,
-            CameraChoice::All => 0,
+            Some(CameraChoice::Number(number)) => number as usize - 1,
+            None | Some(CameraChoice::All) => 0,
         },
         mode: match picture.mode {
             None | Some(ModeArg::Hybrid) => Mode::Hybrid,
@@ -100,6 +115,7 @@ pub(super) fn from_flags(JobArgs { picture, path, .. }: &JobArgs) -> Result<Sett
             ViewArg::Depth => Show::Depth,
             ViewArg::Ids => Show::Ids,
             ViewArg::Wireframe => Show::Wireframe,
+            ViewArg::Albedo => Show::Albedo,
         },
         specular: match picture.specular {
             SpecularArg::Phong => Specular::Phong,
@@ -108,6 +124,8 @@ pub(super) fn from_flags(JobArgs { picture, path, .. }: &JobArgs) -> Result<Sett
         },
         bounces: picture.bounces,
         seed: picture.seed,
+        point_size: picture.point_size.unwrap_or(Settings::default().point_size),
+        line_width: picture.line_width.unwrap_or(Settings::default().line_width),
         exposure: path.exposure,
         tone: match path.tone {
             ToneArg::None => Tone::None,

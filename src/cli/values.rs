@@ -8,7 +8,7 @@ use indicatif::HumanCount;
 
 use crate::batch::Shard;
 use crate::film::Region;
-use crate::render::settings::{SIDES, STOPS, is_positive};
+use crate::render::settings::{MARK_SIZES, SIDES, STOPS, is_positive};
 use crate::render::{RenderError, Shading};
 
 pub(super) const FRAMES: RangeInclusive<u32> = 1..=100_000;
@@ -58,6 +58,14 @@ pub(super) fn frames(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
 /// Browsers slow down a GIF that is any faster.
 pub(super) fn frames_per_second(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|rate| (0.1..=50.0).contains(rate)).ok_or("expected a number from 0.1 to 50")
+}
+
+pub(super) fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|time| (0.0..f64::INFINITY).contains(time)).ok_or("expected a number of 0 or more")
+}
+
+pub(super) fn mark_size(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|pixels| MARK_SIZES.contains(pixels)).ok_or("expected a number from 0.5 to 256")
 }
 
 #[derive(Clone, Copy, PartialEq)]

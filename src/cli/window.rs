@@ -10,7 +10,10 @@ use super::{job, report, settings};
 use crate::window::{Document, Editor, Setup, Window, fitted_to_screen};
 
 pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
-    let setup = setup(args.window_file()?, &args.job)?;
+    let mut setup = setup(args.window_file()?, &args.job)?;
+    setup.reading = settings::played(setup.reading, args.animation.animate);
+    setup.reading.choice.may_play = true;
+    setup.staging.fps = args.played_fps();
     // The main thread is in neither pool, since it must always be free for input.
     let threads = || ThreadPoolBuilder::new().num_threads(args.job.threads.map_or(0, |count| count as usize));
     threads().build_global().map_err(Failure::no_threads)?;
@@ -34,7 +37,9 @@ pub(super) fn setup(file: PathBuf, args: &JobArgs) -> Result<Setup, Failure> {
 /// `fit` turns the picture's size into the window's.
 pub(super) fn editor(setup: Setup, fit: fn((u32, u32)) -> (u32, u32)) -> Result<Editor, Failure> {
     let file = setup.file.clone();
-    let document = Document::open(setup).map_err(|error| Failure::Input(error.diagnostics().to_vec()))?;
+    let staging = setup.staging;
+    let document = Document::open(setup)?;
+    job::check_own_camera(&file, document.source(), &staging, document.settings())?;
     job::camera(&file, document.scene(), document.settings())?;
     let size = fit(document.settings().size_for(document.description()));
     Ok(Editor::new(document, size)?)

@@ -33,6 +33,13 @@ impl<S: Simd> Radiance<S> {
         Self::opaque(background.mul_add(self.clear, self.light))
     }
 
+    /// From linear light to sRGB. The curve applies to the colour itself, not to its product with alpha.
+    #[inline(always)]
+    pub fn encoded(self) -> Self {
+        let alpha = (-self.clear + 1.0).max(1e-6);
+        Self { light: (self.light * (splat(alpha.simd, 1.0) / alpha)).encoded() * alpha, ..self }
+    }
+
     /// No brighter than white. Samples are cut off before they are averaged, or a bright edge would stay jagged.
     #[inline(always)]
     pub fn clamped(self) -> Self {

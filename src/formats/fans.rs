@@ -48,17 +48,23 @@ pub(super) fn usable(positions: &[Row], triangles: &[Corners]) -> Vec<bool> {
     triangles.chunk_by(same_face).flat_map(|fan| std::iter::repeat_n(fan.iter().all(is_usable), fan.len())).collect()
 }
 
+/// Removes the items whose entry in `keep` is false.
+pub(super) fn retain<T>(items: &mut Vec<T>, keep: &[bool]) {
+    let mut keep = keep.iter();
+    items.retain(|_| keep.next() != Some(&false));
+}
+
 /// Cuts anew each face whose fan folds over, and clears [`SAME_FACE`]. Each attribute is empty, or follows.
-pub(super) fn triangulate(positions: &[Row], triangles: &mut [Corners], mut attributes: [&mut [Corners]; 2]) {
+pub(super) fn triangulate(positions: &[Row], triangles: &mut [Corners], mut attributes: [&mut [Corners]; 3]) {
     let middle = triangles.len() / 2;
     if triangles.len() > BATCH
         && let Some(offset) = triangles[middle..].iter().position(|triangle| triangle[3] & SAME_FACE == 0)
     {
         let (left, right) = triangles.split_at_mut(middle + offset);
-        let [first, second] = attributes.map(|corners| corners.split_at_mut(corners.len().min(middle + offset)));
+        let [first, second, third] = attributes.map(|corners| corners.split_at_mut(corners.len().min(middle + offset)));
         rayon::join(
-            || triangulate(positions, left, [first.0, second.0]),
-            || triangulate(positions, right, [first.1, second.1]),
+            || triangulate(positions, left, [first.0, second.0, third.0]),
+            || triangulate(positions, right, [first.1, second.1, third.1]),
         );
         return;
     }

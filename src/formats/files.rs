@@ -86,6 +86,15 @@ impl Files {
         if length > limit { Err(too_large(limit)) } else { Ok((reader, length)) }
     }
 
+    /// All its bytes.
+    pub(super) fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        let (file, length) = self.open(path, limit)?;
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(length as usize)?;
+        file.take(limit + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > limit { Err(too_large(limit)) } else { Ok(bytes) }
+    }
+
     /// Whether it can be read more than once, which a pipe cannot.
     pub(super) fn is_regular(&self, path: &Path) -> bool {
         match self {

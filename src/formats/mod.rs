@@ -1,32 +1,48 @@
 //! Files into scenes and models, with diagnostics for whatever was not taken as written.
 
+mod budget;
+mod choice;
+mod deformable;
 mod faces;
 mod fans;
+mod fault;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod files;
+mod gltf;
 mod look_up;
 mod model_draft;
 mod models;
 mod mtl;
 mod names;
+mod numbers;
 mod obj;
+mod off;
 mod open;
+mod picture_files;
 mod pictures;
 mod ply;
 mod reading;
 mod rt;
 mod script;
+mod search;
 mod source;
 mod spelling;
 mod stl;
 mod stream;
 mod sweep;
 mod text;
+#[cfg(feature = "3mf")]
+mod three_mf;
+mod tree;
+mod weld;
 
+pub(crate) use choice::Choice;
 pub(crate) use faces::MAX_MESH_COUNT;
 pub(crate) use files::{Files, confine_named_files};
 pub(crate) use names::names_a_script;
 pub(crate) use open::{open, with_its_line};
-pub(crate) use pictures::MAX_PICTURE_SIDE;
+pub(crate) use picture_files::MAX_PICTURE_SIDE;
 pub(crate) use reading::{Content, Opened, Reading};
 #[cfg(feature = "window")]
 pub(crate) use rt::rewrite::{Change, Values, rewrite};

@@ -6,8 +6,35 @@ pub(crate) fn names_a_script(path: &Path) -> bool {
     ends_with(path.as_os_str().as_encoded_bytes(), ".in")
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ModelFormat {
+    Obj,
+    Stl,
+    Ply,
+    Off,
+    Gltf,
+    Fbx,
+    ThreeMf,
+}
+
+impl ModelFormat {
+    pub fn of(name: &[u8]) -> Option<Self> {
+        let formats = [
+            (".obj", Self::Obj),
+            (".stl", Self::Stl),
+            (".ply", Self::Ply),
+            (".off", Self::Off),
+            (".gltf", Self::Gltf),
+            (".glb", Self::Gltf),
+            (".fbx", Self::Fbx),
+            (".3mf", Self::ThreeMf),
+        ];
+        formats.into_iter().find(|(extension, _)| ends_with(name, extension)).map(|(_, format)| format)
+    }
+}
+
 pub(super) fn names_a_model(name: &[u8]) -> bool {
-    [".obj", ".stl", ".ply"].iter().any(|extension| ends_with(name, extension))
+    ModelFormat::of(name).is_some()
 }
 
 /// In any letter case.
@@ -17,7 +44,11 @@ pub(super) fn ends_with(name: &[u8], extension: &str) -> bool {
 
 /// A path as a file writes it, on whatever system it was made.
 pub(super) fn written_path(name: &[u8]) -> PathBuf {
-    String::from_utf8_lossy(name).replace('\\', "/").into()
+    let name: Vec<u8> = name.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte }).collect();
+    #[cfg(unix)]
+    return <std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(name).into();
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(&name).into_owned().into();
 }
 
 pub(super) fn folder_of(file: &Path) -> &Path {

@@ -4,18 +4,21 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
+use super::fault::Fault;
 use super::look_up::similar;
 use super::models::read_model;
-use super::names::{names_a_model, names_a_script};
+use super::names::{ModelFormat, names_a_script};
 use super::pictures::Pictures;
-use super::stream::Fault;
+use super::reading::Request;
 use super::{Content, Files, Opened, Reading, rt, script, spelling, text};
 use crate::diagnostic::{Diagnostic, Severity};
 
 /// Reads a model or a script if `path` is named like one, and otherwise an `.rt` scene.
 pub(crate) fn open(path: &Path, reading: &Reading) -> Opened {
-    let mut opened =
-        read(path, reading).unwrap_or_else(|cause| Opened::refused(unusable(&reading.files, path, &cause)));
+    let mut opened = read(path, reading).unwrap_or_else(|cause| Opened {
+        is_bad_choice: Fault::within(&cause).is_some_and(|fault| fault.is_bad_choice),
+        ..Opened::refused(unusable(&reading.files, path, &cause))
+    });
     opened.diagnostics = opened.diagnostics.into_iter().map(|it| with_its_line(&reading.files, it)).collect();
     if reading.deny_warnings && opened.diagnostics.iter().any(|it| it.severity() == Severity::Warning) {
         opened.content = None;
@@ -32,24 +35,25 @@ fn read(path: &Path, reading: &Reading) -> io::Result<Opened> {
     } else if reading.strict && text::has_byte_order_mark(&reading.files, path) {
         let error = Diagnostic::error(path, "the file starts with a byte-order mark, which miniRT does not know");
         Ok(Opened::refused(error.with_help("save it as UTF-8 without BOM")))
-    } else if names_a_model(name) {
-        let draft = read_model(path, reading, false)?;
+    } else if let Some(format) = ModelFormat::of(name) {
+        let mut draft = read_model(format, &Request { path, reading, choice: &reading.choice, is_patterned: false })?;
         let mut pictures = Pictures::new(&reading.files);
-        let libraries = draft.libraries.clone();
+        let mut named_files = std::mem::take(&mut draft.named_files);
         let (model, diagnostics) = draft.finish(&mut pictures);
-        let named_files = pictures.files().chain(libraries).collect();
-        Ok(Opened { content: Some(Content::Model(model)), diagnostics, notes: Vec::new(), named_files })
-    } else if names_a_script(path) {
-        Ok(script::parse(path, &text::read_input(&reading.files, path)?, reading))
+        named_files.extend(pictures.files());
+        Ok(Opened { content: Some(Content::Model(model)), diagnostics, named_files, ..Opened::default() })
     } else {
-        Ok(rt::parse(path, &text::read_input(&reading.files, path)?, reading))
+        let text = text::read_input(&reading.files, path)?;
+        reading.choice.check_against_plain_file()?;
+        Ok(if names_a_script(path) { script::parse(path, &text, reading) } else { rt::parse(path, &text, reading) })
     }
 }
 
 fn unusable(files: &Files, path: &Path, cause: &io::Error) -> Diagnostic {
     let error = |cause: &dyn Display| Diagnostic::error(path, format!("cannot use this file: {cause}"));
-    if let Some(Fault { line, message, help }) = Fault::within(cause) {
-        return line.iter().fold(error(message).with_help(*help), |error, &line| error.on_line(line));
+    if let Some(Fault { line, message, help, is_bad_choice }) = Fault::within(cause) {
+        let error = if *is_bad_choice { Diagnostic::error(path, message) } else { error(message) };
+        return line.iter().fold(error.with_help(*help), |error, &line| error.on_line(line));
     }
     match cause.kind() {
         io::ErrorKind::NotFound => {

@@ -1,9 +1,11 @@
 //! What every reader is given, and what it gives.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::Choice;
 use super::files::Files;
+use super::search::{Listings, Search};
 use crate::diagnostic::Diagnostic;
 use crate::scene::{Description, Model, Script};
 
@@ -11,6 +13,9 @@ use crate::scene::{Description, Model, Script};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Reading {
     pub files: Files,
+    pub listings: Listings,
+    /// For a bare model. Its time also moves each `obj` line that names a clip.
+    pub choice: Choice,
     /// Ignore a mesh's own normals and groups, and smooth up to this many degrees.
     pub crease: Option<f64>,
     /// Take a cylinder's position as the middle of its base, from which the axis points away.
@@ -24,7 +29,27 @@ pub(crate) struct Reading {
     pub deny_warnings: bool,
 }
 
-#[derive(Debug)]
+impl Reading {
+    pub(super) fn search(&self) -> Search<'_> {
+        Search { files: &self.files, listings: &self.listings }
+    }
+
+    /// The same, for files that may have come or gone since.
+    pub fn afresh(&self) -> Self {
+        Self { listings: Listings::default(), ..self.clone() }
+    }
+}
+
+/// What is wanted of one model's file.
+pub(super) struct Request<'a> {
+    pub path: &'a Path,
+    pub reading: &'a Reading,
+    pub choice: &'a Choice,
+    /// The scene puts a pattern on the model, whatever its own materials are.
+    pub is_patterned: bool,
+}
+
+#[derive(Debug, Default)]
 pub(crate) struct Opened {
     /// `None` exactly when there is an error.
     pub content: Option<Content>,
@@ -34,11 +59,13 @@ pub(crate) struct Opened {
     pub notes: Vec<Diagnostic>,
     /// The meshes, libraries and pictures that were read besides, in no fixed order.
     pub named_files: Vec<PathBuf>,
+    /// The error is only that the file lacks the scene or the clip that was asked for.
+    pub is_bad_choice: bool,
 }
 
 impl Opened {
     pub(super) fn refused(error: Diagnostic) -> Self {
-        Self { content: None, diagnostics: vec![error], notes: Vec::new(), named_files: Vec::new() }
+        Self { diagnostics: vec![error], ..Self::default() }
     }
 }
 

@@ -20,10 +20,10 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn open(path: &Path, reading: &Reading) -> Result<Self, OpenError> {
-        let Opened { content, diagnostics, named_files, .. } = open(path, reading);
+        let Opened { content, diagnostics, named_files, is_bad_choice, .. } = open(path, reading);
         match content {
             Some(content) => Ok(Self { content, warnings: diagnostics, named_files, stage: Mutex::default() }),
-            None => Err(OpenError { diagnostics }),
+            None => Err(OpenError { diagnostics, is_bad_choice }),
         }
     }
 
@@ -31,19 +31,35 @@ impl Source {
         matches!(self.content, Content::Script(_))
     }
 
-    /// How many scenes there are: one for each `display` of a script, or for each step of a model's turntable.
-    pub fn count(&self, staging: &Staging) -> usize {
+    pub fn model(&self) -> Option<&Model> {
+        if let Content::Model(model) = &self.content { Some(model) } else { None }
+    }
+
+    /// How many frames its longest clip has, if it has a clip to play.
+    pub fn frames_of_clips(&self, per_second: f64) -> Option<usize> {
         match &self.content {
+            Content::Scene(scene) => scene.motions().map(|motion| motion.frames(per_second)).max(),
+            Content::Model(model) => Some(model.motion.as_ref()?.frames(per_second)),
+            Content::Script(_) => None,
+        }
+    }
+
+    /// How many scenes there are: one for each `display` of a script, frame of a clip, or step of a model's turntable.
+    pub fn count(&self, staging: &Staging) -> usize {
+        staging.fps.and_then(|fps| self.frames_of_clips(fps)).unwrap_or(match &self.content {
             Content::Scene(_) => 1,
             Content::Script(script) => script.displays.len(),
             Content::Model(_) => staging.turntable.unwrap_or(1) as usize,
-        }
+        })
     }
 
     /// The scene of this index. A bare model is framed for a picture of this size.
     pub fn scene(&self, index: usize, staging: &Staging, (width, height): (u32, u32)) -> Arc<Description> {
         match &self.content {
-            Content::Scene(scene) => Arc::clone(scene),
+            Content::Scene(scene) => match staging.fps.filter(|_| index > 0) {
+                Some(fps) => scene.posed(|start| start + index as f64 / fps).into(),
+                None => Arc::clone(scene),
+            },
             Content::Script(script) => script.scene(index).into(),
             Content::Model(model) => {
                 self.stage(model, staging, f64::from(width) / f64::from(height)).scene(index).into()
@@ -68,6 +84,8 @@ impl Source {
 #[derive(Clone, Debug)]
 pub struct OpenError {
     diagnostics: Vec<Diagnostic>,
+    /// The file is sound, but lacks the scene or the clip that was asked for.
+    pub(crate) is_bad_choice: bool,
 }
 
 impl OpenError {

@@ -1,7 +1,8 @@
-//! The lines of a mesh that is too large to hold as text, and faults that name one of them.
+//! The lines of a mesh that is too large to hold as text.
 
-use std::fmt;
 use std::io::{self, BufRead};
+
+use super::fault::Fault;
 
 /// Far more than any statement needs, so that a file of another kind is refused soon.
 const MAX_LINE_BYTES: usize = 16 << 20;
@@ -56,45 +57,3 @@ impl<R: BufRead> Lines<R> {
         }
     }
 }
-
-/// Why a mesh cannot be used. It travels in an [`io::Error`], and whoever named the mesh words the diagnostic.
-#[derive(Debug)]
-pub(super) struct Fault {
-    pub line: Option<usize>,
-    pub message: String,
-    pub help: &'static str,
-}
-
-impl Fault {
-    pub fn error(line: Option<usize>, message: impl Into<String>, help: &'static str) -> io::Error {
-        io::Error::other(Self { line, message: message.into(), help })
-    }
-
-    pub fn cut_short(promised: usize, things: &str, found: usize) -> io::Error {
-        let message = format!("it promises {promised} {things}, but ends after {found}");
-        Self::error(None, message, "the file is cut short, or of another kind; copy or export it again")
-    }
-
-    pub fn no_faces() -> io::Error {
-        Self::error(None, "it has no faces", "points, lines and curves are not drawn, so export it as a mesh")
-    }
-
-    /// `line` is that of the first face.
-    pub fn no_usable_face(line: Option<usize>) -> io::Error {
-        let message = "every face names a vertex that is missing or unreadable";
-        Self::error(line, message, "a face must give the numbers of its vertices, and a vertex three finite numbers")
-    }
-
-    pub fn within(error: &io::Error) -> Option<&Self> {
-        error.get_ref()?.downcast_ref()
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.line.map_or(Ok(()), |line| write!(f, "on its line {line}, "))?;
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Fault {}

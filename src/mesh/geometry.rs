@@ -23,15 +23,29 @@ pub(crate) fn row_of(vector: Vector3<f64>) -> Row {
     [vector.x as f32, vector.y as f32, vector.z as f32, 0.0]
 }
 
+/// What the entries of a geometry's `triangles` stand for. Lines and points are *marks*: their size is in pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Primitive {
+    #[default]
+    Triangles,
+    /// The corners are its start, and its end twice.
+    Lines,
+    /// All three corners are the point.
+    Points,
+}
+
 /// Every index is in range, and every value that a triangle uses is finite.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Geometry {
     pub positions: Vec<Row>,
     pub triangles: Vec<Corners>,
+    pub primitive: Primitive,
     /// Of unit length, or zero. A triangle whose three normals are zero is flat, as all are if there are none.
     pub normals: Option<Attribute>,
     /// u and v, with (0, 0) at the bottom left of a texture.
     pub coordinates: Option<Attribute>,
+    /// The sets of them after the first.
+    pub other_coordinates: Vec<Attribute>,
     /// Red, green, blue and opacity.
     pub colours: Option<Attribute>,
 }
@@ -58,7 +72,37 @@ impl Attribute {
 
 impl Geometry {
     pub fn attributes_mut(&mut self) -> impl Iterator<Item = &mut Attribute> {
-        [&mut self.normals, &mut self.coordinates, &mut self.colours].into_iter().flatten()
+        [&mut self.normals, &mut self.coordinates, &mut self.colours]
+            .into_iter()
+            .flatten()
+            .chain(&mut self.other_coordinates)
+    }
+
+    /// The same attributes, each changed alike, on other triangles.
+    pub fn with_attributes(
+        &self,
+        positions: Vec<Row>,
+        triangles: Vec<Corners>,
+        change: impl Fn(&Attribute) -> Attribute,
+    ) -> Self {
+        Self {
+            positions,
+            triangles,
+            primitive: Primitive::Triangles,
+            normals: self.normals.as_ref().map(&change),
+            coordinates: self.coordinates.as_ref().map(&change),
+            other_coordinates: self.other_coordinates.iter().map(&change).collect(),
+            colours: self.colours.as_ref().map(&change),
+        }
+    }
+
+    pub fn is_marks(&self) -> bool {
+        self.primitive != Primitive::Triangles
+    }
+
+    #[inline(always)]
+    pub fn coordinates_of(&self, set: u8) -> Option<&Attribute> {
+        set.checked_sub(1).map_or(self.coordinates.as_ref(), |other| self.other_coordinates.get(usize::from(other)))
     }
 
     pub fn corners_of(&self, triangle: usize) -> [Vector3<f64>; 3] {

@@ -11,12 +11,14 @@ mod morton;
 pub(crate) mod normals;
 mod positions;
 mod seams;
+mod star;
 mod subdivide;
 mod triangle_mesh;
+mod wedge;
 
 pub(crate) use aabb::Aabb;
 pub(crate) use bvh::{Bvh, BvhNode};
-pub(crate) use geometry::{Attribute, Corners, Geometry, PARALLEL_GRAIN, Row, row_of, vector_of};
+pub(crate) use geometry::{Attribute, Corners, Geometry, PARALLEL_GRAIN, Primitive, Row, row_of, vector_of};
 pub(crate) use icosphere::{ICOSPHERE_SAGITTA, icosphere, refined_sphere};
 pub(crate) use lathe::{Lathe, Solid};
 pub(crate) use morton::partition;

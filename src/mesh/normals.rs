@@ -1,13 +1,12 @@
 //! Vertex normals for triangles that have none, weighted by angle (Thürmer and Wüthrich 1998), so that they do not
 //! depend on how a face was cut into triangles.
 
-use std::f32::consts::PI;
-
-use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::incidence::Incidence;
-use super::{Attribute, Corners, Row, vector_of};
+use super::star::{Extras, Rule, Star};
+use super::wedge::Surface;
+use super::{Attribute, Corners, Row};
 
 /// In degrees, for a mesh that says nothing of its smoothing.
 pub(crate) const DEFAULT_CREASE: f64 = 40.0;
@@ -35,7 +34,7 @@ pub(crate) fn smooth(positions: &[Row], triangles: &[Corners], smoothing: Smooth
             Rule::Crease { cosine: angle.cos() as f32 - COSINE_SLACK, half_cosine: (angle / 2.0).cos() as f32 }
         }
     };
-    let incidence = Incidence::new(positions.len(), triangles);
+    let surface = Surface { positions, triangles, incidence: Incidence::new(positions.len(), triangles) };
 
     // A vertex's first normal takes the vertex's own index, so a mesh without creases needs no other indices.
     let mut values = vec![[0.0; 4]; positions.len()];
@@ -43,14 +42,12 @@ pub(crate) fn smooth(positions: &[Row], triangles: &[Corners], smoothing: Smooth
         let mut star = Star::default();
         let mut extras = Extras::default();
         for (vertex, value) in (batch * BATCH..).zip(values) {
-            star.wedges.clear();
-            star.wedges.extend(incidence.at(vertex).iter().map(|&corner| Wedge::new(positions, triangles, corner)));
-            *value = star.normals(rule, &mut extras);
+            *value = star.normals(&surface, vertex, rule, &mut extras);
         }
         extras
     };
     let extras: Vec<Extras> = values.par_chunks_mut(BATCH).enumerate().map(of_batch).collect();
-    drop(incidence);
+    drop(surface);
     if extras.iter().all(|extras| extras.values.is_empty()) {
         return Some(Attribute { values, corners: None });
     }
@@ -65,130 +62,12 @@ pub(crate) fn smooth(positions: &[Row], triangles: &[Corners], smoothing: Smooth
     Some(Attribute { values, corners: Some(corners) })
 }
 
-#[derive(Clone, Copy)]
-enum Rule<'a> {
-    Crease { cosine: f32, half_cosine: f32 },
-    Groups(&'a [u32]),
-}
-
-/// A triangle as one of its vertices sees it.
-struct Wedge {
-    corner: u32,
-    neighbours: [u32; 2],
-    /// This and the angle are zero if the triangle has no area.
-    normal: Vector3<f32>,
-    angle: f32,
-    /// Wedges with one label share a normal.
-    label: u32,
-}
-
-impl Wedge {
-    fn new(positions: &[Row], triangles: &[Corners], corner: u32) -> Self {
-        let triangle = triangles[corner as usize / 4];
-        let at = corner as usize % 4;
-        let neighbours = [triangle[[1, 2, 0, 0][at]], triangle[[2, 0, 1, 0][at]]];
-        // In `f64`, the fourth power of any `f32` length neither overflows nor vanishes.
-        let point = |index: u32| vector_of(positions[index as usize]);
-        let (u, v) = (point(neighbours[0]) - point(triangle[at]), point(neighbours[1]) - point(triangle[at]));
-        let cross = u.cross(&v);
-        let (sine, cosine) = (cross.norm(), u.dot(&v));
-        let (normal, angle) = if sine > 0.0 {
-            ((cross * sine.recip()).map(|x| x as f32), angle(sine, cosine))
-        } else {
-            (Vector3::zeros(), 0.0)
-        };
-        Self { corner, neighbours, normal, angle, label: 0 }
-    }
-}
-
-/// `atan2` of a positive sine, within 2e-5 (Abramowitz and Stegun 4.4.47): faster, and alike on every system.
-fn angle(sine: f64, cosine: f64) -> f32 {
-    let tangent = ((sine - cosine.abs()) / (sine + cosine.abs())) as f32;
-    let terms = [-0.085_133, 0.180_141, -0.330_299_5, 0.999_866];
-    let series = terms.iter().fold(0.020_835_1, |sum, term| sum * (tangent * tangent) + term);
-    let acute = (PI / 4.0 + tangent * series).max(f32::EPSILON);
-    if cosine < 0.0 { PI - acute } else { acute }
-}
-
-/// The normals of a batch beyond each vertex's first, and the corners that take them.
-#[derive(Default)]
-struct Extras {
-    values: Vec<Row>,
-    corners: Vec<(u32, u32)>,
-}
-
-/// The wedges round one vertex.
-#[derive(Default)]
-struct Star {
-    wedges: Vec<Wedge>,
-    /// A neighbour, and a wedge that has the edge to it.
-    edges: Vec<(u32, u32)>,
-}
-
-impl Star {
-    /// Returns the vertex's first normal, and adds any others to `extras`.
-    fn normals(&mut self, rule: Rule, extras: &mut Extras) -> Row {
-        match rule {
-            Rule::Groups(groups) => self.wedges.iter_mut().for_each(|w| w.label = groups[w.corner as usize / 4]),
-            Rule::Crease { cosine, half_cosine } => {
-                // Normals within half the angle of their mean are within the angle of each other.
-                let mean = mean(&self.wedges);
-                if self.wedges.iter().all(|wedge| wedge.angle == 0.0 || wedge.normal.dot(&mean) >= half_cosine) {
-                    return mean.push(0.0).into();
-                }
-                self.label_between_creases(cosine);
-            }
-        }
-        self.wedges.sort_unstable_by_key(|wedge| (wedge.label, wedge.corner));
-        let normal = |fan: &[Wedge]| if fan[0].label == 0 { [0.0; 4] } else { mean(fan).push(0.0).into() };
-        let mut fans = self.wedges.chunk_by(|a, b| a.label == b.label);
-        let first = fans.next().map(normal).unwrap_or_default();
-        for fan in fans {
-            extras.corners.extend(fan.iter().map(|wedge| (wedge.corner, extras.values.len() as u32)));
-            extras.values.push(normal(fan));
-        }
-        first
-    }
-
-    /// Gives one label, from 1, to each set of wedges that smooth edges join.
-    fn label_between_creases(&mut self, cosine: f32) {
-        fn root(wedges: &mut [Wedge], mut at: u32) -> u32 {
-            while wedges[at as usize].label != at {
-                let grandparent = wedges[wedges[at as usize].label as usize].label;
-                (wedges[at as usize].label, at) = (grandparent, grandparent);
-            }
-            at
-        }
-        let Self { wedges, edges } = self;
-        edges.clear();
-        for (number, wedge) in (0..).zip(wedges.iter_mut()) {
-            wedge.label = number;
-            if wedge.angle > 0.0 {
-                edges.extend(wedge.neighbours.map(|neighbour| (neighbour, number)));
-            }
-        }
-        edges.sort_unstable();
-        for pair in edges.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
-            let (a, b) = (pair[0].1, pair[1].1);
-            if wedges[a as usize].normal.dot(&wedges[b as usize].normal) >= cosine {
-                let (a, b) = (root(wedges, a), root(wedges, b));
-                wedges[a.max(b) as usize].label = a.min(b);
-            }
-        }
-        for number in 0..wedges.len() {
-            wedges[number].label = root(wedges, number as u32);
-        }
-        wedges.iter_mut().for_each(|wedge| wedge.label += 1);
-    }
-}
-
-fn mean(wedges: &[Wedge]) -> Vector3<f32> {
-    let sum: Vector3<f32> = wedges.iter().map(|wedge| wedge.normal * wedge.angle).sum();
-    sum.try_normalize(f32::MIN_POSITIVE.sqrt()).unwrap_or_default()
-}
-
 #[cfg(test)]
 mod tests {
+    use std::f32::consts::PI;
+
+    use nalgebra::Vector3;
+
     use super::*;
 
     fn normal_at(normals: &Attribute, triangles: &[Corners], triangle: usize, corner: usize) -> Vector3<f32> {
@@ -212,6 +91,47 @@ mod tests {
                 for (triangle, expected) in expected.iter().enumerate() {
                     assert!((normal_at(&normals, &triangles, triangle, 0) - expected).norm() < 1e-4);
                 }
+            }
+        }
+    }
+
+    /// A strip along z through these points of the xy plane, with two triangles from each to the next.
+    fn strip(outline: &[[f32; 2]]) -> (Vec<Row>, Vec<Corners>) {
+        let positions = outline.iter().flat_map(|&[x, y]| [[x, y, 0.0, 0.0], [x, y, 10.0, 0.0]]).collect();
+        let firsts = (0..2 * outline.len() as u32 - 2).step_by(2);
+        (positions, firsts.flat_map(|at| [[at, at + 1, at + 2, 0], [at + 1, at + 3, at + 2, 0]]).collect())
+    }
+
+    #[test]
+    fn a_round_wall_has_its_true_normals_however_its_faces_are_wound() {
+        let arc: Vec<_> = (0..9).map(|step| (step as f32 * 0.2).sin_cos()).map(|(y, x)| [x, y]).collect();
+        let (positions, mut triangles) = strip(&arc);
+        let mut random = fastrand::Rng::with_seed(3);
+        triangles.iter_mut().filter(|_| random.bool()).for_each(|triangle| triangle.swap(0, 1));
+        for smoothing in [Smoothing::Crease(40.0), Smoothing::Groups(&[1; 16])] {
+            let normals = smooth(&positions, &triangles, smoothing).unwrap();
+            for (triangle, corners) in triangles.iter().enumerate().take(14).skip(2) {
+                let outward =
+                    |corner: usize| Vector3::from_column_slice(&positions[corners[corner] as usize][..3]).xy();
+                let cosines = [0, 1, 2]
+                    .map(|corner| normal_at(&normals, &triangles, triangle, corner).xy().dot(&outward(corner)));
+                assert!(cosines.iter().all(|cosine| cosine * cosines[0] > 0.9999), "{cosines:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn large_faces_beside_a_chamfer_keep_their_own_normals() {
+        let (sine, cosine) = 30f32.to_radians().sin_cos();
+        let (positions, triangles) =
+            strip(&[[-9.0, 0.0], [0.0, 0.0], [cosine, -sine], [cosine + 9.0 * sine, -sine - 9.0 * cosine]]);
+        let normals = smooth(&positions, &triangles, Smoothing::Crease(40.0)).unwrap();
+        for (triangle, own) in [(0, [0.0, 1.0]), (1, [0.0, 1.0]), (4, [cosine, sine]), (5, [cosine, sine])] {
+            for corner in 0..3 {
+                assert!(
+                    normal_at(&normals, &triangles, triangle, corner).xy().dot(&nalgebra::Vector2::from(own))
+                        > 1f32.to_radians().cos()
+                );
             }
         }
     }

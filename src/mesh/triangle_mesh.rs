@@ -45,7 +45,9 @@ impl TriangleMesh {
 
     fn clustered(mut geometry: Geometry, is_apart: impl Fn(&Geometry, usize) -> bool + Sync) -> Self {
         let count = geometry.triangles.len();
-        let (bvh, faces) = Bvh::build(count, LANES, |at| is_apart(&geometry, at), |at| bounds_of(&geometry, at));
+        // A mark is drawn as two triangles.
+        let per_leaf = if geometry.is_marks() { LANES / 2 } else { LANES };
+        let (bvh, faces) = Bvh::build(count, per_leaf, |at| is_apart(&geometry, at), |at| bounds_of(&geometry, at));
         geometry.triangles = reordered(&geometry.triangles, &faces);
         for corners in geometry.attributes_mut().filter_map(|attribute| attribute.corners.as_mut()) {
             *corners = reordered(corners, &faces);
@@ -65,12 +67,14 @@ impl TriangleMesh {
         if let Some(corners) = normals.as_mut().and_then(|normals| normals.corners.as_mut()) {
             *corners = reordered(corners, &self.faces);
         }
-        let Geometry { triangles, coordinates, colours, .. } = &self.geometry;
+        let Geometry { triangles, primitive, coordinates, other_coordinates, colours, .. } = &self.geometry;
         let geometry = Geometry {
             positions,
             normals,
             triangles: triangles.clone(),
+            primitive: *primitive,
             coordinates: coordinates.clone(),
+            other_coordinates: other_coordinates.clone(),
             colours: colours.clone(),
         };
         let mut bvh = self.bvh.clone();
@@ -82,6 +86,31 @@ impl TriangleMesh {
         bvh.items_under(bvh.apart).for_each(|triangle| is_apart[triangle] = true);
         let rebuilt = Self::clustered(geometry, |_, triangle| is_apart[triangle]);
         Self { faces: reordered(&self.faces, &rebuilt.faces), ..rebuilt }
+    }
+
+    /// Of marks: two triangles for each, under the same tree. `quads` go round each mark from its start, which has the
+    /// first two corners.
+    pub fn as_quads(&self, quads: Vec<[Row; 4]>) -> Self {
+        let marks = &self.geometry.triangles;
+        let halves = |(at, mark): (u32, &Corners)| {
+            [[4 * at, 4 * at + 1, 4 * at + 2, mark[3]], [4 * at, 4 * at + 2, 4 * at + 3, mark[3]]]
+        };
+        let triangles = (0..).zip(marks).flat_map(halves).collect();
+        let geometry = self.geometry.with_attributes(quads.into_flattened(), triangles, |attribute| {
+            let ends = attribute.corners.as_ref().unwrap_or(marks).iter();
+            let corners = ends.flat_map(|&[start, end, ..]| [[start, start, end, 0], [start, end, end, 0]]);
+            Attribute { values: attribute.values.clone(), corners: Some(corners.collect()) }
+        });
+        let mut bvh = self.bvh.clone();
+        for node in &mut bvh.nodes {
+            for lane in each_lane(node.leaves) {
+                node.first[lane] *= 2;
+                node.count[lane] *= 2;
+            }
+        }
+        bvh.fit(geometry.triangles.len(), |triangle| bounds_of(&geometry, triangle));
+        let faces = self.faces.iter().flat_map(|&face| [face; 2]).collect();
+        Self { geometry, faces, overlap_as_built: bvh.overlap, bvh, round: None, seams: OnceBox::new() }
     }
 
     pub fn triangle_count(&self) -> usize {

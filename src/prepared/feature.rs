@@ -17,6 +17,10 @@ pub(crate) const PER_POLYGON: u32 = 1 << 7;
 pub(crate) const OWN_WEIGHTS: u32 = 1 << 8;
 /// Its only pattern is a picture of its colour. It has this in place of [`PATTERNED`].
 pub(crate) const COLOUR_MAP: u32 = 1 << 9;
+/// It is sheer, and mixes with what lies behind it as linear light.
+pub(crate) const BLENDS_LIGHT: u32 = 1 << 10;
+/// No material has this, but an item of points or lines does.
+pub(crate) const MARKS: u32 = 1 << 11;
 
 pub(crate) const ANY_PATTERN: u32 = PATTERNED | COLOUR_MAP;
 /// It sends rays on.

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::loose::{LooseTriangles, corners_of};
 use super::scene_bvh::SceneBvh;
-use super::{FixedSolids, MaterialTable, Summary, unit_square};
+use super::{FixedSolids, MaterialTable, Summary, feature, unit_square};
 use crate::mesh::{PARALLEL_GRAIN, Solid, TriangleMesh};
 use crate::scene::{Bounds, Description, Material, Model, Object, Part, Shape, Transform, Vector};
 
@@ -24,6 +24,20 @@ pub(crate) struct Item {
     pub has_slots: bool,
     /// Of the triangles that its mesh keeps apart, and of the others.
     pub features: [u32; 2],
+    /// The camera sees through the backs of its triangles.
+    pub is_one_sided: bool,
+}
+
+impl Item {
+    /// Of one material, with these features.
+    pub fn new(object: Option<u32>, material: u32, features: u32) -> Self {
+        Self { object, part: 0, material, has_slots: false, features: [features; 2], is_one_sided: false }
+    }
+
+    #[inline(always)]
+    pub fn is_marks(&self) -> bool {
+        self.features[1] & feature::MARKS != 0
+    }
 }
 
 /// What an item is made of, and its model matrix.
@@ -163,6 +177,9 @@ impl Prepared {
 
     fn store_material(&mut self, entry: &mut Entry, object: &Object) {
         entry.material = match (&object.material, &object.shape, entry.own_material) {
+            (Some(material), Shape::Model { model, .. }, _) if model.parts.iter().any(is_unlit) => {
+                self.materials.add(&[material.clone(), material.unlit()])
+            }
             (Some(material), _, Some(own)) => {
                 self.materials.replace(own, material);
                 own
@@ -179,16 +196,22 @@ impl Prepared {
 
     /// `material` is the object's first.
     fn item(&self, index: u32, object: &Object, part: u32, material: u32) -> Item {
-        let features = [self.materials.features(material); 2];
-        let item = Item { object: Some(index), part, material, has_slots: false, features };
-        let (Shape::Model { model, .. }, None) = (&object.shape, &object.material) else { return item };
-        let Part { slots, apart_slots, .. } = &model.parts[part as usize];
-        let first = material + slots.start;
-        let mut features = [0; 2];
-        for slot in 0..slots.len() as u32 {
-            features[usize::from(apart_slots.binary_search(&slot).is_err())] |= self.materials.features(first + slot);
+        let plain =
+            |material: u32| Item { part, ..Item::new(Some(index), material, self.materials.features(material)) };
+        let Some(model) = object.model() else { return plain(material) };
+        let own @ Part { mesh, slots, apart_slots, .. } = &model.parts[part as usize];
+        let mut item = plain(material + if object.material.is_some() { is_unlit(own).into() } else { slots.start });
+        if object.material.is_none() {
+            item.has_slots = slots.len() > 1;
+            item.is_one_sided = model.materials[slots.start as usize].is_one_sided && !mesh.geometry.is_marks();
+            item.features = [0; 2];
+            for slot in 0..slots.len() as u32 {
+                let group = usize::from(apart_slots.binary_search(&slot).is_err());
+                item.features[group] |= self.materials.features(item.material + slot);
+            }
         }
-        Item { material: first, has_slots: slots.len() > 1, features, ..item }
+        item.features[1] |= if mesh.geometry.is_marks() { feature::MARKS } else { 0 };
+        item
     }
 
     fn gather_lone_triangles(&mut self, scene: &Description) -> Item {
@@ -196,7 +219,7 @@ impl Prepared {
         let chosen: Vec<_> = visible.map(|&object| (object, self.material_of(object))).collect();
         self.loose = LooseTriangles::new(&scene.objects, &chosen, &self.materials).map(Arc::new);
         let features = self.loose.as_ref().map_or([0; 2], |loose| loose.features);
-        Item { object: None, part: 0, material: 0, has_slots: true, features }
+        Item { has_slots: true, features, ..Item::new(None, 0, 0) }
     }
 
     /// The first of an object's materials.
@@ -237,6 +260,7 @@ impl Prepared {
                 lacks: [mesh.bvh.apart, mesh.bvh.nodes[0].children & !mesh.bvh.apart]
                     .into_iter()
                     .zip(item.features)
+                    .filter(|_| !item.is_marks())
                     .fold(0, |all, (roots, features)| if roots == 0 { all } else { all | Summary::lacking(features) }),
                 features,
                 ..Summary::EMPTY
@@ -261,6 +285,11 @@ impl Prepared {
         }
         renewed
     }
+}
+
+/// Points and lines that have no normals show their colour as it is.
+fn is_unlit(part: &Part) -> bool {
+    part.mesh.geometry.is_marks() && part.mesh.geometry.normals.is_none()
 }
 
 fn part_source(model: &Model, part: u32, world_from_model: Transform) -> Option<Source<'_>> {

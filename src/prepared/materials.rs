@@ -3,7 +3,7 @@
 use super::feature;
 use super::pictures::Pictures;
 use crate::mesh::Row;
-use crate::scene::{Finish, Material, Patterns};
+use crate::scene::{AlphaMode, Finish, Material, Patterns};
 use crate::simd::*;
 
 /// The rows of one material. Colours are as written.
@@ -119,6 +119,7 @@ fn faintest_highlight(material: &Material) -> f32 {
 fn features_of(material: &Material) -> u32 {
     let default = Material::default();
     let has_own_weights = (material.kd, material.ks, material.shininess) != (default.kd, default.ks, default.shininess);
+    let is_blended = material.physical.as_ref().is_some_and(|physical| physical.alpha_mode == AlphaMode::Blend);
     let has_lone_colour_map = matches!(
         material.patterns.as_deref(),
         Some(Patterns {
@@ -126,8 +127,10 @@ fn features_of(material: &Material) -> u32 {
             checker: None,
             bump: None,
             normal: None,
+            glow: None,
             opacity: None,
             vertex_colours: false,
+            in_light: false,
             ..
         })
     );
@@ -137,6 +140,7 @@ fn features_of(material: &Material) -> u32 {
         (matches!(material.finish, Finish::Emitter(_)), feature::EMITTER | feature::GLOWING),
         (material.reflect > 0.0, feature::MIRROR),
         (material.is_sheer(), feature::SHEER),
+        (material.is_sheer() && is_blended, feature::BLENDS_LIGHT),
         (material.glow != [0.0; 3], feature::GLOWING),
         (material.patterns.is_some() && !has_lone_colour_map, feature::PATTERNED),
         (has_lone_colour_map, feature::COLOUR_MAP),

@@ -14,11 +14,14 @@ pub(super) struct Pictures(HashMap<(usize, Option<Layer>), Weak<Texture>>);
 
 impl Pictures {
     pub fn add(&mut self, patterns: &Patterns) {
-        let Patterns { texture, bump, normal, opacity, .. } = patterns;
-        let slopes = bump.as_ref().map(|map| Layer::of_bumps(map.clamp));
-        for (map, layer) in
-            [(texture, None), (bump, slopes), (normal, Some(Layer::Colour)), (opacity, Some(Layer::Opacity))]
-        {
+        let Patterns { texture, bump, normal, glow, opacity, in_light, .. } = patterns;
+        for (map, layer) in [
+            (texture, in_light.then_some(Layer::Light)),
+            (bump, bump.as_ref().map(|map| Layer::of_bumps(map.addressing.is_clamped()))),
+            (normal, Some(Layer::Colour)),
+            (glow, None),
+            (opacity, Some(Layer::Opacity)),
+        ] {
             let Some(map) = map else { continue };
             if self.0.len() == self.0.capacity() {
                 self.0.retain(|_, texture| texture.strong_count() > 0);

@@ -32,6 +32,8 @@ pub enum RenderError {
     Camera,
     /// The region has no pixel, or reaches outside the picture.
     Region,
+    /// The size of points or the width of lines is not from 0.5 to 256 pixels.
+    MarkSize,
 }
 
 impl fmt::Display for RenderError {
@@ -47,6 +49,7 @@ impl fmt::Display for RenderError {
             Self::NoSuchCamera => "the scene has no camera of that number",
             Self::Camera => "the camera was given a number that it does not allow",
             Self::Region => "a region has at least one pixel, and lies within the picture",
+            Self::MarkSize => "points and lines are from 0.5 to 256 pixels wide",
             Self::SimdLevel => "TESSRAY_SIMD must be avx512, avx2, sse4, neon or portable",
             Self::OutOfMemory => "there is not enough memory for a picture of this size",
             Self::Cancelled => "the drawing was cancelled",

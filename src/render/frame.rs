@@ -57,6 +57,7 @@ impl<'a> Frame<'a> {
     ) -> Self {
         let size = settings.size_for(scene);
         let world = World::new(scene, prepared, camera, size, settings.style_for(scene));
+        world.place_clouds();
         let is_lit = settings.show == Show::Lit;
         let has_lens = is_lit && settings.mode != Mode::Raster && camera.aperture > 0.0;
         let has_paths = is_lit && settings.mode == Mode::Path && !settings.outputs.among(Outputs::PICTURES).is_empty();
@@ -91,7 +92,8 @@ impl<'a> Frame<'a> {
     /// Counts this frame among those of its scene, and takes what they have kept.
     pub fn use_kept(&mut self, kept: &KeptShadows) {
         let is_lit = self.viewer.is_none() && !self.tile_outputs.among(Outputs::PICTURES).is_empty();
-        if is_lit && !self.is_dense {
+        // A map takes every point of a mesh to lie on a caster, which a mark does not.
+        if is_lit && !self.is_dense && !self.world.has_marks() {
             self.light_maps = kept.maps_for(&self.world, self.settings.region_for(self.world.scene).pixels());
         }
     }
@@ -103,7 +105,7 @@ impl<'a> Frame<'a> {
 
     /// The layers that make these outputs.
     pub fn layers(&self, outputs: Outputs) -> impl Iterator<Item = Layer> {
-        Layer::all(&self.settings, self.world.style.linear, outputs)
+        Layer::all(&self.settings, &self.world.style, outputs)
     }
 
     /// The rays through a pinhole and samples whose coordinates count from the point `origin` of the picture.

@@ -5,7 +5,7 @@ use crate::film::{Development, Exposure, Output, Outputs, Radiance};
 use crate::shade::{Show, sky};
 use crate::simd::*;
 use crate::trace::CameraRays;
-use crate::world::World;
+use crate::world::{Style, World};
 
 /// What a pass finds for its samples.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,12 +24,15 @@ pub(super) struct Layer {
     pub has_floats: bool,
     /// Otherwise its background is black: the views are data, which a sky would pass for.
     shows_sky: bool,
+    /// Its radiance is linear light, although the picture's colours are as written.
+    pub is_blended: bool,
     /// The most light of the sky.
     clamp: f32,
 }
 
 impl Layer {
-    pub fn all(settings: &Settings, is_linear: bool, outputs: Outputs) -> impl Iterator<Item = Self> + use<> {
+    pub fn all(settings: &Settings, style: &Style, outputs: Outputs) -> impl Iterator<Item = Self> + use<> {
+        let is_linear = style.linear;
         let is_path_traced = is_linear && settings.show == Show::Lit;
         let is_colour = matches!(settings.show, Show::Lit | Show::Albedo);
         let picture = Self {
@@ -42,6 +45,7 @@ impl Layer {
             },
             has_floats: outputs.has(Output::Linear),
             shows_sky: is_colour,
+            is_blended: style.blends_light && settings.show == Show::Lit,
             clamp: settings.clamp.filter(|_| is_path_traced).unwrap_or(f32::MAX),
         };
         let rgba = Self {
@@ -56,6 +60,7 @@ impl Layer {
             development: Development { exposure: None, is_linear, is_transparent: false },
             has_floats: false,
             shows_sky: true,
+            is_blended: false,
             clamp: f32::MAX,
         };
         [picture, rgba, albedo].into_iter().filter(move |layer| outputs.has(layer.output) || layer.has_floats)
@@ -73,7 +78,11 @@ impl Layer {
         let simd = radiance.clear.simd;
         if !self.development.is_transparent && radiance.clear.simd_gt(0.0).any_true() {
             let background = if self.shows_sky { sky(world, rays.direction(simd, packet)) } else { V3::zero(simd) };
+            let background = if self.is_blended { background.decoded() } else { background };
             radiance = radiance.over(background.min(V3::splat(simd, [self.clamp; 3])));
+        }
+        if self.is_blended {
+            radiance = radiance.encoded();
         }
         self.development.exposed(radiance)
     }

@@ -32,7 +32,7 @@ impl OpenBlocks {
     /// Whether a world may have any.
     pub fn may_be_in(world: &World) -> bool {
         let is_parted = || world.planes.iter().any(|plane| world.lights.iter().any(|light| plane.may_hide(light)));
-        !world.style.shadows || (!world.planes.is_empty() && !is_parted())
+        !world.style.blends_light && (!world.style.shadows || (!world.planes.is_empty() && !is_parted()))
     }
 
     #[simd]

@@ -16,6 +16,7 @@ pub(crate) const MOST_PIXELS: u64 = 1 << 28;
 pub(crate) const SAMPLES: RangeInclusive<u32> = 1..=65_536;
 pub(crate) const SEGMENTS: RangeInclusive<u32> = 3..=2_048;
 pub(crate) const BOUNCES: RangeInclusive<u32> = 0..=65_536;
+pub(crate) const MARK_SIZES: RangeInclusive<f64> = 0.5..=256.0;
 pub(crate) const STOPS: RangeInclusive<f32> = -64.0..=64.0;
 
 /// How a pixel finds what it sees.
@@ -68,6 +69,8 @@ pub struct Settings {
     pub(crate) exposure: f32,
     pub(crate) tone: Tone,
     pub(crate) clamp: Option<f32>,
+    pub(crate) point_size: f64,
+    pub(crate) line_width: f64,
     pub(crate) outputs: Outputs,
 }
 
@@ -93,6 +96,8 @@ impl Default for Settings {
             exposure: 0.0,
             tone: Tone::default(),
             clamp: None,
+            point_size: Style::default().point_size,
+            line_width: Style::default().line_width,
             outputs: Outputs::RGB,
         }
     }
@@ -192,6 +197,16 @@ impl Settings {
         Self { clamp: Some(most), ..self }
     }
 
+    /// The side of a model's points, from 0.5 to 256 pixels. The default is 3.
+    pub fn point_size(self, pixels: f64) -> Self {
+        Self { point_size: pixels, ..self }
+    }
+
+    /// The width of a model's lines, from 0.5 to 256 pixels. The default is 1.
+    pub fn line_width(self, pixels: f64) -> Self {
+        Self { line_width: pixels, ..self }
+    }
+
     /// Whether the picture is also kept unrounded, for [`Image::floats`](crate::Image::floats) and EXR or HDR files.
     pub fn floats(self, floats: bool) -> Self {
         Self { outputs: self.outputs.with(Output::Linear, floats), ..self }
@@ -219,12 +234,15 @@ impl Settings {
             cuts_vast_triangles: self.show != Show::Wireframe,
             smooth,
             linear,
+            blends_light: false,
             secondary_rays: self.mode != Mode::Raster,
             shadows: self.shadows && self.mode != Mode::Raster,
             cull_backfaces: self.cull_backfaces || scene.cull_backfaces,
             specular: if linear { Specular::None } else { self.specular },
             falloff: self.falloff,
             background: self.background.map_or(scene.background, Background::plain),
+            point_size: self.point_size,
+            line_width: self.line_width,
         }
     }
 
@@ -260,6 +278,8 @@ impl Settings {
             Err(RenderError::Clamp)
         } else if matches!(self.falloff, Falloff::At(distance) if !is_positive(distance)) {
             Err(RenderError::Falloff)
+        } else if !MARK_SIZES.contains(&self.point_size) || !MARK_SIZES.contains(&self.line_width) {
+            Err(RenderError::MarkSize)
         } else {
             Ok(())
         }

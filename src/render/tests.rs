@@ -140,7 +140,7 @@ fn packets_that_are_shaded_together_get_the_bits_that_they_would_alone() {
     let mut random = fastrand::Rng::with_seed(15);
     let picture =
         image::RgbaImage::from_fn(97, 64, |_, _| image::Rgba([random.u8(9..), random.u8(9..), random.u8(9..), 255]));
-    let map = Map { texture: Texture::new(picture).into(), scale: [1.0; 2], offset: [0.0; 2], clamp: false };
+    let map = Map::new(Texture::new(picture).into());
     let patterns = Some(Box::new(Patterns { texture: Some(map), ..Patterns::default() }));
     let floats = |glow: f32, level: Level| {
         let ball = |x: f64| Shape::Sphere { centre: Point::new(x, 0.0, -4.0), radius: 1.0 };

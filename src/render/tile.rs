@@ -216,7 +216,7 @@ fn develop<S: Simd>(
     lattice: &Samples,
     film: &mut TileFilm,
 ) {
-    let is_bare = layer.development.is_bare() && !layer.has_floats && count == 1;
+    let is_bare = layer.development.is_bare() && !layer.has_floats && !layer.is_blended && count == 1;
     for row in 0..lattice.grid.rows {
         for column in 0..lattice.grid.columns {
             let packet = lattice.chunk_at(column, row);

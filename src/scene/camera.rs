@@ -2,7 +2,7 @@
 
 use nalgebra::{Matrix3, Matrix4, Rotation3};
 
-use super::{Direction, Point, Vector, frame_facing};
+use super::{Direction, MAX_MAGNITUDE, Point, Transform, Vector, direction_of, frame_facing};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Camera {
@@ -43,6 +43,17 @@ pub(crate) enum Axis {
 }
 
 impl Projection {
+    /// With an angle in degrees over the picture's height, which is kept within what can be drawn.
+    pub fn with_vertical_fov(degrees: f64) -> Self {
+        Self::Perspective { fov: if degrees > 0.0 { degrees.clamp(1e-6, 179.0) } else { 45.0 }, across: Axis::Height }
+    }
+
+    /// Likewise, with parallel rays over this height.
+    pub fn with_height(span: f64) -> Self {
+        let span = if span.abs() > 0.0 { span.abs().clamp(MAX_MAGNITUDE.recip(), MAX_MAGNITUDE) } else { 1.0 };
+        Self::Orthographic { span, across: Axis::Height, aspect: None }
+    }
+
     /// In degrees, if it is given so.
     pub fn fov(&self) -> Option<f64> {
         if let Self::Perspective { fov, .. } = self { Some(*fov) } else { None }
@@ -89,6 +100,25 @@ impl Camera {
     pub fn oriented(self, forward: Direction, right: &Vector) -> Self {
         let (level_right, level_up) = frame_facing(&forward);
         Self { forward, roll: -right.dot(&level_up).atan2(right.dot(&level_right)).to_degrees(), ..self }
+    }
+
+    /// At the origin of a node, looking along its −z with its y up. Its scale does not count.
+    pub fn on_node(world_from_node: &Transform, projection: Projection) -> Self {
+        let axis =
+            |index: usize| Some(world_from_node.linear.column(index).into_owned()).filter(|it| it.norm().is_finite());
+        let forward = axis(2).and_then(|back| direction_of(-back)).unwrap_or(-Vector::z_axis());
+        let right = forward.cross(&axis(1).unwrap_or_default());
+        let position = world_from_node.translation.map(|at| if at.abs() < MAX_MAGNITUDE { at } else { 0.0 });
+        Self { projection, ..Self::new(position.into(), forward, 90.0).oriented(forward, &right) }
+    }
+
+    /// Carried round a point.
+    pub fn turned(&self, rotation: &Rotation3<f64>, middle: &Point) -> Self {
+        let right = rotation * self.view_from_world_axes().row(0).transpose();
+        Self {
+            position: middle + rotation * (self.position - middle),
+            ..self.oriented(rotation * self.forward, &right)
+        }
     }
 
     /// Its rows are the picture's right and up, and the way back: the camera looks along −z of view space.

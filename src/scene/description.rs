@@ -1,6 +1,9 @@
 //! All that a scene holds.
 
-use super::{Ambient, Bounds, Camera, Light, Object, Point, Rgb, median};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::{Ambient, Bounds, Camera, Light, Motion, Object, Point, Rgb, Shape, median};
 
 pub(crate) const MAX_LIGHTS: usize = 4096;
 pub(crate) const MAX_OBJECTS: usize = 10_000_000;
@@ -22,6 +25,26 @@ impl Description {
     /// The box round every object but the planes, if there is one.
     pub fn bounds(&self) -> Option<Bounds> {
         self.objects.iter().filter(|object| object.is_visible).filter_map(Object::bounds).reduce(Bounds::union)
+    }
+
+    /// The clips that move its models.
+    pub fn motions(&self) -> impl Iterator<Item = &Motion> {
+        self.objects.iter().filter_map(|object| object.model()?.motion.as_ref())
+    }
+
+    /// With each model that has a clip at the time that `then` gives for its present one. Objects still share models.
+    pub fn posed(&self, then: impl Fn(f64) -> f64) -> Self {
+        let mut later = self.clone();
+        let mut posed = HashMap::new();
+        for (object, before) in later.objects.iter_mut().zip(&self.objects) {
+            if let (Shape::Model { model, .. }, Some(before)) = (&mut object.shape, before.model())
+                && let Some(motion) = &before.motion
+            {
+                let pose = || Arc::new(before.at(then(motion.now)));
+                *model = Arc::clone(posed.entry(std::ptr::from_ref(before)).or_insert_with(pose));
+            }
+        }
+        later
     }
 
     /// The median, over a sample of the objects, of how far they reach from `eye`. Above zero.

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::texture::Texture;
+use super::Physical;
+use crate::texture::{Addressing, Texture};
 
 /// Red, green and blue, from 0 to 1.
 pub(crate) type Rgb = [f32; 3];
@@ -32,6 +33,10 @@ pub(crate) struct Material {
     pub opacity: f32,
     /// With flat shading, each of a model's polygons is lit as its centre is.
     pub per_polygon: bool,
+    /// The camera sees through its back.
+    pub is_one_sided: bool,
+    /// glTF's values, if the others were made from them.
+    pub physical: Option<Arc<Physical>>,
     /// Boxed, since few of a scene's many objects have any.
     pub patterns: Option<Box<Patterns>>,
 }
@@ -58,13 +63,21 @@ pub(crate) struct Patterns {
     pub bump_depth: f32,
     /// Red is right and green is up.
     pub normal: Option<Map>,
+    /// Multiplies its lean.
+    pub normal_depth: f32,
+    /// Multiplies the glow.
+    pub glow: Option<Map>,
     /// Multiplies the opacity: by its alpha if it has any, else by its brightness.
     pub opacity: Option<Map>,
+    /// What they leave of the opacity counts as all from this up, and otherwise as none.
+    pub cutoff: Option<f32>,
     /// How many times as often all of them repeat.
     pub tile: f32,
     /// The mesh's vertex colours multiply the colour, and with `vertex_opacity` their alpha the opacity.
     pub vertex_colours: bool,
     pub vertex_opacity: bool,
+    /// The colours multiply as linear light, which the vertex colours are already.
+    pub in_light: bool,
 }
 
 /// A picture on a surface, read at `coordinates × scale + offset`.
@@ -73,8 +86,11 @@ pub(crate) struct Map {
     pub texture: Arc<Texture>,
     pub scale: [f32; 2],
     pub offset: [f32; 2],
-    /// The edge goes on, where otherwise the picture repeats.
-    pub clamp: bool,
+    /// If it is turned: how much of v is added to u, and of u to v.
+    pub skew: [f32; 2],
+    /// Which of a mesh's sets of coordinates it takes.
+    pub set: u8,
+    pub addressing: Addressing,
 }
 
 impl Material {
@@ -93,6 +109,8 @@ impl Material {
             glow: [0.0; 3],
             opacity: 1.0,
             per_polygon: false,
+            is_one_sided: false,
+            physical: None,
             patterns: None,
         }
     }
@@ -101,6 +119,11 @@ impl Material {
     pub fn take_vertex_colours(&mut self) {
         self.colour = [1.0; 3];
         self.patterns.get_or_insert_default().vertex_colours = true;
+    }
+
+    /// The same colours, with no light on them.
+    pub fn unlit(&self) -> Self {
+        Self { finish: Finish::Emitter(1.0), ..self.clone() }
     }
 
     /// Light passes straight through some or all of it.
@@ -127,23 +150,34 @@ impl Default for Patterns {
             bump: None,
             bump_depth: 1.0,
             normal: None,
+            normal_depth: 1.0,
+            glow: None,
             opacity: None,
+            cutoff: None,
             tile: 1.0,
             vertex_colours: false,
             vertex_opacity: false,
+            in_light: false,
         }
+    }
+}
+
+impl Patterns {
+    pub fn maps(&self) -> impl Iterator<Item = &Map> {
+        [&self.texture, &self.bump, &self.normal, &self.glow, &self.opacity].into_iter().flatten()
     }
 }
 
 impl Map {
     pub fn new(texture: Arc<Texture>) -> Self {
-        Self { texture, scale: [1.0; 2], offset: [0.0; 2], clamp: false }
+        Self { texture, scale: [1.0; 2], offset: [0.0; 2], skew: [0.0; 2], set: 0, addressing: Addressing::default() }
     }
 }
 
 impl PartialEq for Map {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.texture, &other.texture)
-            && (self.scale, self.offset, self.clamp) == (other.scale, other.offset, other.clamp)
+            && (self.scale, self.offset, self.skew) == (other.scale, other.offset, other.skew)
+            && (self.set, self.addressing) == (other.set, other.addressing)
     }
 }

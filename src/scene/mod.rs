@@ -3,18 +3,23 @@
 mod bounds;
 mod camera;
 mod description;
+mod extremes;
 mod framing;
 mod light;
 mod material;
 mod model;
+mod motion;
 mod object;
+mod physical;
 mod polygons;
 #[cfg(feature = "window")]
 mod pose;
 mod script;
 mod shape;
 mod space;
+mod specks;
 mod stage;
+mod sweep;
 mod transform;
 mod trs;
 mod visible;
@@ -25,7 +30,9 @@ pub(crate) use description::{Background, Description, MAX_LIGHTS, MAX_OBJECTS};
 pub(crate) use light::{Ambient, Light, LightKind};
 pub(crate) use material::{Finish, Map, Material, Patterns, Rgb, rgb_from_bytes};
 pub(crate) use model::{Model, Part};
+pub(crate) use motion::{Clip, Motion, OwnLight, Posed, Rig};
 pub(crate) use object::Object;
+pub(crate) use physical::{AlphaMode, Physical, Textured, VertexColours};
 pub(crate) use polygons::Polygons;
 #[cfg(feature = "window")]
 pub(crate) use pose::{Edit, Item, Pose};

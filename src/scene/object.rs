@@ -1,6 +1,6 @@
 //! A shape at a place, with its material.
 
-use super::{Bounds, MAX_MAGNITUDE, Material, Patterns, Shape, Transform, Vector};
+use super::{Bounds, MAX_MAGNITUDE, Material, Model, Patterns, Shape, Transform, Vector};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Object {
@@ -32,10 +32,15 @@ impl Object {
             let own = model.materials[0].patterns.as_deref().filter(|patterns| patterns.vertex_colours);
             let mut patterns = material.patterns.take().unwrap_or_default();
             patterns.vertex_colours = own.is_some();
+            patterns.in_light = own.is_some_and(|own| own.in_light);
             patterns.vertex_opacity = own.is_some_and(|own| own.vertex_opacity);
             material.patterns = Some(patterns).filter(|patterns| **patterns != Patterns::default());
         }
         self.material = material;
+    }
+
+    pub fn model(&self) -> Option<&Model> {
+        if let Shape::Model { model, .. } = &self.shape { Some(model) } else { None }
     }
 
     /// The model matrix, which places the shape's unit form.

@@ -6,9 +6,11 @@ use std::sync::Arc;
 use nalgebra::{Matrix3, Rotation3, Vector2};
 
 use super::framing::Subject;
+use super::specks::box_without_specks;
+use super::sweep::swept;
 use super::{
-    Ambient, Axis, Camera, Description, Direction, Light, Material, Model, Object, Projection, Rgb, Shape, Trs, Up,
-    Vector, frame_facing, visible,
+    Ambient, Axis, Camera, Description, Direction, Light, Material, Model, Object, Point, Projection, Rgb, Shape, Trs,
+    Up, Vector, frame_facing, visible,
 };
 
 /// The field of view across the picture's longer side, in degrees: narrow enough to distort little.
@@ -42,6 +44,8 @@ pub(crate) enum Side {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Staging {
     pub side: Side,
+    /// It was asked for, and is not just the default.
+    pub is_side_given: bool,
     /// `None` for what is usual in the model's format.
     pub up: Option<Up>,
     pub ortho: bool,
@@ -49,6 +53,12 @@ pub(crate) struct Staging {
     pub colour: Option<Rgb>,
     /// The number of steps in one whole turn.
     pub turntable: Option<u32>,
+    /// The frames in a second, if clips are played.
+    pub fps: Option<f64>,
+    /// A model's own cameras come before the automatic one, and not after it.
+    pub own_cameras_first: bool,
+    /// Nothing is altered to show against black.
+    pub keeps_materials: bool,
 }
 
 impl Side {
@@ -72,6 +82,8 @@ pub(crate) struct Stage {
     aspect: f64,
     model: Arc<Model>,
     upright: Rotation3<f64>,
+    /// What the model turns about.
+    centre: Point,
     camera: Camera,
     lights: [Light; LIGHTS.len()],
 }
@@ -82,12 +94,24 @@ impl Stage {
         let (forward, upright) = (staging.side.forward(), staging.up.unwrap_or(model.up).world_from_model());
         let (right, up) = frame_facing(&forward);
         let stage_from_world = Matrix3::from_columns(&[right, up, *forward]).transpose();
-        let radius = Some(model.bounds.half_size().norm()).filter(|radius| *radius > 0.0).unwrap_or(1.0);
-        let in_world = |point: Vector| model.bounds.centre() + stage_from_world.tr_mul(&point) * radius;
-
-        let axis = staging.turntable.filter(|&steps| steps > 1).map(|_| stage_from_world * Vector::y());
-        let subject = Subject::new(model, stage_from_world * upright / radius, axis);
         let half_view = Vector2::new(aspect, 1.0) / aspect.max(1.0) * (LENS / 2.0).to_radians().tan();
+
+        // Find what is to be framed.
+        let swept = staging.fps.map(|fps| swept(model, fps, &(stage_from_world * upright), half_view * FILL));
+        let framed = swept.as_ref().unwrap_or(model);
+        let without_specks = if swept.is_some() && model.motion.is_some() { None } else { box_without_specks(framed) };
+        let bounds = without_specks.unwrap_or(framed.bounds);
+        let radius = Some(bounds.half_size().norm()).filter(|radius| *radius > 0.0).unwrap_or(1.0);
+        let subject = Subject {
+            parts: &framed.parts,
+            bounds,
+            has_specks: without_specks.is_some(),
+            stage_from_centred: stage_from_world * upright / radius,
+            axis: staging.turntable.filter(|&steps| steps > 1).map(|_| stage_from_world * Vector::y()),
+        };
+
+        // Stand the camera and the lights round it.
+        let in_world = |point: Vector| bounds.centre() + stage_from_world.tr_mul(&point) * radius;
         let camera_at = |eye| Camera::new(in_world(eye), forward, 2.0 * half_view.x.atan().to_degrees());
         let camera = if staging.ortho {
             let (eye, depth) = subject.eye_in_parallel(half_view * FILL);
@@ -103,24 +127,28 @@ impl Stage {
             let position = in_world(Vector::from(towards).normalize() * LIGHT_DISTANCE);
             Light::point(position, ratio, colour)
         });
-        let model = Arc::new(model.with_materials(visible::materials(model)));
-        Self { staging: *staging, aspect, model, upright, camera, lights }
+        let model =
+            if staging.keeps_materials { model.clone() } else { model.with_materials(visible::materials(model)) };
+        Self { staging: *staging, aspect, model: Arc::new(model), upright, centre: bounds.centre(), camera, lights }
     }
 
     pub fn is_for(&self, staging: &Staging, aspect: f64) -> bool {
         (&self.staging, self.aspect) == (staging, aspect)
     }
 
-    /// With the model turned about its middle by some steps of the turntable, counter-clockwise from above.
+    /// At some frame of the clip, or turned by some steps of the turntable, counter-clockwise from above.
     pub fn scene(&self, step: usize) -> Description {
-        let angle = TAU * (step as f64 / f64::from(self.staging.turntable.unwrap_or(1)));
+        let model =
+            self.staging.fps.map_or_else(|| Arc::clone(&self.model), |fps| Arc::new(self.model.at(step as f64 / fps)));
+        let angle = self.staging.turntable.map_or(0.0, |steps| TAU * (step as f64 / f64::from(steps)));
         let rotation = Rotation3::from_axis_angle(&Vector::y_axis(), angle) * self.upright;
-        let centre = self.model.bounds.centre();
-        let placement = Trs::new(centre - rotation * centre.coords, rotation, Vector::repeat(1.0));
-        let shape = Shape::Model { model: Arc::clone(&self.model), placement };
+        let placement = Trs::new(self.centre - rotation * self.centre.coords, rotation, Vector::repeat(1.0));
+        let mut cameras: Vec<_> = model.cameras.iter().map(|own| own.turned(&self.upright, &self.centre)).collect();
+        cameras.insert(if self.staging.own_cameras_first { cameras.len() } else { 0 }, self.camera);
+        let shape = Shape::Model { model, placement };
         Description {
             ambient: Ambient { ratio: AMBIENT, colour: [1.0; 3] },
-            cameras: vec![self.camera],
+            cameras,
             lights: self.lights.into(),
             objects: vec![Object::new(shape, self.staging.colour.map(Material::coloured), 0)],
             ..Description::default()
@@ -130,7 +158,7 @@ impl Stage {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Bounds, Point};
+    use super::super::Bounds;
     use super::*;
     use crate::mesh::Geometry;
 
@@ -151,7 +179,7 @@ mod tests {
 
             for (ortho, steps) in [(false, 1), (true, 1), (false, 120), (true, 120)] {
                 let up = Some(if random.bool() { Up::Y } else { Up::Z });
-                let staging = Staging { side, up, ortho, colour: None, turntable: Some(steps) };
+                let staging = Staging { side, up, ortho, turntable: Some(steps), ..Staging::default() };
                 let stage = Stage::new(&model, &staging, aspect);
                 let clip_from_eye_centred = stage.camera.clip_from_view(aspect) * stage.camera.view_from_eye_centred();
                 let projected = (0..steps as usize).flat_map(|step| {

@@ -1,6 +1,10 @@
 //! Changes to a bare model's materials, so that it shows against a black background.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use super::{Finish, Material, Model};
+use crate::simd::decoded;
 
 /// A colour whose brightest channel is below this would vanish against the black background.
 const DARKEST: f32 = 0.2;
@@ -10,14 +14,20 @@ const DARKEST_ALONE: f32 = 0.35;
 const LEAST_MATTE: f32 = 0.6;
 
 pub(super) fn materials(model: &Model) -> Vec<Material> {
-    let mut colours = model.parts.iter().filter_map(|part| part.mesh.geometry.colours.as_ref());
-    let is_bright = |colour: &[f32; 4]| colour[..3].iter().any(|&level| level >= DARKEST);
-    let has_bright_vertices = colours.any(|colours| colours.values.iter().any(is_bright));
+    let mut meshes = HashSet::new();
+    let coloured = model.parts.iter().map(|part| &part.mesh).filter(|mesh| mesh.geometry.colours.is_some());
+    let colours = coloured.filter(|mesh| meshes.insert(Arc::as_ptr(mesh))).flat_map(|mesh| &mesh.geometry.colours);
+    let is_linear = model.materials.iter().any(|it| it.patterns.as_ref().is_some_and(|patterns| patterns.in_light));
+    let darkest = if is_linear { decoded([DARKEST; 3])[0] } else { DARKEST };
+    let has_bright_vertices =
+        colours.flat_map(|it| &it.values).any(|colour| colour[..3].iter().any(|&level| level >= darkest));
+
     let mut materials = model.materials.to_vec();
-    materials.iter_mut().for_each(|material| drop_dark_patterns(material, has_bright_vertices));
+    let may_change = |material: &&mut Material| material.physical.as_ref().is_none_or(|physical| !physical.is_unlit);
+    materials.iter_mut().filter(may_change).for_each(|material| drop_dark_patterns(material, has_bright_vertices));
     // The first slot is for faces with no material, which a model with materials seldom has.
     let is_dark = materials[1..].iter().all(|it| it.colour.iter().all(|&level| level < DARKEST_ALONE));
-    materials.iter_mut().for_each(|material| lift(material, if is_dark { DARKEST_ALONE } else { DARKEST }));
+    materials.iter_mut().filter(may_change).for_each(|it| lift(it, if is_dark { DARKEST_ALONE } else { DARKEST }));
     materials
 }
 
@@ -33,8 +43,10 @@ fn drop_dark_patterns(material: &mut Material, has_bright_vertices: bool) {
 }
 
 fn lift(material: &mut Material, darkest: f32) {
-    if material.finish == Finish::Glass {
-        (material.finish, material.opacity) = (Finish::Matte, LEAST_MATTE);
+    match material.finish {
+        Finish::Glass => (material.finish, material.opacity) = (Finish::Matte, LEAST_MATTE),
+        Finish::Metal => material.finish = Finish::Matte,
+        _ => {}
     }
     material.reflect = material.reflect.min(1.0 - LEAST_MATTE);
     let brightest = material.colour.into_iter().fold(0.0, f32::max);
@@ -48,8 +60,6 @@ fn lift(material: &mut Material, darkest: f32) {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use super::super::{Map, Patterns};
     use super::*;
     use crate::texture::Texture;

@@ -32,8 +32,9 @@ pub(crate) struct Phong<S: Simd, const FEATURES: u32 = { u32::MAX }> {
     /// The square of the cosine below which the highlight is too faint to show.
     faintest: F<S>,
     has_own_weights: bool,
-    /// What patterns leave of the opacity.
+    /// What patterns leave of the opacity, and of the glow.
     coverage: F<S>,
+    glow_share: V3<S>,
 }
 
 impl<S: Simd, const FEATURES: u32> Phong<S, FEATURES> {
@@ -122,6 +123,7 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
             faintest: splat(simd, default_faintest),
             has_own_weights: false,
             coverage: splat(simd, 1.0),
+            glow_share: V3::one(simd),
         };
 
         // Take the steps that its features ask for.
@@ -136,6 +138,7 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
             let patterned = ShadingPoint { lanes: bits(phong.has(feature::ANY_PATTERN)), ..*point };
             let patterned = patterns::apply(simd, world, &patterned, phong.colour);
             (phong.colour, phong.normal, phong.coverage) = (patterned.colour, patterned.normal, patterned.coverage);
+            phong.glow_share = patterned.glow_share;
         }
         if phong.uses(feature::PER_POLYGON) {
             let whole = ShadingPoint { lanes: bits(phong.has(feature::PER_POLYGON)), normal: phong.normal, ..*point };
@@ -183,7 +186,7 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
     #[inline(always)]
     fn emitted(&self, world: &World) -> V3<S> {
         let (glow, strength) = world.materials.gather(self.material, Field::Emission);
-        self.colour.mul_add(strength, if world.style.linear { glow.decoded() } else { glow })
+        self.colour.mul_add(strength, self.glow_share.times(if world.style.linear { glow.decoded() } else { glow }))
     }
 
     #[inline(always)]

@@ -45,7 +45,7 @@ impl<S: Simd> RayState<S> {
 
     #[inline(always)]
     pub fn query(&self, lanes: u16) -> RayQuery<S> {
-        RayQuery { skip: self.skip, ..RayQuery::new(self.rays, lanes) }
+        RayQuery { skip: self.skip, from_eye: bits(self.bounces.simd_eq(0)), ..RayQuery::new(self.rays, lanes) }
     }
 
     /// The rays that leave a surface in a unit direction, on its other side where they are `transmitted`.
@@ -75,7 +75,8 @@ impl<S: Simd> RayState<S> {
     pub fn escaped(&self, world: &World) -> Radiance<S> {
         let simd = self.owner.simd;
         let is_hole = self.bounces.simd_eq(0);
-        let light = V3::zero(simd).or(is_hole, self.throughput.times(sky(world, self.rays.direction)));
+        let light =
+            V3::zero(simd).or(is_hole, self.throughput.times(world.style.summand(sky(world, self.rays.direction))));
         Radiance { light, clear: is_hole.select(self.throughput.x, splat(simd, 0.0)) }
     }
 

@@ -32,7 +32,13 @@ pub(crate) fn toward<S: Simd>(world: &World, target: V3<S>, vertex: &Vertex<S>, 
     }
 
     let bulge = if world.has_triangle_casters { vertex.surface.bulge.load(simd) } else { splat(simd, 0.0) };
-    RayQuery { rays: RayPacket::between(shadow_origin(point, normal, bulge, cosine), target), lanes, skip, limit: 1.0 }
+    RayQuery {
+        rays: RayPacket::between(shadow_origin(point, normal, bulge, cosine), target),
+        lanes,
+        skip,
+        limit: 1.0,
+        from_eye: 0,
+    }
 }
 
 /// The share of light that comes along each segment: nothing in the other lanes. See [`occluded`] for `aim`.

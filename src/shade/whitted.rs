@@ -39,12 +39,19 @@ impl Whitted {
         let shadow_rays =
             ShadowRays { count: seen.rays_per_sample, are_settled: seen.are_shadows_settled, transmittances: None };
         self.simple.shade::<S, B::Simple>(simd, world, seen, radiance);
+        if world.style.blends_light {
+            for packet in seen.receivers.order.iter().map(|&packet| packet as usize) {
+                let shown = radiance.get(simd, packet);
+                radiance.set(packet, Radiance { light: world.style.summand(shown.light), ..shown });
+            }
+        }
         for at in 0..self.simple.put_off.len() {
             let slot = self.simple.put_off[at];
             let (packet, vertex) = seen.vertex(slot);
             let bsdf = B::at(world, &vertex.shading_point(simd));
             let known = |light: usize| seen.shadows.of(light, slot);
-            let mut light = local_light(&mut self.tracer, world, &vertex, &bsdf, known, &shadow_rays);
+            let mut light =
+                world.style.summand(local_light(&mut self.tracer, world, &vertex, &bsdf, known, &shadow_rays));
             if bsdf.uses(feature::SCATTERS) {
                 light = light * self.scatter(simd, world, seen, &{ vertex }, &{ bsdf }, true);
             }
@@ -128,7 +135,7 @@ impl Whitted {
         let bsdf = B::at(world, &vertex.shading_point(simd));
         let shadow_rays = ShadowRays { count: seen.rays_per_sample.div_ceil(16), are_settled: false, transmittances };
         let known = |_| if world.style.shadows { Shadow::UNKNOWN } else { Shadow::NONE };
-        let mut light = local_light(&mut self.tracer, world, vertex, &bsdf, known, &shadow_rays);
+        let mut light = world.style.summand(local_light(&mut self.tracer, world, vertex, &bsdf, known, &shadow_rays));
         if bsdf.uses(feature::SCATTERS) {
             light = light * self.scatter(simd, world, seen, vertex, &bsdf, transmittances.is_none());
         }

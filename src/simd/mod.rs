@@ -30,7 +30,7 @@ pub(crate) use maths::{difference_of_products, fma, inverse_sqrt, power, rough_i
 pub(crate) use memory::{prefetch, unmasked};
 pub(crate) use queue::Queue;
 pub(crate) use reduce::{greatest_of_each, least_of_each};
-pub(crate) use srgb::decoded;
+pub(crate) use srgb::{decoded, encoded};
 pub(crate) use vec3::V3;
 pub(crate) use vectors::{
     F, I, LANES, Mask, U, as_float, as_index, bits, each_lane, first_lane, first_lanes, from_bits, lane_numbers, mask,

@@ -32,3 +32,8 @@ fn encode<S: Simd>(light: F<S>) -> F<S> {
 pub(crate) fn decoded(colour: [f32; 3]) -> [f32; 3] {
     colour.map(|value| if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) })
 }
+
+/// From linear light to sRGB, for one colour. The curve goes on above 1.
+pub(crate) fn encoded(light: [f32; 3]) -> [f32; 3] {
+    light.map(|value| if value <= 0.003_130_8 { value * 12.92 } else { 1.0 + 1.055 * (value.powf(1.0 / 2.4) - 1.0) })
+}

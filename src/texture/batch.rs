@@ -1,7 +1,7 @@
 //! Filtering many packets' footprints on one picture, with a short loop for each stage so that the core overlaps them.
 
 use super::sample::{Probe, ProbeLine, ProbeSink};
-use super::{Footprint, Layer, Texture};
+use super::{Addressing, Footprint, Layer, Texture};
 use crate::simd::*;
 
 /// Gives the same bits as [`Texture::filtered`].
@@ -52,7 +52,7 @@ impl ReadBatch {
         simd: S,
         texture: &Texture,
         layer: Layer,
-        clamp: bool,
+        addressing: Addressing,
         colours: &mut [[Lanes<f32>; 3]],
     ) {
         let pyramid = texture.pyramid(layer);
@@ -68,7 +68,7 @@ impl ReadBatch {
         // Place the probes along them.
         for (index, (read, line)) in (0..).zip(self.reads.iter().zip(&self.lines)) {
             self.probes.read = index;
-            line.send_probes(simd, pyramid, clamp, read.lanes, &mut self.probes);
+            line.send_probes(simd, pyramid, addressing, read.lanes, &mut self.probes);
         }
 
         // Add up their texels.

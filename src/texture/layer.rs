@@ -40,7 +40,7 @@ impl Layer {
     }
 
     /// The picture's texels at full size, from the bottom row up.
-    pub(super) fn texels(self, image: &RgbaImage) -> Vec<u32> {
+    pub(super) fn texels(self, image: &RgbaImage, heights: Option<&[u16]>) -> Vec<u32> {
         let (width, height) = (image.width() as usize, image.height() as usize);
         let pixel = |x: usize, y: usize| image.get_pixel(x as u32, (height - 1 - y) as u32);
         let by_channel = |table: &[u32; 256], Rgba([red, green, blue, _]): Rgba<u8>| {
@@ -61,7 +61,11 @@ impl Layer {
                 by_rows(width, height, |x, y| self.pack([opacity(pixel(x, y)), 0.0, 0.0]))
             }
             Self::Slopes | Self::ClampedSlopes => {
-                self.slopes(&by_rows(width, height, |x, y| brightness(pixel(x, y))), width)
+                let height_at = |x: usize, y: usize| match heights {
+                    Some(heights) => f32::from(heights[(height - 1 - y) * width + x]) / f32::from(u16::MAX),
+                    None => brightness(pixel(x, y)),
+                };
+                self.slopes(&by_rows(width, height, height_at), width)
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Pictures to sample, filtered to the size of a pixel.
 
+mod addressing;
 mod batch;
 mod footprint;
 mod layer;
@@ -9,6 +10,7 @@ mod sample;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use addressing::{Addressing, Wrap};
 pub(crate) use batch::ReadBatch;
 pub(crate) use footprint::Footprint;
 pub(crate) use layer::Layer;

@@ -5,11 +5,14 @@ use std::fmt;
 use once_cell::race::OnceBox;
 
 use super::pyramid::Pyramid;
-use super::{Footprint, Layer, sample};
+use super::{Addressing, Footprint, Layer, sample};
 use crate::simd::*;
 
 pub(crate) struct Texture {
     image: image::RgbaImage,
+    /// The brightness of each pixel, if the file has it more finely than the image.
+    heights: Option<Vec<u16>>,
+    is_opaque: bool,
     /// Each is built on first use, since most pictures are read in only one way. No thread waits for another.
     pyramids: [OnceBox<Pyramid>; Layer::COUNT],
 }
@@ -17,7 +20,24 @@ pub(crate) struct Texture {
 impl Texture {
     /// The picture has at least one pixel.
     pub fn new(image: image::RgbaImage) -> Self {
-        Self { image, pyramids: Default::default() }
+        let is_opaque = image.pixels().all(|pixel| pixel[3] == u8::MAX);
+        Self { image, heights: None, is_opaque, pyramids: Default::default() }
+    }
+
+    /// With a finer brightness for each pixel, row by row from the top, for use as a height map.
+    pub fn with_heights(self, heights: Option<Vec<u16>>) -> Self {
+        Self { heights, ..self }
+    }
+
+    /// A copy with each pixel changed.
+    pub fn changed(&self, change: impl Fn([u8; 4]) -> [u8; 4]) -> Self {
+        let mut image = self.image.clone();
+        image.pixels_mut().for_each(|pixel| pixel.0 = change(pixel.0));
+        Self::new(image)
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        self.is_opaque
     }
 
     /// Whether red, green and blue are below `level` everywhere.
@@ -25,11 +45,17 @@ impl Texture {
         self.image.pixels().all(|pixel| pixel.0[..3].iter().all(|&channel| f32::from(channel) < level * 255.0))
     }
 
-    /// The mean of a layer over each of the chosen lanes' footprints. With `clamp` the edge goes on, where otherwise
-    /// the picture repeats.
+    /// The mean of a layer over each of the chosen lanes' footprints.
     #[inline(always)]
-    pub fn filtered<S: Simd>(&self, simd: S, layer: Layer, footprint: &Footprint<S>, clamp: bool, lanes: u16) -> V3<S> {
-        sample::filtered(simd, self.pyramid(layer), footprint, clamp, lanes)
+    pub fn filtered<S: Simd>(
+        &self,
+        simd: S,
+        layer: Layer,
+        footprint: &Footprint<S>,
+        addressing: Addressing,
+        lanes: u16,
+    ) -> V3<S> {
+        sample::filtered(simd, self.pyramid(layer), footprint, addressing, lanes)
     }
 
     /// Builds what reading a layer takes, on all threads. Otherwise each thread that comes to it would.
@@ -43,7 +69,8 @@ impl Texture {
 
     #[inline(always)]
     pub(super) fn pyramid(&self, layer: Layer) -> &Pyramid {
-        self.pyramids[layer as usize].get_or_init(|| Box::new(Pyramid::new(&self.image, layer)))
+        self.pyramids[layer as usize]
+            .get_or_init(|| Box::new(Pyramid::new(&self.image, self.heights.as_deref(), layer)))
     }
 }
 

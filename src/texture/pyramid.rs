@@ -25,10 +25,10 @@ pub(super) struct MipLevel {
 }
 
 impl Pyramid {
-    pub fn new(image: &RgbaImage, layer: Layer) -> Self {
+    pub fn new(image: &RgbaImage, heights: Option<&[u16]>, layer: Layer) -> Self {
         let mut pyramid = Self { layer, texels: Vec::new(), levels: Vec::new() };
         let (mut width, mut height) = (image.width() as usize, image.height() as usize);
-        let mut level = layer.texels(image);
+        let mut level = layer.texels(image, heights);
         loop {
             pyramid.push(&level, width, height);
             if level.len() == 1 {

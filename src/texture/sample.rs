@@ -2,7 +2,7 @@
 //! whose texels are about as large as the footprint is wide.
 
 use super::pyramid::{MipLevel, Pyramid};
-use super::{Footprint, Layer};
+use super::{Addressing, Footprint, Layer, Wrap};
 use crate::simd::*;
 
 /// A footprint that is longer than this many times its width is blurred to fit.
@@ -17,11 +17,11 @@ pub(super) fn filtered<S: Simd>(
     simd: S,
     pyramid: &Pyramid,
     footprint: &Footprint<S>,
-    clamp: bool,
+    addressing: Addressing,
     lanes: u16,
 ) -> V3<S> {
     let mut total = Total { pyramid, sum: V3::zero(simd) };
-    ProbeLine::new(simd, pyramid, footprint).send_probes(simd, pyramid, clamp, lanes, &mut total);
+    ProbeLine::new(simd, pyramid, footprint).send_probes(simd, pyramid, addressing, lanes, &mut total);
     pyramid.scaled(total.sum)
 }
 
@@ -117,13 +117,20 @@ impl ProbeLine {
 
     /// Sends the probes of `lanes`, from the finest level that any of them reads to the coarsest.
     #[inline(always)]
-    pub fn send_probes<S: Simd>(&self, simd: S, pyramid: &Pyramid, clamp: bool, lanes: u16, sink: &mut impl ProbeSink) {
+    pub fn send_probes<S: Simd>(
+        &self,
+        simd: S,
+        pyramid: &Pyramid,
+        addressing: Addressing,
+        lanes: u16,
+        sink: &mut impl ProbeSink,
+    ) {
         let levels = self.level.load(simd);
         let mut waiting = mask(simd, lanes);
         let mut index = waiting.select(levels, splat(simd, f32::MAX)).reduce_min() as usize;
         while let Some(level) = pyramid.levels.get(index) {
             let weight = waiting.select(-(levels - index as f32).abs() + 1.0, splat(simd, 0.0)).max(0.0);
-            self.send_row(level, weight, clamp, sink);
+            self.send_row(level, weight, addressing, sink);
             waiting &= levels.simd_gt(index as f32);
             index = if waiting.any_true() { index + 1 } else { usize::MAX };
         }
@@ -131,7 +138,7 @@ impl ProbeLine {
 
     /// Sends probes that lie about a texel of one level apart, and whose weights add up to `weight`.
     #[inline(always)]
-    fn send_row<S: Simd>(&self, level: &MipLevel, weight: F<S>, clamp: bool, sink: &mut impl ProbeSink) {
+    fn send_row<S: Simd>(&self, level: &MipLevel, weight: F<S>, addressing: Addressing, sink: &mut impl ProbeSink) {
         let simd = weight.simd;
         let count = (self.length.load(simd) * level.scale).round_ties_even().max(1.0).min(MOST_PROBES);
         let spacing = splat(simd, 1.0) / count;
@@ -142,8 +149,13 @@ impl ProbeLine {
             let along = fma(spacing, sent + 0.5, -0.5);
             let u = fma(self.span[0].load(simd), along, self.centre[0].load(simd));
             let v = fma(self.span[1].load(simd), along, self.centre[1].load(simd));
-            let (column, rightward) = texel_before(u, level.size[0], clamp);
-            let (row, upward) = texel_before(v, level.size[1], clamp);
+            let (column, mut rightward) = texel_before(u, level.size[0], addressing.wraps[0]);
+            let (row, mut upward) = texel_before(v, level.size[1], addressing.wraps[1]);
+            if addressing.is_nearest {
+                let is_magnified = self.length.load(simd).simd_le(1.0);
+                rightward = is_magnified.select(rightward.round_ties_even(), rightward);
+                upward = is_magnified.select(upward.round_ties_even(), upward);
+            }
             let probe = Probe {
                 first: (row * level.row_length + column + level.first).into(),
                 rightward: rightward.into(),
@@ -166,7 +178,11 @@ fn plus_texels<S: Simd>(mut sum: V3<S>, layer: Layer, texels: &[U<S>; 4], shares
 
 /// Of `count` texels and their border, the last whose centre lies before a coordinate, and the share of the next.
 #[inline(always)]
-fn texel_before<S: Simd>(at: F<S>, count: f32, clamp: bool) -> (U<S>, F<S>) {
-    let position = if clamp { fma(at, count, 0.5).max(1.0).min(count) } else { fma(at - at.floor(), count, 0.5) };
+fn texel_before<S: Simd>(mut at: F<S>, count: f32, wrap: Wrap) -> (U<S>, F<S>) {
+    if wrap == Wrap::Mirror {
+        at = fma((at * 0.5).round_ties_even(), -2.0, at).abs();
+    }
+    let position =
+        if wrap == Wrap::Repeat { fma(at - at.floor(), count, 0.5) } else { fma(at, count, 0.5).max(1.0).min(count) };
     (as_index(position), position - position.floor())
 }

@@ -1,7 +1,7 @@
 //! What hits are called in the user's terms: which object, which face, and where on it.
 
 use super::{Hits, RayPacket, moller_trumbore};
-use crate::scene::{Part, Shape};
+use crate::scene::Part;
 use crate::simd::*;
 use crate::world::{Instance, World};
 
@@ -9,10 +9,7 @@ use crate::world::{Instance, World};
 pub(crate) const NO_FACE: u32 = u32::MAX;
 
 fn part_of<'a>(world: &World<'a>, instance: &Instance) -> Option<&'a Part> {
-    match &world.object_of(instance)?.shape {
-        Shape::Model { model, .. } => Some(&model.parts[instance.item.part as usize]),
-        _ => None,
-    }
+    Some(&world.object_of(instance)?.model()?.parts[instance.item.part as usize])
 }
 
 /// The number of each lane's object, from 1 or else 0, and the number of its face.

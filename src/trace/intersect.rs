@@ -27,12 +27,14 @@ pub(crate) struct RayQuery<S: Simd> {
     /// An instance that each ray has just left and cannot meet again.
     pub skip: U<S>,
     pub limit: f32,
+    /// The lanes that have come straight from the eye, through sheer surfaces. They still see as the camera does.
+    pub from_eye: u16,
 }
 
 impl<S: Simd> RayQuery<S> {
     #[inline(always)]
     pub fn new(rays: RayPacket<S>, lanes: u16) -> Self {
-        Self { rays, lanes, skip: U::splat(rays.origin.x.simd, Hits::NO_INSTANCE), limit: f32::INFINITY }
+        Self { rays, lanes, skip: U::splat(rays.origin.x.simd, Hits::NO_INSTANCE), limit: f32::INFINITY, from_eye: 0 }
     }
 
     /// The lanes that may meet an instance.
@@ -93,7 +95,8 @@ struct Visit<'a, 'w, S: Simd> {
     rays: RayPacket<S>,
     mesh: &'a TriangleMesh,
     instance: u32,
-    fronts_only: bool,
+    /// The rays that pass through the backs of triangles.
+    fronts_only: u16,
     /// How far along the rays the eye or the light is, if a face that it lies on is to hide nothing.
     viewpoint: Option<f32>,
 }
@@ -117,7 +120,8 @@ impl<S: Simd> Intersector<S> {
         stack: &mut Vec<StackEntry>,
     ) {
         let instance = world.instance(id);
-        let mut lanes = lanes & query.may_meet(id);
+        let from_eye = if self.kind == RayKind::Camera { u16::MAX } else { query.from_eye };
+        let mut lanes = lanes & query.may_meet(id) & if instance.item.is_marks() { from_eye } else { u16::MAX };
         let (roots, viewpoint) = match self.kind {
             // Planes and solids have put the eye on one of their sides already.
             RayKind::Camera => (instance.roots, Some(0.0).filter(|_| instance.solid.is_none() && !world.is_plane(id))),
@@ -132,7 +136,8 @@ impl<S: Simd> Intersector<S> {
         // Take the rays to the mesh's space.
         let mesh = &*instance.mesh;
         let rays = query.rays.transformed(&instance.object_from_render);
-        let fronts_only = instance.fronts_only && self.kind == RayKind::Camera;
+        let is_culled = if self.kind == RayKind::Camera { instance.fronts_only } else { instance.item.is_one_sided };
+        let fronts_only = if is_culled { from_eye } else { 0 };
         let visit = Visit { world, rays, mesh, instance: id, fronts_only, viewpoint };
         if mesh.triangle_count() <= 2 && roots == mesh.bvh.nodes[0].children {
             return self.meet_each_triangle(&visit, 0..mesh.triangle_count() as u32, lanes);
@@ -167,7 +172,8 @@ impl<S: Simd> Intersector<S> {
         for triangle in triangles {
             let corners = corners_in_every_lane(simd, visit.mesh, triangle);
             let crossing = moller_trumbore(&visit.rays, &corners);
-            let met = visit.met(&visit.rays, &corners, &crossing, self.distance, lanes);
+            let met =
+                visit.met(&visit.rays, &corners, &crossing, self.distance, facing(lanes, visit.fronts_only, &crossing));
             if met != 0 {
                 self.record(visit, met, crossing.distance, primitives(U::splat(simd, triangle), &crossing));
             }
@@ -183,7 +189,14 @@ impl<S: Simd> Intersector<S> {
             let rays = visit.rays.only(ray);
             let crossing = moller_trumbore(&rays, &corners);
             let limit = splat(simd, self.distance[ray]);
-            let met = visit.met(&rays, &corners, &crossing, limit, first_lanes(leaf.count.into()));
+            let fronts_only = if visit.fronts_only >> ray & 1 == 0 { 0 } else { u16::MAX };
+            let met = visit.met(
+                &rays,
+                &corners,
+                &crossing,
+                limit,
+                facing(first_lanes(leaf.count.into()), fronts_only, &crossing),
+            );
             let primitives = primitives(lane_numbers(simd) + leaf.first, &crossing);
             for lane in each_lane(met) {
                 self.record(visit, 1 << ray, splat(simd, crossing.distance[lane]), U::splat(simd, primitives[lane]));
@@ -216,15 +229,18 @@ impl<S: Simd> Visit<'_, '_, S> {
     #[inline(always)]
     fn met(&self, rays: &RayPacket<S>, corners: &[V3<S>; 3], crossing: &Crossing<S>, limit: F<S>, lanes: u16) -> u16 {
         let in_range = crossing.distance.simd_gt(0.0) & crossing.distance.simd_lt(limit * (1.0 + COINCIDENT));
-        let mut met = lanes & bits(crossing.inside & in_range);
-        if met != 0 && self.fronts_only {
-            met &= bits(crossing.approach.simd_lt(0.0));
-        }
+        let met = lanes & bits(crossing.inside & in_range);
         match self.viewpoint {
             Some(viewpoint) if met != 0 => met & !bits(lies_on_face(viewpoint, rays, corners, crossing)),
             _ => met,
         }
     }
+}
+
+/// `lanes`, less those of `fronts_only` that come to a triangle from behind.
+#[inline(always)]
+fn facing<S: Simd>(lanes: u16, fronts_only: u16, crossing: &Crossing<S>) -> u16 {
+    if fronts_only == 0 { lanes } else { lanes & (!fronts_only | bits(crossing.approach.simd_lt(0.0))) }
 }
 
 /// Where the point at the distance `viewpoint` lies on the triangle, so that only rounding makes the ray cross it.

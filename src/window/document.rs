@@ -13,7 +13,7 @@ use crate::formats::{Change, Content, rewrite};
 use crate::formats::{OpenError, Source};
 use crate::output::replace_file;
 use crate::render::Settings;
-use crate::scene::{Description, Item, Pose};
+use crate::scene::{Description, Item, Pose, Staging};
 
 pub(crate) struct Document {
     pub(super) setup: Arc<Setup>,
@@ -21,6 +21,8 @@ pub(crate) struct Document {
     pub(super) scene: Arc<Scene>,
     /// Which of the source's scenes it is, and for what size of picture.
     shown: (usize, Option<(u32, u32)>),
+    /// As the flags give it, and with a rate once a clip has been played.
+    staging: Staging,
     /// The file as it was before any of the `changes`, and as it was last read or saved.
     original: Option<Vec<u8>>,
     known: Option<Vec<u8>>,
@@ -51,6 +53,7 @@ impl Document {
         reloader.follow(&source);
         let mut document = Self {
             shown: (0, setup.settings.size),
+            staging: setup.staging,
             setup,
             source,
             scene: Arc::default(),
@@ -75,6 +78,24 @@ impl Document {
         self.scene.description()
     }
 
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// The frames in a second, once its scenes are the frames of a clip.
+    pub(super) fn fps(&self) -> Option<f64> {
+        self.staging.fps.filter(|&fps| self.source.frames_of_clips(fps).is_some())
+    }
+
+    /// Makes them so, if it has a clip.
+    pub(super) fn animate(&mut self) {
+        const FRAMES_PER_SECOND: f64 = 30.0;
+        if self.staging.fps.is_none() && self.source.frames_of_clips(FRAMES_PER_SECOND).is_some() {
+            self.staging.fps = Some(FRAMES_PER_SECOND);
+            self.stage();
+        }
+    }
+
     /// As the flags give them.
     pub fn settings(&self) -> &Settings {
         &self.setup.settings
@@ -86,7 +107,7 @@ impl Document {
 
     /// Which scene is shown, from 0, and how many there are.
     pub(super) fn position(&self) -> (usize, usize) {
-        (self.shown.0, self.source.count(&self.setup.staging))
+        (self.shown.0, self.source.count(&self.staging))
     }
 
     /// A model is framed for the size.
@@ -100,7 +121,7 @@ impl Document {
     fn stage(&mut self) {
         self.shown.0 = self.shown.0.min(self.position().1.saturating_sub(1));
         let size = self.shown.1.unwrap_or(Settings::DEFAULT_SIZE);
-        let mut scene = Scene::of(self.source.scene(self.shown.0, &self.setup.staging, size));
+        let mut scene = Scene::of(self.source.scene(self.shown.0, &self.staging, size));
         self.changes.iter().for_each(|(&line, change)| give_pose(&mut scene, line, &change.after));
         self.scene = Arc::new(scene);
     }

@@ -29,7 +29,7 @@ impl Setup {
     pub(super) fn load(&self) -> Result<Loaded, OpenError> {
         loop {
             let (stamp, is_regular) = (Stamp::of(&self.file), self.file.is_file());
-            let source = Source::open(&self.file, &self.reading)?;
+            let source = Source::open(&self.file, &self.reading.afresh())?;
             let is_scene = matches!(source.content, Content::Scene(_));
             let bytes = (is_regular && is_scene).then(|| fs::read(&self.file).ok()).flatten();
             if bytes.is_none() || Stamp::of(&self.file) == stamp {

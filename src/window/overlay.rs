@@ -28,7 +28,7 @@ const HELP: [(&str, &str); 15] = [
     (if cfg!(target_os = "macos") { "Cmd+S" } else { "Ctrl+S" }, "save the scene"),
     ("M, V", "next mode; next view"),
     ("N, B", "smooth or flat; shadows"),
-    ("Space, Enter", "a script's next picture"),
+    ("Space, Enter", "play or pause; a script's next picture"),
     ("P", "save the picture"),
     ("H, Esc", "close this help; quit"),
 ];

@@ -8,7 +8,7 @@ use super::outline::Outliner;
 use super::pacing::Pacer;
 use crate::api::Scene;
 use crate::film::Image;
-use crate::render::settings::SAMPLES;
+use crate::render::settings::{MARK_SIZES, SAMPLES};
 use crate::render::{Drawing, OnProgress, RenderError, Settings};
 use crate::scene::Camera;
 
@@ -34,7 +34,11 @@ impl Order {
     }
 
     fn settings_at(&self, size: (u32, u32)) -> Settings {
-        Settings { size: Some(size), ..self.settings.clone() }
+        // A draft is enlarged, and its points and lines with it.
+        let shrunk =
+            |pixels: f64| (pixels * (f64::from(size.0) / f64::from(self.size.0))).clamp(*MARK_SIZES.start(), pixels);
+        let [point_size, line_width] = [self.settings.point_size, self.settings.line_width].map(shrunk);
+        Settings { size: Some(size), point_size, line_width, ..self.settings.clone() }
     }
 
     /// That of the finished picture.

@@ -8,6 +8,7 @@
 mod detail;
 mod instance;
 mod light;
+mod marks;
 mod near_field;
 mod node;
 mod placed;

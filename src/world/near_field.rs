@@ -130,11 +130,6 @@ fn geometry_of(source: &Geometry, vertices: &[(usize, Vertex)]) -> Geometry {
         Attribute::per_vertex(vertices.iter().map(value).collect())
     };
     let piece = |first: u32| [first, first + 1, first + 2, source.triangles[vertices[first as usize].0][3]];
-    Geometry {
-        positions: vertices.iter().map(|(_, vertex)| row_of(vertex.position)).collect(),
-        triangles: (0..vertices.len() as u32).step_by(3).map(piece).collect(),
-        normals: source.normals.as_ref().map(blended),
-        coordinates: source.coordinates.as_ref().map(blended),
-        colours: source.colours.as_ref().map(blended),
-    }
+    let positions = vertices.iter().map(|(_, vertex)| row_of(vertex.position)).collect();
+    source.with_attributes(positions, (0..vertices.len() as u32).step_by(3).map(piece).collect(), blended)
 }

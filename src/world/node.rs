@@ -3,9 +3,9 @@
 use once_cell::race::OnceBox;
 
 use super::detail::MOST_SWELLING;
-use super::{Detail, Instance, Style, View};
+use super::{Detail, Instance, Style, View, marks};
 use crate::mesh::{Aabb, BvhNode, row_of};
-use crate::prepared::{SceneNode, Summary};
+use crate::prepared::{SceneNode, Summary, feature};
 use crate::simd::LANES;
 
 /// The `first` of a leaf is the id of its instance: the index of this node times sixteen, plus the lane.
@@ -44,14 +44,17 @@ impl PlacedNode<'_> {
 
     pub(super) fn set_child(&mut self, lane: usize, first: u32, child: &Summary, view: &View, style: &Style) {
         let [min, max] = [child.bounds.min, child.bounds.max].map(|corner| view.point(&corner));
-        let swelling = (max - min) * if child.solids > 0 { MOST_SWELLING / 2.0 } else { 0.0 };
+        let mut swelling = (max - min) * if child.solids > 0 { MOST_SWELLING / 2.0 } else { 0.0 };
+        if u32::from(child.features) & feature::MARKS != 0 {
+            swelling.add_scalar_mut(marks::reach(view, style, min.abs().sup(&max.abs()).norm()));
+        }
         self.boxes.set_bounds(lane, &Aabb { min: row_of(min - swelling), max: row_of(max + swelling) });
         self.boxes.first[lane] = first;
         self.boxes.children |= 1 << lane;
 
         let shows_facets = matches!(style.detail, Detail::Segments(_));
         let is_translucent = u32::from(child.features) & style.translucent() != 0;
-        let by_triangles = child.triangles > 0 || shows_facets || is_translucent;
+        let by_triangles = (child.triangles > 0 && child.lacks != 0) || shows_facets || is_translucent;
         self.solid_casters |=
             u16::from(child.solids > 0 && !shows_facets && child.has_opaque(style.translucent())) << lane;
         self.triangle_casters |= u16::from(by_triangles) << lane;

@@ -7,7 +7,8 @@ use super::near_field::VAST;
 use super::placing::Placer;
 use super::solid::ON_THE_SURFACE;
 use super::{Detail, EyeSide, Instance, Light, PlacedNode, Plane, Style, View};
-use crate::prepared::{FixedSolids, MaterialTable, Prepared, Summary};
+use crate::mesh::PARALLEL_GRAIN;
+use crate::prepared::{FixedSolids, MaterialTable, Prepared, Summary, feature};
 use crate::scene::{Bounds, Camera, Description, Object, Rgb};
 use crate::simd::{LANES, each_lane};
 
@@ -46,8 +47,10 @@ impl<'a> World<'a> {
         prepared: &'a Prepared,
         camera: &Camera,
         size: (u32, u32),
-        style: Style,
+        mut style: Style,
     ) -> Self {
+        let features = u32::from(prepared.bvh.whole.features);
+        style.blends_light = features & feature::BLENDS_LIGHT != 0 && style.secondary_rays && !style.linear;
         let mut world = Self {
             scene,
             prepared,
@@ -111,6 +114,22 @@ impl<'a> World<'a> {
             self.nodes.push(OnceBox::with_value(root));
             self.root = index;
         }
+    }
+
+    /// Places large clouds of points or lines now, on all threads. Otherwise each thread that comes to one would.
+    pub fn place_clouds(&self) {
+        let is_cloud = |it: &Summary| {
+            let (centre, radius) =
+                (self.view.point(&it.bounds.centre()), it.bounds.half_size().norm() * self.view.scale);
+            u32::from(it.features) & feature::MARKS != 0
+                && it.triangles > PARALLEL_GRAIN as u64
+                && self.view.may_see(&centre, radius)
+        };
+        self.prepared.bvh.search(is_cloud, |slot, _| _ = self.instance(slot));
+    }
+
+    pub fn has_marks(&self) -> bool {
+        u32::from(self.prepared.bvh.whole.features) & feature::MARKS != 0
     }
 
     /// Their instances fill nodes that no walk reaches.
@@ -215,7 +234,7 @@ impl<'a> World<'a> {
         Some(&self.scene.objects[instance.item.object? as usize])
     }
 
-    /// The bounded instances whose materials have any of these features, in an order that depends on the scene alone.
+    /// The bounded surfaces whose materials have any of these features, in an order that depends on the scene alone.
     pub fn instances_with(&self, features: u32) -> Vec<u32> {
         let mut ids = Vec::new();
         self.prepared.bvh.search(|it| u32::from(it.features) & features != 0, |slot, _| ids.push(slot));
@@ -223,7 +242,7 @@ impl<'a> World<'a> {
             let near_field = &self.node(self.root).boxes;
             ids.extend(each_lane(near_field.leaves).map(|lane| near_field.first[lane]));
         }
-        ids.retain(|&id| self.instance(id).features() & features != 0);
+        ids.retain(|&id| self.instance(id).features() & features != 0 && !self.instance(id).item.is_marks());
         ids.sort_by_key(|&id| self.instance(id).rank);
         ids
     }

@@ -7,7 +7,7 @@ use nalgebra::Matrix3;
 use super::detail::{SAGITTA_FOR_RAYS, Tessellation, Tessellator};
 use super::instance::MeshRef;
 use super::solid::ON_THE_SURFACE;
-use super::{Detail, EyeSide, Form, Instance, PlacedSolid, Plane, Style, UvFrame, View, near_field};
+use super::{Detail, EyeSide, Form, Instance, PlacedSolid, Plane, Style, UvFrame, View, marks, near_field};
 use crate::mesh::{Solid, TriangleMesh};
 use crate::prepared::{FixedSolids, Item, Prepared, SolidLevel, Source, feature, unit_plane, unit_square};
 use crate::scene::{Description, Point, Transform, Trs, Vector};
@@ -28,8 +28,12 @@ impl<'a> Placer<'a, '_> {
         let item = self.prepared.items[rank as usize];
         let instance = match self.prepared.source(self.scene, &item).expect("an empty slot is never walked into") {
             Source::Solid(solid, matrix) => self.solid(solid, self.view.place(&matrix), item, rank, for_any_ray),
+            Source::Mesh(mesh, matrix) if item.is_marks() => {
+                let quads = marks::as_quads(mesh, &self.view.place(&matrix), self.view, self.style);
+                Instance::new(MeshRef::Owned(Arc::new(quads)), &Transform::default(), item, rank)
+            }
             Source::Mesh(mesh, matrix) => Instance {
-                fronts_only: self.style.cull_backfaces,
+                fronts_only: self.style.cull_backfaces || item.is_one_sided,
                 form: if std::ptr::eq(mesh, unit_square()) { Form::Flat } else { Form::Any },
                 ..Instance::new(MeshRef::Borrowed(mesh), &self.view.place(&matrix), item, rank)
             },
@@ -40,7 +44,7 @@ impl<'a> Placer<'a, '_> {
     /// If the item in a slot has vast triangles: the rest of it, and those in pieces.
     pub fn split_near_field(&self, slot: u32) -> Option<[Instance<'a>; 2]> {
         let rank = self.prepared.bvh.item_in(slot);
-        let item = self.prepared.items[rank as usize];
+        let item = Some(self.prepared.items[rank as usize]).filter(|item| !item.is_marks())?;
         let Source::Mesh(mesh, matrix) = self.prepared.source(self.scene, &item)? else { return None };
         let matrix = self.view.place(&matrix);
         let corners_of = |triangle: usize| self.prepared.precise_corners(self.scene, &item, mesh, triangle);
@@ -111,8 +115,7 @@ impl<'a> Placer<'a, '_> {
         objects.filter(|(_, object)| object.is_visible).map(move |(index, object)| {
             let (plane, matrix) = Plane::new(&object.world_from_unit(), self.view, self.style, farthest);
             let material = self.prepared.material_of(index);
-            let features = [self.prepared.materials.features(material); 2];
-            let item = Item { object: Some(index), part: 0, material, has_slots: false, features };
+            let item = Item::new(Some(index), material, self.prepared.materials.features(material));
             let rank = self.prepared.items.len() as u32 + index;
             let mut instance = self.with_materials(Instance::new(MeshRef::Borrowed(unit_plane()), &matrix, item, rank));
             instance.form = Form::Flat;
@@ -128,8 +131,9 @@ impl<'a> Placer<'a, '_> {
         let apart = instance.mesh.bvh.apart;
         let groups = [apart, !apart].into_iter().zip(instance.item.features);
         let translucent = groups.filter(|(_, features)| features & self.style.translucent() != 0);
-        let translucent_roots = instance.roots & translucent.fold(0, |all, (roots, _)| all | roots);
-        let opaque_roots = if instance.solid.is_some() { 0 } else { instance.roots & !translucent_roots };
+        let casters = if instance.item.is_marks() { 0 } else { instance.roots };
+        let translucent_roots = casters & translucent.fold(0, |all, (roots, _)| all | roots);
+        let opaque_roots = if instance.solid.is_some() { 0 } else { casters & !translucent_roots };
         let patterned = instance.item.object.filter(|_| instance.features() & feature::ANY_PATTERN != 0);
         let uv_frame = patterned.and_then(|object| UvFrame::new(&self.scene.objects[object as usize], self.view));
         Instance { opaque_roots, translucent_roots, uv_frame, ..instance }

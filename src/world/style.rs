@@ -2,7 +2,7 @@
 
 use crate::prepared::feature;
 use crate::scene::{Background, Rgb};
-use crate::simd::decoded;
+use crate::simd::{Simd, V3, decoded};
 
 /// The shape of highlights.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,12 +46,17 @@ pub(crate) struct Style {
     pub smooth: bool,
     /// Colours are sRGB, and are turned into linear light for path tracing.
     pub linear: bool,
+    /// Colours are as written, but a pixel's shares of them are added up as linear light.
+    pub blends_light: bool,
     pub secondary_rays: bool,
     pub shadows: bool,
     pub cull_backfaces: bool,
     pub specular: Specular,
     pub falloff: Falloff,
     pub background: Background,
+    /// In pixels.
+    pub point_size: f64,
+    pub line_width: f64,
 }
 
 impl Default for Style {
@@ -61,12 +66,15 @@ impl Default for Style {
             cuts_vast_triangles: true,
             smooth: true,
             linear: false,
+            blends_light: false,
             secondary_rays: true,
             shadows: true,
             cull_backfaces: false,
             specular: Specular::default(),
             falloff: Falloff::Off,
             background: Background::default(),
+            point_size: 3.0,
+            line_width: 1.0,
         }
     }
 }
@@ -75,6 +83,12 @@ impl Style {
     /// A colour as it is computed with.
     pub fn light_of(&self, colour: Rgb) -> Rgb {
         if self.linear { decoded(colour) } else { colour }
+    }
+
+    /// What a surface or the sky shows, in the form in which it is added to a pixel.
+    #[inline(always)]
+    pub fn summand<S: Simd>(&self, shown: V3<S>) -> V3<S> {
+        if self.blends_light { shown.decoded() } else { shown }
     }
 
     /// The features of materials that count. Without secondary rays, what would show them is a plain surface.

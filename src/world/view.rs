@@ -139,6 +139,11 @@ impl View {
         [far, near].map(|end| if self.is_parallel() { -end } else { end.recip() })
     }
 
+    /// From one pixel of the image plane to the next, across and down.
+    pub fn pixel_steps(&self) -> [Vector; 2] {
+        [0, 1].map(|axis| (self.corners[1 + axis] - self.corners[0]) / self.size[axis])
+    }
+
     /// The width of a pixel's beam at some distance along its ray.
     #[inline(always)]
     pub fn pixel_width<S: Simd>(&self, distance: F<S>) -> F<S> {

@@ -43,7 +43,8 @@ impl Input<'_> {
             return Ok(Outcome::Skipped);
         }
         let mut stats = Stats::start();
-        let source = Source::open(path, &plan.reading).map_err(|error| Failure::Input(error.diagnostics().to_vec()))?;
+        let source = Source::open(path, &plan.reading)?;
+        job::check_own_camera(path, &source, &plan.staging, &plan.settings)?;
         let reel = Reel::new(&source, &plan.staging, (!plan.all_cameras).then_some(plan.settings.camera));
         let selection = plan.select(path, reel.frames())?;
         let is_missing = |&frame: &u32| !(plan.skip_existing && plan.pattern.path(path, frame).is_file());

@@ -47,13 +47,17 @@ impl Plan {
         let destination = Destination::of(&pattern.0, settings.transparent, args.animation.fps)?;
         let settings = settings.floats(destination.holds_floats());
         let plan = Self {
-            reading: settings::reading_for(&args.job)?,
-            staging: Staging { turntable: args.animation.turntable, ..settings::staging(&args.job) },
+            reading: settings::played(settings::reading_for(&args.job)?, args.animation.animate),
+            staging: Staging {
+                turntable: args.animation.turntable,
+                fps: args.played_fps(),
+                ..settings::staging(&args.job)
+            },
             script_settings: settings::for_script(settings.clone(), &args.job),
             settings,
             pattern,
             destination,
-            all_cameras: args.job.picture.camera == CameraChoice::All,
+            all_cameras: args.job.picture.camera == Some(CameraChoice::All),
             frames: args.animation.frames.clone(),
             region: args.split.region,
             shard: args.split.shard,
@@ -61,6 +65,9 @@ impl Plan {
             quiet: args.job.quiet,
             stats: args.stats,
         };
+        if plan.all_cameras && args.animation.animate {
+            return Err(Failure::usage("--animate takes one camera, and not --camera all"));
+        }
         if let (Some(size), None) = (plan.settings.size, plan.shard) {
             plan.region(size, None)?;
         }
@@ -79,7 +86,8 @@ impl Plan {
 
     /// How many frames an input has, if that is known without loading it.
     fn foreseen_frames(&self, input: &Path) -> Option<u64> {
-        (!names_a_script(input) && !self.all_cameras).then(|| self.staging.turntable.unwrap_or(1).into())
+        (!names_a_script(input) && !self.all_cameras && self.staging.fps.is_none())
+            .then(|| self.staging.turntable.unwrap_or(1).into())
     }
 
     /// Finds bad usage before anything is drawn. Every shard looks at every input, since any two may clash.

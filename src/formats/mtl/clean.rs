@@ -25,6 +25,8 @@ pub(super) struct Entry {
     pub name: Vec<u8>,
     pub maps: Vec<MapStatement>,
     pub has_emission_map: bool,
+    /// What `Tf` lets through.
+    pub filter: Option<[f32; 3]>,
 }
 
 impl Cleaned {
@@ -67,6 +69,8 @@ impl Cleaned {
         } else if let Some(role) = Role::of(keyword) {
             entry.maps.retain(|map| map.role != role);
             entry.maps.extend(MapStatement::parse(role, path, line_number, line));
+        } else if is("Tf") {
+            entry.filter = colour(words).map(|colour| colour.map(|level| level.clamp(0.0, 1.0)));
         } else if is("map_Ke") {
             entry.has_emission_map = words.next().is_some();
         }

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::LookUp;
 use super::words::{self, number};
 use crate::diagnostic::{Diagnostic, quoted};
-use crate::formats::pictures::{self, Pictures};
+use crate::formats::pictures::{self, Levels, Pictures};
+use crate::formats::search::Search;
 use crate::scene::{Map, Material};
+use crate::texture::Addressing;
 
 /// In the order in which they are applied, since some depend on those before.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,24 +35,39 @@ impl Role {
 pub(in crate::formats) struct MapStatement {
     pub(super) role: Role,
     library: PathBuf,
-    number: usize,
-    text: Vec<u8>,
+    /// Its number and its text.
+    line: Option<(usize, Vec<u8>)>,
     name: Vec<u8>,
     file: Option<PathBuf>,
     scale: [f32; 2],
     offset: [f32; 2],
     depth: f32,
     clamp: bool,
+    levels: Levels,
 }
 
 impl MapStatement {
+    pub(super) fn new(role: Role, library: &Path, name: &[u8]) -> Self {
+        Self {
+            role,
+            library: library.to_owned(),
+            line: None,
+            name: name.to_owned(),
+            file: None,
+            scale: [1.0; 2],
+            offset: [0.0; 2],
+            depth: 1.0,
+            clamp: false,
+            levels: Levels::default(),
+        }
+    }
+
     /// The name is whatever is not an option. `None` if there is none.
     pub(super) fn parse(role: Role, library: &Path, line_number: usize, line: &[u8]) -> Option<Self> {
-        let (mut scale, mut offset, mut depth, mut clamp) = ([1.0; 2], [0.0; 2], 1.0, false);
+        let mut map = Self { line: Some((line_number, line.to_owned())), ..Self::new(role, library, b"") };
         let statement = words::name(line);
         let start_of = |word: &[u8]| word.as_ptr().addr() - statement.as_ptr().addr();
-        let words = statement.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
-        let (mut words, mut name) = (words.skip(1).peekable(), Vec::new());
+        let mut words = statement.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).skip(1).peekable();
         while let Some(word) = words.next() {
             let mut fill = |values: &mut [f32], most: usize| {
                 let numbers = std::iter::from_fn(|| words.next_if(|word| number(word).is_some()).and_then(number));
@@ -59,38 +75,30 @@ impl MapStatement {
                 values.iter_mut().zip(numbers).for_each(|(value, number)| *value = number);
             };
             match word {
-                b"-s" => fill(&mut scale, 3),
-                b"-o" => fill(&mut offset, 3),
-                b"-bm" => fill(std::slice::from_mut(&mut depth), 1),
-                b"-t" | b"-mm" | b"-boost" | b"-texres" => fill(&mut [], 3),
-                b"-clamp" => clamp = words.next_if(|word| matches!(*word, b"on" | b"off")) != Some(b"off"),
-                b"-blendu" | b"-blendv" | b"-cc" | b"-imfchan" | b"-type" | b"-colorspace" => drop(words.next()),
+                b"-s" => fill(&mut map.scale, 3),
+                b"-o" => fill(&mut map.offset, 3),
+                b"-bm" => fill(std::slice::from_mut(&mut map.depth), 1),
+                b"-mm" => fill(&mut map.levels.base_and_gain, 3),
+                b"-t" | b"-boost" | b"-texres" => fill(&mut [], 3),
+                b"-clamp" => map.clamp = words.next_if(|word| matches!(*word, b"on" | b"off")) != Some(b"off"),
+                b"-imfchan" => {
+                    map.levels.channel = words.next().and_then(|word| b"rgbm".iter().position(|it| word == [*it]))
+                }
+                b"-blendu" | b"-blendv" | b"-cc" | b"-type" | b"-colorspace" => drop(words.next()),
                 // The blanks before a word may be part of the name.
                 _ => {
                     let start = start_of(word);
-                    name.extend(&statement[statement[..start].trim_ascii_end().len()..start + word.len()]);
+                    map.name.extend(&statement[statement[..start].trim_ascii_end().len()..start + word.len()]);
                 }
             }
         }
-        let name: Vec<u8> = name.trim_ascii().iter().copied().filter(|&byte| byte != b'"').collect();
-        let (library, text) = (library.to_owned(), line.to_owned());
-        (!name.is_empty()).then_some(Self {
-            role,
-            library,
-            number: line_number,
-            text,
-            name,
-            file: None,
-            scale,
-            offset,
-            depth,
-            clamp,
-        })
+        map.name = map.name.trim_ascii().iter().copied().filter(|&byte| byte != b'"').collect();
+        (!map.name.is_empty()).then_some(map)
     }
 
     /// Left until a face uses the material, since a shared library may name thousands of files.
-    pub fn find_file(&mut self, look_up: &mut LookUp) {
-        self.file = look_up.file(&self.library, &self.name);
+    pub fn find_file(&mut self, search: Search) {
+        self.file = search.file(&self.library, &self.name);
     }
 
     /// What [`Self::find_file`] found.
@@ -108,26 +116,37 @@ impl MapStatement {
     fn apply(&self, material: &mut Material, pictures: &mut Pictures) -> Result<(), Diagnostic> {
         let name = quoted(&self.name);
         let warning = |message: String, help: &str| {
-            Diagnostic::warning(&self.library, message).at(self.number, &self.text, 0..self.text.len()).with_help(help)
+            let warning = Diagnostic::warning(&self.library, message).with_help(help);
+            self.line.iter().fold(warning, |warning, (number, text)| warning.at(*number, text, 0..text.len()))
         };
         let file = self.file().ok_or_else(|| {
-            let help = "it must be a regular file, named from the folder of the MTL file";
-            warning(format!("cannot find the picture {name}, so it is left out"), help)
+            warning(format!("cannot find the picture {name}, so it is left out"), pictures::MISSING_HELP)
         })?;
         let picture = (pictures.get(&file))
             .map_err(|cause| warning(format!("the picture {name} is left out: {cause}"), pictures::HELP))?;
 
         let patterns = material.patterns.get_or_insert_default();
-        let is_colour = patterns.texture.as_ref().is_some_and(|map| Arc::ptr_eq(&map.texture, &picture.texture));
-        let map = Some(Map { texture: picture.texture, scale: self.scale, offset: self.offset, clamp: self.clamp });
+        let is_colour = patterns.texture.as_ref().is_some_and(|map| Arc::ptr_eq(&map.texture, &picture.colour));
+        let addressing = Addressing::clamped_if(self.clamp);
+        let map = |texture| Some(Map { scale: self.scale, offset: self.offset, addressing, ..Map::new(texture) });
+        let Levels { channel, base_and_gain: [_, gain] } = self.levels;
         match self.role {
-            Role::Colour => patterns.texture = map,
+            Role::Colour => {
+                patterns.texture = map(pictures.levelled(&picture.colour, Levels { channel: None, ..self.levels }))
+            }
             // Naming the colour map again asks for its alpha, never for its brightness.
-            Role::Opacity if is_colour && picture.is_opaque => {}
-            Role::Opacity => patterns.opacity = map,
+            Role::Opacity if is_colour && picture.data.is_opaque() && channel.is_none() => {}
+            Role::Opacity => {
+                let channel = channel
+                    .or((self.levels != Levels::default() && !picture.data.is_opaque()).then_some(Levels::ALPHA));
+                patterns.opacity = map(pictures.levelled(&picture.data, Levels { channel, ..self.levels }));
+            }
             // Blender writes normal maps as `map_Bump`.
-            Role::Bump if !picture.looks_like_normals => (patterns.bump, patterns.bump_depth) = (map, self.depth),
-            Role::Bump | Role::Normal => patterns.normal = map,
+            Role::Bump if channel.is_some() || !picture.looks_like_normals => {
+                patterns.bump = map(pictures.levelled(&picture.data, Levels { channel, ..Levels::default() }));
+                patterns.bump_depth = self.depth * gain;
+            }
+            Role::Bump | Role::Normal => (patterns.normal, patterns.normal_depth) = (map(picture.data), self.depth),
         }
         Ok(())
     }

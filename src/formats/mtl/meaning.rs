@@ -14,9 +14,7 @@ pub(super) fn material(written: &tobj::Material, entry: &Entry) -> Material {
     let colour = written.diffuse.unwrap_or(if has(Role::Colour) { [1.0; 3] } else { Material::LIGHT_GREY });
     let mut material = Material::coloured(colour);
 
-    let exponent = written.shininess.unwrap_or(material.shininess);
-    material.shininess = exponent.max(1.0);
-    material.ks = written.specular.unwrap_or(material.ks).map(|ks| ks * (exponent / BROAD_HIGHLIGHT).min(1.0));
+    set_highlight(&mut material, written.specular, written.shininess);
     // Without the map that says where, the whole surface would glow.
     material.glow = written.emissive.filter(|_| !entry.has_emission_map).unwrap_or_default();
     let from_transparency = || Some(1.0 - written.unknown_param.get("Tr")?.parse::<f32>().ok()?);
@@ -25,6 +23,8 @@ pub(super) fn material(written: &tobj::Material, entry: &Entry) -> Material {
     let ior = written.optical_density.filter(|&ior| ior > 1.0);
     material.ior = ior.unwrap_or(material.ior);
 
+    // Exporters write a black filter for none.
+    let filter = entry.filter.filter(|&filter| filter != [0.0; 3]);
     let mirror = brightest(written.specular.unwrap_or_default());
     match written.illumination_model {
         Some(0) => material.finish = Finish::Emitter(1.0),
@@ -32,13 +32,25 @@ pub(super) fn material(written: &tobj::Material, entry: &Entry) -> Material {
         // Exporters write 3 on anything shiny, so it takes a dominant `Ks` to make a mirror.
         Some(3) if mirror > brightest(colour).max(USUAL_KS) => material.reflect = mirror,
         Some(5) => material.reflect = mirror,
-        Some(4 | 6 | 7 | 9) if material.opacity < 1.0 && ior.is_some() && !has(Role::Opacity) => {
-            material.colour = colour.map(|level| 1.0 - material.opacity * (1.0 - level));
+        Some(6 | 7) if (material.opacity < 1.0 || filter.is_some()) && ior.is_some() && !has(Role::Opacity) => {
+            let own = if material.opacity < 1.0 {
+                colour.map(|level| 1.0 - material.opacity * (1.0 - level))
+            } else {
+                [1.0; 3]
+            };
+            material.colour = std::array::from_fn(|channel| own[channel] * filter.map_or(1.0, |it| it[channel]));
             (material.finish, material.opacity) = (Finish::Glass, 1.0);
         }
         _ => {}
     }
     material
+}
+
+/// From `Ks` and `Ns`, where they are given.
+pub(in crate::formats) fn set_highlight(material: &mut Material, colour: Option<Rgb>, exponent: Option<f32>) {
+    let exponent = exponent.unwrap_or(material.shininess);
+    material.shininess = exponent.max(1.0);
+    material.ks = colour.unwrap_or(material.ks).map(|ks| ks * (exponent / BROAD_HIGHLIGHT).min(1.0));
 }
 
 fn brightest(colour: Rgb) -> f32 {

@@ -1,7 +1,6 @@
 //! MTL libraries. tobj reads them once they are cleaned, since one odd line makes it give up or panic.
 
 mod clean;
-mod look_up;
 mod maps;
 mod meaning;
 #[cfg(test)]
@@ -13,9 +12,12 @@ use std::io;
 use std::path::Path;
 
 use self::clean::Cleaned;
-pub(super) use self::look_up::LookUp;
 pub(super) use self::maps::MapStatement;
+use self::maps::Role;
+#[cfg(feature = "fbx")]
+pub(super) use self::meaning::set_highlight;
 use super::Files;
+use super::search::Search;
 use super::text::read_text;
 use crate::diagnostic::Diagnostic;
 use crate::scene::Material;
@@ -25,6 +27,22 @@ use crate::scene::Material;
 pub(super) struct Definition {
     pub material: Material,
     pub maps: Vec<MapStatement>,
+}
+
+impl Definition {
+    /// A picture on white, which `namer` calls `name`.
+    pub fn of_picture(namer: &Path, name: &[u8], search: Search) -> Self {
+        let mut map = MapStatement::new(Role::Colour, namer, name);
+        map.find_file(search);
+        Self {
+            material: if map.file().is_some() { Material::coloured([1.0; 3]) } else { Material::default() },
+            maps: vec![map],
+        }
+    }
+
+    pub fn may_be_see_through(&self) -> bool {
+        self.material.is_see_through() || self.maps.iter().any(|map| map.role == Role::Opacity)
+    }
 }
 
 /// Materials by name. Names are bytes, because they come in any code page.

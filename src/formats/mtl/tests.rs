@@ -13,7 +13,7 @@ fn load(statements: &str) -> (Material, Vec<Option<usize>>) {
     let text = format!("newmtl a\n{}", statements.replace("; ", "\n"));
     let materials = parse(&folder.path().join("a.mtl"), text.as_bytes(), &mut warnings).unwrap();
     let Definition { mut material, mut maps } = materials[&b"a"[..]].clone();
-    maps.iter_mut().for_each(|map| map.find_file(&mut LookUp::new(&Files::Disk)));
+    maps.iter_mut().for_each(|map| map.find_file(crate::formats::Reading::default().search()));
     warnings.extend(MapStatement::apply_all(&maps, &mut material, &mut Pictures::new(&Files::Disk)));
     (material, warnings.iter().map(Diagnostic::line).collect())
 }
@@ -74,7 +74,7 @@ fn only_plain_intent_makes_mirrors_and_glass() {
 fn options_stand_before_or_after_a_name() {
     let (material, warned) = load("map_Kd -blendu on -s 2 3 1 C:\\art\\my grey.png -o 0.5 -mm 0 1 -clamp on");
     let map = material.patterns.unwrap().texture.unwrap();
-    assert_eq!((map.scale, map.offset, map.clamp), ([2.0, 3.0], [0.5, 0.0], true));
+    assert_eq!((map.scale, map.offset, map.addressing.is_clamped()), ([2.0, 3.0], [0.5, 0.0], true));
     assert_eq!((material.colour, warned), ([1.0; 3], vec![]));
 }
 

@@ -32,7 +32,7 @@ pub(in crate::formats) fn with_decimal_comma(word: &[u8]) -> Option<f64> {
 }
 
 /// The words before a comment.
-pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(in crate::formats) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).take_while(|word| word[0] != b'#')
 }
 

@@ -15,6 +15,8 @@ pub(super) enum Setting {
     Material(Vec<u8>),
     /// 0 is no group.
     Group(u32),
+    /// The colours of the next vertices that have none, from ZBrush.
+    Paint(Vec<Row>),
 }
 
 /// Where something stands: before this triangle, and after this many line ends.
@@ -37,6 +39,8 @@ pub(super) struct Chunk {
     pub normal_corners: Vec<Corners>,
     /// Empty unless coordinates are read.
     pub coordinate_corners: Vec<Corners>,
+    /// Those of `l` and of `p`, in the same form.
+    pub marks: [Vec<Corners>; 2],
     pub has_relative_indices: bool,
     pub settings: Vec<(Place, Setting)>,
     /// The faces that are not on the line after another face. The lines of the rest follow from these.
@@ -61,6 +65,7 @@ impl Chunk {
         self.coordinate_corners.clear();
         self.triangles.clear();
         self.normal_corners.clear();
+        self.marks.iter_mut().for_each(Vec::clear);
         self.settings.clear();
         self.face_runs.clear();
         self.has_relative_indices = false;
@@ -90,6 +95,7 @@ impl Chunk {
                         line_after_face = place.line + 1;
                     }
                 }
+                Keyword::Other(&[letter @ (b'l' | b'L' | b'p' | b'P')]) => self.marks(letter, cursor),
                 Keyword::Other(word) => self.settings.extend(setting(word, cursor).map(|setting| (place, setting))),
             }
             cursor.end_statement();
@@ -106,6 +112,19 @@ impl Chunk {
             self.colours.push([red, green, blue, 1.0]);
         }
         cursor
+    }
+
+    /// Reads a strip of lines, or some points.
+    #[inline(never)]
+    fn marks(&mut self, keyword: u8, mut cursor: Cursor) {
+        let is_points = keyword.eq_ignore_ascii_case(&b'p');
+        let mut previous = None;
+        while let Some(Corner { position, .. }) = corner(&mut cursor) {
+            if let Some(start) = if is_points { Some(position) } else { previous.replace(position) } {
+                let mark = self.zero_based([start, position, position], self.positions.len());
+                self.marks[usize::from(is_points)].push(mark);
+            }
+        }
     }
 
     #[inline(always)]
@@ -208,6 +227,7 @@ fn setting(keyword: &[u8], mut cursor: Cursor) -> Option<Setting> {
     match keyword {
         _ if keyword.eq_ignore_ascii_case(b"mtllib") => Some(Setting::Library(cursor.name())),
         _ if keyword.eq_ignore_ascii_case(b"usemtl") => Some(Setting::Material(cursor.name())),
+        b"" if cursor.take(b"#MRGB") && cursor.seek_word() => paint(cursor.word()).map(Setting::Paint),
         b"s" | b"S" => {
             let mut word = cursor;
             let is_on = word.seek_word() && word.word().eq_ignore_ascii_case(b"on");
@@ -216,6 +236,15 @@ fn setting(keyword: &[u8], mut cursor: Cursor) -> Option<Setting> {
         }
         _ => None,
     }
+}
+
+/// Each eight hex digits are a mask, red, green and blue.
+fn paint(digits: &[u8]) -> Option<Vec<Row>> {
+    let colour = |digits: &[u8; 8]| {
+        let [_, red, green, blue] = u32::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()?.to_be_bytes();
+        Some([red, green, blue, u8::MAX].map(|level| f32::from(level) / 255.0))
+    };
+    digits.as_chunks().0.iter().map(colour).collect()
 }
 
 /// Zero if the direction is zero or unreadable.

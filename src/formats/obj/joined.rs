@@ -18,10 +18,14 @@ pub(super) struct Joined {
     pub positions: Positions,
     /// One for each position up to the last that has a colour.
     pub colours: Vec<Row>,
+    /// The same, from comments.
+    pub paint: Vec<Row>,
     pub normals: Vec<Row>,
     pub coordinates: Vec<Row>,
     /// Faces as fans, with unchecked indices. The fourth entry is the material slot and [`SAME_FACE`].
     pub triangles: Vec<Corners>,
+    /// Lines and points, likewise unchecked.
+    pub marks: [Vec<Corners>; 2],
     pub normal_indices: Indices,
     pub coordinate_indices: Indices,
     pub has_polygons: bool,
@@ -45,6 +49,7 @@ impl Joined {
     pub fn append(&mut self, chunk: &mut Chunk) -> io::Result<()> {
         if chunk.has_relative_indices {
             resolve(&mut chunk.triangles, self.positions.count());
+            chunk.marks.iter_mut().for_each(|marks| resolve(marks, self.positions.count()));
             resolve(&mut chunk.normal_corners, self.normals.len());
             resolve(&mut chunk.coordinate_corners, self.coordinates.len());
         }
@@ -52,6 +57,7 @@ impl Joined {
             self.colours.resize(self.positions.count(), UNCOLOURED);
             self.colours.extend_from_slice(&chunk.colours);
         }
+        self.marks.iter_mut().zip(&chunk.marks).for_each(|(all, more)| all.extend_from_slice(more));
         self.positions.extend(&chunk.positions);
         self.normals.extend_from_slice(&chunk.normals);
         self.coordinates.extend_from_slice(&chunk.coordinates);
@@ -75,6 +81,11 @@ impl Joined {
         Ok(())
     }
 
+    /// Of the vertices, from their own lines or else from comments.
+    pub fn take_colours(&mut self) -> Vec<Row> {
+        std::mem::take(if self.colours.is_empty() { &mut self.paint } else { &mut self.colours })
+    }
+
     /// The line of the face that `triangle` belongs to.
     pub fn line_of(&self, triangle: usize) -> usize {
         let run = self.face_runs[self.face_runs.partition_point(|run| run.triangle <= triangle) - 1];
@@ -91,6 +102,7 @@ impl Joined {
         match setting {
             Setting::Library(name) if name.is_empty() => {}
             Setting::Library(name) => self.libraries.push(Named { name, line }),
+            Setting::Paint(colours) => self.paint.extend(colours),
             Setting::Group(group) => self.groups.push((triangle, group)),
             Setting::Material(name) => {
                 self.slot = *self.slots.entry(name).or_insert_with_key(|name| {

@@ -5,6 +5,7 @@ mod chunk;
 mod cursor;
 mod indices;
 mod joined;
+mod marks;
 mod painting;
 mod plain;
 mod shading;
@@ -18,15 +19,16 @@ use std::path::{Path, PathBuf};
 
 use self::joined::{Joined, Named};
 use super::faces::Faces;
+use super::fans::retain;
+use super::fault::Fault;
 use super::files::MAX_FILE_BYTES;
 use super::model_draft::ModelDraft;
-use super::stream::Fault;
 use super::text::open_text;
 use super::{Files, Reading, fans, mtl};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::mesh::Geometry;
 use crate::mesh::normals::{Smoothing, smooth};
-use crate::scene::{Material, Point, Up};
+use crate::scene::Point;
 
 /// A block and what is parsed from it fit in one core's cache.
 const BLOCK_BYTES: usize = 256 << 10;
@@ -39,26 +41,25 @@ pub(super) fn read(path: &Path, reading: &Reading, is_patterned: bool) -> io::Re
     // A pipe cannot be read a second time.
     let with_coordinates = is_patterned || !files.is_regular(path);
     let (mut joined, mut warnings) = (parse(with_coordinates)?, Vec::new());
-    let (definitions, libraries) = materials(files, path, &joined, &mut warnings);
+    if joined.triangles.is_empty() {
+        return marks::draft(joined, path, reading);
+    }
+    let (mut definitions, libraries) = materials(reading, path, &joined, &mut warnings);
     if !with_coordinates && definitions.iter().any(|definition| !definition.maps.is_empty()) {
         drop(joined);
         joined = parse(true)?;
     }
-    let (mut materials, maps): (Vec<_>, _) = definitions.into_iter().map(|it| (it.material, it.maps)).unzip();
     // The file may have changed between the two readings.
-    materials.resize(joined.materials.len() + 1, Material::default());
+    definitions.resize(joined.materials.len() + 1, mtl::Definition::default());
     let (geometry, origin) = geometry(path, joined, reading, &mut warnings)?;
-    if geometry.colours.is_some() {
-        materials.iter_mut().for_each(Material::take_vertex_colours);
-    }
-    Ok(ModelDraft { geometry, origin, materials, up: Up::Y, maps, libraries, warnings })
+    Ok(ModelDraft { named_files: libraries, ..ModelDraft::of_mesh(geometry, origin, definitions, warnings) })
 }
 
 /// Only the vertices and the faces. Their slots are of no use.
 pub(super) fn read_faces(files: &Files, path: &Path) -> io::Result<Faces> {
     let joined = blocks::parse(open_text(files, path, MAX_FILE_BYTES)?, BLOCK_BYTES, false)?;
     let (origin, positions) = joined.positions.finish();
-    Ok(Faces { origin, positions, fans: joined.triangles, ..Faces::default() })
+    Ok(Faces::new(origin, Geometry { positions, triangles: joined.triangles, ..Geometry::default() }))
 }
 
 /// The geometry, and its origin.
@@ -83,7 +84,7 @@ fn geometry(
     let mut usable = Vec::new();
     if fans::extent(&positions, &joined.triangles).is_none() {
         usable = fans::usable(&positions, &joined.triangles);
-        let first = usable.iter().position(|usable| !usable).ok_or_else(Fault::no_faces)?;
+        let first = usable.iter().position(|usable| !usable).ok_or_else(Fault::nothing_to_draw)?;
         let line = joined.line_of(first);
         retain(&mut joined.triangles, &usable);
         for corners in [joined.normal_indices.own(), joined.coordinate_indices.own()].into_iter().flatten() {
@@ -97,10 +98,12 @@ fn geometry(
         warnings.push(Diagnostic::warning(path, message).on_line(line).with_help(help));
     }
 
+    let colours = painting::colours(joined.take_colours(), positions.len());
     let Joined { mut triangles, normals, mut normal_indices, mut coordinate_indices, groups, has_polygons, .. } =
         joined;
     if has_polygons {
-        let corners = [normal_indices.own(), coordinate_indices.own()].map(|own| own.map_or(&mut [][..], |own| own));
+        let corners =
+            [normal_indices.own(), coordinate_indices.own(), None].map(|own| own.map_or(&mut [][..], |own| own));
         fans::triangulate(&positions, &mut triangles, corners);
     }
     let group_of_each = || {
@@ -114,31 +117,26 @@ fn geometry(
         None => shading::normals(&positions, &triangles, (normals, normal_indices), groups),
     };
     let coordinates = painting::coordinates(joined.coordinates, coordinate_indices, &triangles, positions.len());
-    let colours = painting::colours(joined.colours, positions.len());
-    Ok((Geometry { positions, triangles, normals, coordinates, colours }, origin))
-}
-
-/// Removes the items whose entry in `keep` is false.
-fn retain<T>(items: &mut Vec<T>, keep: &[bool]) {
-    let mut keep = keep.iter();
-    items.retain(|_| keep.next() != Some(&false));
+    Ok((Geometry { positions, triangles, normals, coordinates, colours, ..Geometry::default() }, origin))
 }
 
 /// The material of each slot, and the libraries that were read.
 fn materials(
-    files: &Files,
+    reading: &Reading,
     path: &Path,
     joined: &Joined,
     warnings: &mut Vec<Diagnostic>,
 ) -> (Vec<mtl::Definition>, Vec<PathBuf>) {
     let (mut defined, mut seen, mut problem) = (mtl::Materials::new(), HashSet::new(), None);
-    let mut look_up = mtl::LookUp::new(files);
+    let search = reading.search();
     for Named { name, line } in &joined.libraries {
-        for library in look_up.libraries(path, name) {
+        for library in search.libraries(path, name) {
             let message = match library {
                 Ok(file) if !seen.insert(file.clone()) => None,
-                Ok(file) => (mtl::read(files, &file, warnings).map(|materials| defined.extend(materials)).err())
-                    .map(|cause| format!("cannot use the material library {}: {cause}", quoted(name))),
+                Ok(file) => {
+                    (mtl::read(&reading.files, &file, warnings).map(|materials| defined.extend(materials)).err())
+                        .map(|cause| format!("cannot use the material library {}: {cause}", quoted(name)))
+                }
                 Err(name) => Some(format!("cannot find the material library {}", quoted(name))),
             };
             problem = problem.or(message.map(|message| (*line, message)));
@@ -154,7 +152,9 @@ fn materials(
         Diagnostic::warning(path, message).on_line(line).with_help(help)
     }));
     let named = joined.materials.iter().map(|used| defined.get(&used.name).cloned().unwrap_or_default());
-    let mut slots: Vec<_> = [mtl::Definition::default()].into_iter().chain(named).collect();
-    slots.iter_mut().flat_map(|slot| &mut slot.maps).for_each(|map| map.find_file(&mut look_up));
+    // A scan may name its one material nowhere but in its library.
+    let only = defined.values().next().filter(|_| defined.len() == 1 && joined.materials.is_empty());
+    let mut slots: Vec<_> = [only.cloned().unwrap_or_default()].into_iter().chain(named).collect();
+    slots.iter_mut().flat_map(|slot| &mut slot.maps).for_each(|map| map.find_file(search));
     (slots, seen.into_iter().collect())
 }

@@ -1,12 +1,11 @@
 //! Makes texture coordinates and vertex colours whole, once every vertex is known.
 
 use super::indices::Indices;
+use crate::formats::numbers::white_among;
 use crate::mesh::{Attribute, Corners, Row};
 
 /// Stands for the colour of a vertex that has none. The fourth entry of any other is 1.
 pub(super) const UNCOLOURED: Row = [0.0; 4];
-/// One level above this shows that a file's colours run to 255.
-const MOST_AS_FRACTION: f32 = 2.0;
 
 /// A face that lacks any of its coordinates lies at (0, 0).
 pub(super) fn coordinates(
@@ -37,7 +36,7 @@ pub(super) fn colours(mut written: Vec<Row>, positions: usize) -> Option<Attribu
         return None;
     }
     written.resize(positions, UNCOLOURED);
-    let white = if written.as_flattened().iter().any(|&level| level > MOST_AS_FRACTION) { 255.0 } else { 1.0 };
+    let white = white_among(&written);
     for colour in &mut written {
         let [red, green, blue, _] =
             if *colour == UNCOLOURED { [1.0; 4] } else { colour.map(|level| (level / white).clamp(0.0, 1.0)) };

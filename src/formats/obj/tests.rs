@@ -190,9 +190,10 @@ fn marked_text_and_late_libraries_are_read() {
     let text = format!("\u{feff}{TRIANGLE}usemtl  deep red\nf 1 2 3\nmtllib .\\my colours.mtl\nmtllib lost.mtl");
     for bytes in [text.clone().into_bytes(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
         std::fs::write(&path, bytes).unwrap();
-        let ModelDraft { materials, warnings, .. } = read(&path, &Reading::default(), false).unwrap();
+        let ModelDraft { model: crate::scene::Model { materials, .. }, warnings, .. } =
+            read(&path, &Reading::default(), false).unwrap();
         let colours: Vec<_> = materials.iter().map(|material| material.colour).collect();
-        assert_eq!(colours, [Material::LIGHT_GREY, [1.0, 0.0, 0.0]]);
+        assert_eq!(colours, [crate::scene::Material::LIGHT_GREY, [1.0, 0.0, 0.0]]);
         assert_eq!(warnings.iter().map(Diagnostic::line).collect::<Vec<_>>(), [Some(7)]);
     }
     assert_eq!(load(&text[3..]).geometry.triangles, [[0, 1, 2, 1]]);
@@ -220,7 +221,7 @@ fn coordinates_are_kept_only_for_patterns() {
     {
         std::fs::write(folder.path().join("a.mtl"), format!("newmtl a\n{statement}")).unwrap();
         let draft = read(&path, &Reading::default(), is_patterned).unwrap();
-        assert_eq!(draft.geometry.coordinates.is_some(), is_kept);
+        assert_eq!(draft.model.parts[0].mesh.geometry.coordinates.is_some(), is_kept);
     }
 }
 

@@ -1,158 +1,163 @@
-//! Reading an element's records: one thread cuts them apart, and all parse them.
+//! What the vertices, faces and edges of a PLY file mean.
 
 use std::io::{self, BufRead};
 
-use ply_rs_bw::parser::Parser;
-use ply_rs_bw::ply::{ElementDef, Encoding, PropertyAccess, PropertyType, ScalarType};
-use rayon::prelude::*;
+use super::header::{Element, Scalar};
+use super::records::{Body, Record};
+use crate::formats::faces::{Faces, check_count, line, push_values};
+use crate::formats::fault::Fault;
+use crate::formats::numbers::{finite_or_zero, fraction, index, unit_row, white_among};
+use crate::mesh::{Attribute, Corners, Positions, Row};
 
-use crate::diagnostic::quoted;
-use crate::formats::stream::{Fault, Lines};
+const COLOURS: [[&str; 3]; 3] =
+    [["red", "green", "blue"], ["diffuse_red", "diffuse_green", "diffuse_blue"], ["r", "g", "b"]];
+const SPLAT_COLOURS: [&str; 3] = ["f_dc_0", "f_dc_1", "f_dc_2"];
+/// The first spherical harmonic, which a splat's colour is a multiple of.
+const HARMONIC: f64 = 0.282_094_8;
+const COORDINATES: [[&str; 2]; 4] = [["texture_u", "texture_v"], ["s", "t"], ["u", "v"], ["texture_s", "texture_t"]];
+const INDICES: [&str; 2] = ["vertex_indices", "vertex_index"];
 
-/// Records are read in rounds of at most this many, or a little over that many bytes, so a false count costs nothing.
-const RECORDS_PER_ROUND: usize = 65_536;
-const BYTES_PER_ROUND: usize = 4 << 20;
-const RECORDS_PER_TASK: usize = 1024;
-
-/// Records that are not parsed yet.
+/// All that has been read. Each method returns the number of records that there were.
 #[derive(Default)]
-struct Round {
-    bytes: Vec<u8>,
-    /// Where each ends, and its line if it is text.
-    records: Vec<(usize, Option<usize>)>,
-    /// Why the next could not be read. It is told only after any fault of those before it.
-    failure: Option<io::Error>,
+pub(super) struct Gathered {
+    pub faces: Faces,
+    pub edges: Vec<Corners>,
+    /// Those of faces, which stand in place of those of vertices.
+    pub face_colours: Option<Attribute>,
+    pub face_coordinates: Option<Attribute>,
 }
 
-/// Hands them to `take` in order.
-pub(super) fn for_each<T: PropertyAccess + Send>(
-    (lines, encoding, element): (&mut Lines<impl BufRead + Send>, Encoding, &ElementDef),
-    mut take: impl FnMut(T) -> io::Result<()> + Send,
-) -> io::Result<()> {
-    let name = quoted(element.name.as_bytes());
-    let count = if element.properties.is_empty() { 0 } else { element.count };
-    let mut round = Round::read(lines, encoding, element, count);
-    let mut done = 0;
-    while !round.records.is_empty() || round.failure.is_some() {
-        let left = if round.failure.is_some() { 0 } else { count - done - round.records.len() };
-        let (next, taken) =
-            rayon::join(
-                || Round::read(lines, encoding, element, left),
-                || {
-                    for (record, &(_, line)) in round.parse::<T>(encoding, element).into_iter().zip(&round.records) {
-                        done += 1;
-                        let help = "a record holds a number of the right type for each `property` of its `element`";
-                        take(record.ok_or_else(|| {
-                            Fault::error(line, format!("record {done} of {name} cannot be read"), help)
-                        })?)?;
-                    }
-                    Ok::<_, io::Error>(())
-                },
-            );
-        taken?;
-        match std::mem::replace(&mut round, next).failure {
-            Some(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
-                return Err(Fault::cut_short(element.count, &format!("records of {name}"), done));
-            }
-            Some(error) => return Err(error),
-            None => {}
-        }
-    }
-    Ok(())
+/// Where an element has its colour, and how that is scaled.
+#[derive(Clone, Copy)]
+struct Colour {
+    properties: [usize; 3],
+    factor: f64,
+    offset: f64,
 }
 
-impl Round {
-    fn read(lines: &mut Lines<impl BufRead>, encoding: Encoding, element: &ElementDef, most: usize) -> Self {
-        let mut round = Self::default();
-        while round.records.len() < most.min(RECORDS_PER_ROUND)
-            && round.bytes.len() < BYTES_PER_ROUND
-            && round.failure.is_none()
-        {
-            let outcome = match encoding {
-                Encoding::Ascii => round.add_line(lines),
-                _ => round.add_binary(&mut lines.reader, encoding, element),
-            };
-            round.failure = outcome.err();
-        }
-        round
-    }
-
-    fn add_line(&mut self, lines: &mut Lines<impl BufRead>) -> io::Result<()> {
-        self.bytes.extend_from_slice(lines.next_line()?.ok_or(io::ErrorKind::UnexpectedEof)?);
-        self.records.push((self.bytes.len(), Some(lines.number)));
-        Ok(())
-    }
-
-    fn add_binary(&mut self, reader: &mut impl BufRead, encoding: Encoding, element: &ElementDef) -> io::Result<()> {
-        let mut wanted = 0;
-        for property in element.properties.values() {
-            match &property.data_type {
-                PropertyType::Scalar(kind) => wanted += size_of(kind),
-                PropertyType::List(count_kind, kind) => {
-                    self.add_bytes(reader, wanted + size_of(count_kind))?;
-                    let digits = self.bytes[self.bytes.len() - size_of(count_kind)..].iter();
-                    let next_digit = |count: usize, &digit: &u8| count.saturating_mul(256).saturating_add(digit.into());
-                    let count = if encoding == Encoding::BinaryBigEndian {
-                        digits.fold(0, next_digit)
-                    } else {
-                        digits.rfold(0, next_digit)
-                    };
-                    wanted = count.min(usize::MAX / 16) * size_of(kind);
-                }
-            }
-        }
-        self.add_bytes(reader, wanted)?;
-        self.records.push((self.bytes.len(), None));
-        Ok(())
-    }
-
-    /// It grows only by what the file really has.
-    fn add_bytes(&mut self, reader: &mut impl BufRead, mut count: usize) -> io::Result<()> {
-        while count > 0 {
-            let buffer =
-                Some(reader.fill_buf()?).filter(|buffer| !buffer.is_empty()).ok_or(io::ErrorKind::UnexpectedEof)?;
-            let taken = count.min(buffer.len());
-            self.bytes.extend_from_slice(&buffer[..taken]);
-            reader.consume(taken);
-            count -= taken;
-        }
-        Ok(())
-    }
-
-    fn parse<T: PropertyAccess + Send>(&self, encoding: Encoding, element: &ElementDef) -> Vec<Option<T>> {
-        let record = |index: usize| {
-            let parser = Parser::<T>::new();
-            let mut bytes =
-                &self.bytes[index.checked_sub(1).map_or(0, |before| self.records[before].0)..self.records[index].0];
-            match encoding {
-                Encoding::Ascii => {
-                    let line = String::from_utf8_lossy(bytes);
-                    let parse = |line: &str| parser.read_ascii_element(line, element).ok();
-                    parse(&line).or_else(|| parse(&plainly_spelt(&line)))
-                }
-                Encoding::BinaryLittleEndian => parser.read_little_endian_element(&mut bytes, element).ok(),
-                Encoding::BinaryBigEndian => parser.read_big_endian_element(&mut bytes, element).ok(),
-            }
+impl Colour {
+    fn of(element: &Element) -> Option<Self> {
+        let Some(properties) = element.find_all(&COLOURS) else {
+            return Some(Self { properties: element.find_all(&[SPLAT_COLOURS])?, factor: HARMONIC, offset: 0.5 });
         };
-        (0..self.records.len()).into_par_iter().with_min_len(RECORDS_PER_TASK).map(record).collect()
+        let white = match element.properties[properties[0]].scalar {
+            Scalar::Float(_) => 1.0,
+            Scalar::Unsigned(2) => 65_535.0,
+            _ => 255.0,
+        };
+        Some(Self { properties, factor: 1.0 / white, offset: 0.0 })
+    }
+
+    fn is_splat(self) -> bool {
+        self.offset != 0.0
+    }
+
+    fn read(self, record: &Record) -> Row {
+        let [red, green, blue] =
+            record.numbers(self.properties).map(|level| (level * self.factor + self.offset) as f32);
+        [red, green, blue, 1.0]
+    }
+
+    /// Brings all that were read to between 0 and 1.
+    fn scale(self, colours: &mut [Row]) {
+        let white = if self.is_splat() { 1.0 } else { white_among(colours) };
+        colours.iter_mut().flat_map(|colour| &mut colour[..3]).for_each(|level| *level = fraction(*level / white));
     }
 }
 
-fn size_of(kind: &ScalarType) -> usize {
-    match kind {
-        ScalarType::Char | ScalarType::UChar => 1,
-        ScalarType::Short | ScalarType::UShort => 2,
-        ScalarType::Int | ScalarType::UInt | ScalarType::Float => 4,
-        ScalarType::Double => 8,
-    }
+fn coordinates_row([u, v]: [f64; 2]) -> Row {
+    [finite_or_zero(u as f32), finite_or_zero(v as f32), 0.0, 0.0]
 }
 
-/// The parser does not know `.5`, `5.`, `0,5` or `nan`, nor `255.0` as a whole number.
-fn plainly_spelt(line: &str) -> String {
-    let plain = |word: &str| match word.replace(',', ".").parse::<f64>() {
-        Ok(number) if number.is_finite() => format!("{number} "),
-        Ok(_) => "1e999 ".to_owned(),
-        Err(_) => format!("{word} "),
-    };
-    line.split_whitespace().map(plain).collect()
+impl Gathered {
+    pub fn vertices(&mut self, body: &mut Body<impl BufRead + Send>, element: &Element) -> io::Result<usize> {
+        let position = element.find_all(&[["x", "y", "z"]]);
+        let position = position.ok_or_else(|| {
+            Fault::error(None, "its vertices have no position", "they need the properties x, y and z")
+        })?;
+        let colour = Colour::of(element);
+        let normal = element.find_all(&[["nx", "ny", "nz"]]).filter(|_| element.find_all(&[SPLAT_COLOURS]).is_none());
+        let place = element.find_all(&COORDINATES);
+        let mut positions = Positions::default();
+        let [mut normals, mut coordinates, mut colours] = [(); 3].map(|()| Vec::new());
+        let count = body.for_each(element, |record| {
+            positions.extend(&[record.numbers(position)]);
+            normals.extend(normal.map(|normal| unit_row(record.numbers(normal))));
+            coordinates.extend(place.map(|place| coordinates_row(record.numbers(place))));
+            colours.extend(colour.map(|colour| colour.read(record)));
+            Ok(check_count(positions.count())?)
+        })?;
+        colour.into_iter().for_each(|colour| colour.scale(&mut colours));
+        let geometry = &mut self.faces.geometry;
+        [geometry.normals, geometry.coordinates, geometry.colours] =
+            [normals, coordinates, colours].map(|values| (!values.is_empty()).then(|| Attribute::per_vertex(values)));
+        (self.faces.origin, geometry.positions) = positions.finish();
+        Ok(count)
+    }
+
+    /// A face's slot is that of its picture, of which there are so many, or the one after them if it has none.
+    pub fn faces(
+        &mut self,
+        body: &mut Body<impl BufRead + Send>,
+        element: &Element,
+        pictures: u32,
+    ) -> io::Result<usize> {
+        let indices = element.find(&INDICES);
+        let colour = Colour::of(element);
+        let places = element.find(&["texcoord"]);
+        let picture = element.find_all(&[["texnumber"]]);
+        let [mut colours, mut coordinates] = [(); 2].map(|()| Attribute::default());
+        let mut corners = Vec::new();
+        let count = body.for_each(element, |record| {
+            corners.clear();
+            corners.extend(indices.iter().flat_map(|&indices| record.list(indices)).map(|&value| index(value)));
+            let mut slot = picture.map_or(0, |picture| index(record.numbers(picture)[0]).min(pictures));
+            if let Some(colour) = colour {
+                push_values(&mut colours, corners.len(), [colour.read(record)]);
+            }
+            match places.map(|places| record.list(places).as_chunks::<2>().0) {
+                Some(pairs) if pairs.len() >= corners.len().max(1) => {
+                    push_values(&mut coordinates, corners.len(), pairs.iter().copied().map(coordinates_row));
+                }
+                Some(_) => {
+                    push_values(&mut coordinates, corners.len(), [[0.0; 4]]);
+                    slot = pictures;
+                }
+                None => {}
+            }
+            Ok(self.faces.push(&corners, slot)?)
+        })?;
+        colour.into_iter().for_each(|colour| colour.scale(&mut colours.values));
+        [self.face_colours, self.face_coordinates] =
+            [colours, coordinates].map(|it| it.corners.is_some().then_some(it));
+        Ok(count)
+    }
+
+    /// An index below 0 starts the next strip.
+    pub fn strips(&mut self, body: &mut Body<impl BufRead + Send>, element: &Element) -> io::Result<usize> {
+        let indices = element.find(&INDICES);
+        body.for_each(element, |record| {
+            for strip in indices.iter().flat_map(|&indices| record.list(indices).split(|&value| value < 0.0)) {
+                for (at, triple) in strip.windows(3).enumerate() {
+                    self.faces.push(&[triple[at % 2], triple[1 - at % 2], triple[2]].map(index), 0)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    pub fn edges(&mut self, body: &mut Body<impl BufRead + Send>, element: &Element) -> io::Result<usize> {
+        let ends = element.find_all(&[["vertex1", "vertex2"]]);
+        let list = element.find(&INDICES);
+        body.for_each(element, |record| {
+            match (ends, list) {
+                (Some(ends), _) => self.edges.push(line(record.numbers(ends).map(index))),
+                (_, Some(list)) => {
+                    self.edges.extend(record.list(list).array_windows().map(|ends| line(ends.map(index))))
+                }
+                _ => {}
+            }
+            Ok(check_count(self.edges.len())?)
+        })
+    }
 }

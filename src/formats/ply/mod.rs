@@ -1,80 +1,79 @@
-//! PLY, ASCII or binary: vertices with their normals and colours, and faces.
+//! PLY, ASCII or binary: a mesh, or where it has no faces, its edges or its cloud of points.
 
 mod elements;
+mod header;
 mod records;
 
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufReader};
 use std::path::Path;
 
-use ply_rs_bw::parser::{Parser, Reader};
-use ply_rs_bw::ply::{ElementDef, Header};
-
-use self::elements::for_each;
-use self::records::{Face, Vertex};
-use super::faces::{Faces, check_count};
+use self::elements::Gathered;
+use self::header::{Element, Header};
+use self::records::{Body, cut_short};
+use super::Reading;
+use super::faces::Faces;
 use super::files::{Files, MAX_FILE_BYTES};
-use super::stream::{Fault, Lines};
+use super::model_draft::ModelDraft;
+use super::mtl::Definition;
+use super::stream::Lines;
 use super::text::open_text;
-use crate::mesh::Positions;
+use crate::diagnostic::Diagnostic;
+use crate::mesh::{Attribute, Primitive};
 
-const MAX_HEADER_LINES: usize = 10_000;
-const HEADER_HELP: &str = "a header is `ply`, `format`, lines of `element` and `property`, and `end_header`";
-/// A fraction above this shows that a file's colours run to 255.
-const MOST_AS_FRACTION: f32 = 2.0;
-
-pub(super) fn read(files: &Files, path: &Path) -> io::Result<Faces> {
-    let mut lines = Lines::new(BufReader::with_capacity(64 << 10, open_text(files, path, MAX_FILE_BYTES)?));
-    let header = header(&mut lines)?;
-    let (mut faces, mut positions) = (Faces::default(), Positions::default());
-    let is_drawn = |element: &ElementDef| ["vertex", "face", "tristrips"].contains(&element.name.as_str());
-    let wanted = header.elements.values().rposition(is_drawn).map_or(0, |last| last + 1);
-    for element in header.elements.values().take(wanted) {
-        let (has, records) =
-            (|name: &str| element.properties.contains_key(name), (&mut lines, header.encoding, element));
-        match element.name.as_str() {
-            "vertex" if !(has("x") && has("y") && has("z")) => {
-                return Err(Fault::error(None, "its vertices have no position", "they need the properties x, y and z"));
-            }
-            "vertex" => {
-                let (has_normals, has_colours) = (has("nx"), has("red") || has("diffuse_red"));
-                for_each(records, |vertex: Vertex| {
-                    positions.extend(&[vertex.position]);
-                    faces.normals.extend(has_normals.then(|| vertex.unit_normal()));
-                    faces.colours.extend(has_colours.then_some(vertex.colour));
-                    check_count(positions.count())
-                })?;
-            }
-            "face" => for_each(records, |Face(corners)| faces.push(&corners))?,
-            "tristrips" => for_each(records, |strips: Face| strips.strips().try_for_each(|it| faces.push(&it)))?,
-            _ => for_each(records, |_: Face| Ok(()))?,
-        }
+pub(super) fn read(path: &Path, reading: &Reading) -> io::Result<ModelDraft> {
+    let (mut faces, pictures) = read_faces(&reading.files, path)?;
+    let slot = |name: &Vec<u8>| match faces.geometry.coordinates {
+        Some(_) => Definition::of_picture(path, name, reading.search()),
+        None => Definition::default(),
+    };
+    let slots: Vec<_> = pictures.iter().map(slot).chain([Definition::default()]).collect();
+    // Beside a picture, vertices have a plain colour or a coarse copy of it.
+    if slots.iter().flat_map(|slot| &slot.maps).any(|map| map.file().is_some()) {
+        faces.geometry.colours = None;
     }
-    let levels = faces.colours.as_flattened_mut();
-    let white = if levels.iter().any(|&level| level > MOST_AS_FRACTION) { 255.0 } else { 1.0 };
-    levels.iter_mut().for_each(|level| *level = (*level / white).min(1.0));
-    faces.colours.iter_mut().for_each(|[.., opacity]| *opacity = 1.0);
-    (faces.origin, faces.positions) = positions.finish();
-    Ok(faces)
+    ModelDraft::of_faces(faces, slots, path, reading)
 }
 
-fn header(lines: &mut Lines<impl BufRead>) -> io::Result<Header> {
-    let (mut text, mut numbers) = (Vec::new(), Vec::new());
-    while !text.ends_with(b"end_header\n") {
-        let line = lines.next_line()?.filter(|_| numbers.len() < MAX_HEADER_LINES);
-        let line = line.ok_or_else(|| Fault::error(None, "its header has no `end_header`", HEADER_HELP))?;
-        line.make_ascii_lowercase();
-        if text.is_empty() && line != b"ply" {
-            return Err(Fault::error(None, "it does not start with `ply`", HEADER_HELP));
-        }
-        // The parser takes only UTF-8, which a comment need not be; and exporters sign their names with no keyword.
-        if ["ply", "format", "element", "property", "end_header"].iter().any(|word| line.starts_with(word.as_bytes())) {
-            text.extend(String::from_utf8_lossy(line).bytes().chain([b'\n']));
-            numbers.push(lines.number);
+/// With the names of its pictures.
+pub(super) fn read_faces(files: &Files, path: &Path) -> io::Result<(Faces, Vec<Vec<u8>>)> {
+    let mut lines = Lines::new(BufReader::with_capacity(64 << 10, open_text(files, path, MAX_FILE_BYTES)?));
+    let Header { encoding, elements, pictures } = Header::read(&mut lines)?;
+    let mut body = Body { lines, encoding };
+
+    // Of each kind of element, the first that has any record is drawn.
+    let first =
+        |names: &[&[u8]]| elements.iter().position(|it: &Element| names.contains(&&it.name[..]) && it.count > 0);
+    let (vertices, faces) = (first(&[b"vertex"]), first(&[b"face", b"tristrips"]));
+    let edges = first(&[b"edge"]).filter(|_| faces.is_none());
+    let mut gathered = Gathered::default();
+    let last = vertices.max(faces).max(edges);
+    for (at, element) in elements.iter().enumerate().map(|(at, it)| (Some(at), it)).take_while(|(at, _)| *at <= last) {
+        let found = match &element.name[..] {
+            _ if at == vertices => gathered.vertices(&mut body, element),
+            b"face" if at == faces => gathered.faces(&mut body, element, pictures.len() as u32),
+            _ if at == faces => gathered.strips(&mut body, element),
+            _ if at == edges => gathered.edges(&mut body, element),
+            _ => body.for_each(element, |_| Ok(())),
+        }?;
+        if found < element.count {
+            (at == faces && at == last && found > 0).then_some(()).ok_or_else(|| cut_short(element, found))?;
+            let message = format!("the file counts {} faces, but ends after {found}, which are drawn", element.count);
+            gathered
+                .faces
+                .warnings
+                .push(Diagnostic::warning(path, message).with_help("if some are missing, copy or export it again"));
         }
     }
-    Parser::<Face>::new().read_header(&mut Reader::new(text.as_slice())).map_err(|error| {
-        let line = error.line().and_then(|line| numbers.get(line.checked_sub(1)?).copied());
-        let message = if line.is_some() { "this line of the header cannot be read" } else { "it has no `format`" };
-        Fault::error(line, message, HEADER_HELP)
-    })
+
+    let Gathered { faces: mut mesh, edges, face_colours, face_coordinates } = gathered;
+    if faces.is_none() {
+        mesh.set_marks(Primitive::Lines, edges);
+    }
+    // One colour for all faces is an exporter's default.
+    let says_more = |colours: &Attribute| {
+        mesh.geometry.colours.is_none() || colours.values.iter().any(|it| *it != colours.values[0])
+    };
+    mesh.geometry.colours = face_colours.filter(says_more).or(mesh.geometry.colours);
+    mesh.geometry.coordinates = face_coordinates.or(mesh.geometry.coordinates);
+    Ok((mesh, pictures))
 }

@@ -8,7 +8,7 @@ use crate::scene::{Finish, MAX_MAGNITUDE, Material, Patterns, Rgb};
 
 const FINISHES: [(&str, Finish); 3] = [("matte", Finish::Matte), ("metal", Finish::Metal), ("glass", Finish::Glass)];
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Look {
     /// The diffuse and the specular weight.
     weights: Option<(f32, f32)>,
@@ -22,7 +22,7 @@ pub(super) struct Look {
     tile: Option<f32>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Checker {
     Coloured(Rgb),
     /// Black or white, whichever stands out from the object's colour.

@@ -8,6 +8,7 @@ use super::line::Line;
 use crate::diagnostic::{Diagnostic, MAX_ERRORS, quoted};
 use crate::formats::Files;
 use crate::formats::look_up::{find_from_scene, look_up_help};
+use crate::formats::picture_files::Picture;
 use crate::formats::pictures::{self, Pictures};
 use crate::scene::{Map, Material, Patterns};
 
@@ -21,6 +22,7 @@ const SLOTS: [(&str, Slot); 3] = [
 
 /// A `texture=`, `bump=` or `normal=` option.
 pub(super) struct NamedMap<'a> {
+    key: &'static str,
     slot: Slot,
     number: usize,
     text: &'a [u8],
@@ -36,14 +38,19 @@ impl<'a> NamedMap<'a> {
                 return None;
             }
             let span = setting.value.span;
-            Some(Self { slot, number: line.number, text, path: Field { text: &text[span.clone()], span } })
+            Some(Self { key, slot, number: line.number, text, path: Field { text: &text[span.clone()], span } })
         };
         SLOTS.into_iter().filter_map(named).collect()
+    }
+
+    /// Its key and its path.
+    pub fn as_written(&self) -> (&'static str, &'a [u8]) {
+        (self.key, self.path.unquoted())
     }
 }
 
 /// The maps that could be read, by their paths as written.
-pub(super) struct Maps<'a>(HashMap<&'a [u8], Map>);
+pub(super) struct Maps<'a>(HashMap<&'a [u8], Picture>);
 
 impl<'a> Maps<'a> {
     pub fn load<'n>(
@@ -69,7 +76,7 @@ impl<'a> Maps<'a> {
             let name = quoted(map.path.unquoted());
             let (message, help) = match file.map(|file| pictures.get(&file)) {
                 Some(Ok(picture)) => {
-                    maps.insert(map.path.unquoted(), Map::new(picture.texture));
+                    maps.insert(map.path.unquoted(), picture);
                     continue;
                 }
                 _ if problems.len() == MAX_ERRORS => continue,
@@ -87,8 +94,9 @@ impl<'a> Maps<'a> {
     }
 
     pub fn apply(&self, named: &NamedMap, material: &mut Material) {
-        if let Some(map) = self.0.get(named.path.unquoted()) {
-            *(named.slot)(material.patterns.get_or_insert_default()) = Some(map.clone());
+        if let Some(picture) = self.0.get(named.path.unquoted()) {
+            let texture = if named.key == "texture" { &picture.colour } else { &picture.data };
+            *(named.slot)(material.patterns.get_or_insert_default()) = Some(Map::new(texture.clone()));
         }
     }
 }

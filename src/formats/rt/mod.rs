@@ -7,6 +7,7 @@ mod line;
 mod look;
 mod maps;
 mod meshes;
+mod models;
 #[cfg(test)]
 mod option_tests;
 mod options;
@@ -110,7 +111,13 @@ pub(super) fn parse(file: &Path, text: &[u8], reading: &Reading) -> Opened {
         errors.is_empty().then(|| Content::Scene(draft.finish(file, reading, &mut warnings, &mut named_files).into()));
     warnings.extend(faults::cap_note(file, &errors));
     errors.append(&mut warnings);
-    Opened { notes: if content.is_some() { notes } else { Vec::new() }, content, diagnostics: errors, named_files }
+    Opened {
+        notes: if content.is_some() { notes } else { Vec::new() },
+        content,
+        diagnostics: errors,
+        named_files,
+        is_bad_choice: false,
+    }
 }
 
 /// Gives `work` a line's fields, unless it has none.
@@ -307,9 +314,9 @@ impl<'a> Draft<'a> {
         for (object, map) in &self.maps {
             maps.apply(map, scene.objects[*object].material.get_or_insert_default());
         }
-        let models = meshes::load(file, &self.meshes, reading, &mut pictures, named_files, warnings);
+        let models = models::load(file, &self.meshes, reading, &mut pictures, named_files, warnings);
         named_files.extend(pictures.files());
-        scene.objects = meshes::place(&self.meshes, models, &maps, std::mem::take(&mut scene.objects));
+        scene.objects = models::place(&self.meshes, &models, &maps, std::mem::take(&mut scene.objects));
         scene.ambient = self.ambient.unwrap_or_default();
         scene.background = self.background.unwrap_or_default();
         if !self.unaimed.is_empty()

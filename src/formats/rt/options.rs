@@ -10,8 +10,12 @@ use crate::formats::spelling::{nearest, suggesting};
 use crate::scene::MAX_MAGNITUDE;
 
 /// The kinds of line that take options, and their keys.
-const OWNERS: [(&str, &[&str]); 3] =
-    [("an object", &OBJECT_KEYS), ("a light", &["radius"]), ("a camera", &["aperture", "focus"])];
+const OWNERS: [(&str, &[&str]); 4] = [
+    ("an object", &OBJECT_KEYS),
+    ("a mesh", &["scene", "animation", "time"]),
+    ("a light", &["radius"]),
+    ("a camera", &["aperture", "focus"]),
+];
 
 /// One option that the element has asked for.
 pub(super) struct Setting<'a> {

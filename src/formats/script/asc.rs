@@ -4,7 +4,7 @@ use std::io;
 
 use crate::diagnostic::quoted;
 use crate::formats::faces::Faces;
-use crate::formats::stream::Fault;
+use crate::formats::fault::Fault;
 use crate::formats::text::lines;
 use crate::mesh::Positions;
 
@@ -58,8 +58,8 @@ pub(super) fn parse(text: &[u8]) -> io::Result<Faces> {
         }
         // They are written clockwise.
         corners.reverse();
-        faces.push(&corners)?;
+        faces.push(&corners, 0)?;
     }
-    (faces.origin, faces.positions) = positions.finish();
+    (faces.origin, faces.geometry.positions) = positions.finish();
     Ok(faces)
 }

@@ -11,11 +11,12 @@ use super::statement::Statement;
 use super::{asc, polygons};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::formats::faces::Faces;
+use crate::formats::fault::Fault;
 use crate::formats::look_up::similar;
-use crate::formats::names::{ends_with, folder_of, written_path};
-use crate::formats::stream::Fault;
+use crate::formats::names::{ModelFormat, ends_with, folder_of, written_path};
 use crate::formats::text::read_text;
-use crate::formats::{Files, Reading, obj, ply, spelling, stl};
+use crate::formats::{Files, Reading, obj, off, ply, spelling, stl};
+use crate::mesh::{Geometry, Primitive};
 use crate::scene::{Model, Shape, Trs, Vector};
 
 /// A sheared or mirrored object needs its own copy of its mesh. This bounds the memory that a short script can ask for.
@@ -71,7 +72,7 @@ impl<'a> Meshes<'a> {
         };
         let key = std::array::from_fn(|at| rest[at].to_bits());
         if !loaded.models.contains_key(&key) {
-            let size = loaded.faces.fans.len().max(loaded.faces.positions.len());
+            let size = loaded.faces.geometry.triangles.len().max(loaded.faces.geometry.positions.len());
             self.copied_triangles += if loaded.models.is_empty() { 0 } else { size };
             if self.copied_triangles > MAX_COPIED_TRIANGLES {
                 let message =
@@ -109,7 +110,8 @@ impl<'a> Meshes<'a> {
         }
         let loaded = self.files.entry(whole).or_default();
         let mut faces = read(files, &path).map_err(|cause| {
-            let help = Fault::within(&cause).map_or("name an OBJ, ASC, STL or PLY file with faces", |fault| fault.help);
+            let help =
+                Fault::within(&cause).map_or("name an OBJ, ASC, STL, PLY or OFF file with faces", |fault| fault.help);
             it.error(1..2, format!("cannot use the mesh {}: {cause}", quoted(name)), help)
         })?;
         self.warnings.append(&mut faces.warnings);
@@ -125,14 +127,19 @@ fn folders(script: &Path) -> [PathBuf; 3] {
 
 /// Normals, colours and materials are left out.
 fn read(files: &Files, path: &Path) -> io::Result<Faces> {
-    let mut faces = match path.as_os_str().as_encoded_bytes() {
-        name if ends_with(name, ".asc") => asc::parse(&read_text(files, path)?)?,
-        name if ends_with(name, ".stl") => stl::read(files, path)?,
-        name if ends_with(name, ".ply") => {
-            Faces { normals: Vec::new(), colours: Vec::new(), ..ply::read(files, path)? }
-        }
-        _ => obj::read_faces(files, path)?,
+    let name = path.as_os_str().as_encoded_bytes();
+    let mut faces = match ModelFormat::of(name) {
+        _ if ends_with(name, ".asc") => asc::parse(&read_text(files, path)?)?,
+        Some(ModelFormat::Stl) => stl::read(files, path)?,
+        Some(ModelFormat::Ply) => ply::read_faces(files, path)?.0,
+        Some(ModelFormat::Off) => off::read(files, path)?,
+        Some(ModelFormat::Obj) | None => obj::read_faces(files, path)?,
+        Some(_) => return Err(io::Error::other("a script takes only a mesh of one piece")),
     };
+    // Only the shape counts.
+    let Geometry { positions, mut triangles, primitive, .. } = faces.geometry;
+    triangles.retain(|_| primitive == Primitive::Triangles);
+    faces.geometry = Geometry { positions, triangles, ..Geometry::default() };
     faces.keep_usable(path)?;
     Ok(faces)
 }
@@ -161,7 +168,7 @@ fn factors(matrix: &Affine3<f64>) -> Option<(Trs, Matrix3<f64>)> {
 fn transformed(faces: &Faces, matrix: &Matrix3<f64>) -> Faces {
     let mut faces = faces.clone();
     faces.origin = matrix * faces.origin;
-    for row in &mut faces.positions {
+    for row in &mut faces.geometry.positions {
         *row = (matrix * Vector::new(row[0].into(), row[1].into(), row[2].into())).cast().push(0.0).into();
     }
     faces

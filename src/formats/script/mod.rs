@@ -71,7 +71,7 @@ pub(super) fn parse(path: &Path, text: &[u8], reading: &Reading) -> Opened {
     let content = diagnostics.is_empty().then_some(Content::Script(machine.script));
     let (warnings, named_files) = machine.meshes.finish();
     diagnostics.extend(warnings);
-    Opened { content, diagnostics, notes: Vec::new(), named_files }
+    Opened { content, diagnostics, named_files, ..Opened::default() }
 }
 
 fn rgb(levels: [f64; 3]) -> Rgb {

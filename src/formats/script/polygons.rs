@@ -15,19 +15,19 @@ const BATCH: usize = 1 << 13;
 
 /// Of usable faces.
 pub(super) fn model(mut faces: Faces, reading: &Reading) -> Model {
-    let fans: Vec<_> = faces.fans.chunk_by(|_, next| next[3] & SAME_FACE != 0).collect();
+    let fans: Vec<_> = faces.geometry.triangles.chunk_by(|_, next| next[3] & SAME_FACE != 0).collect();
     let (centres, normals) =
-        fans.par_iter().with_min_len(BATCH).map(|fan| centre_and_normal(&faces.positions, fan)).unzip();
+        fans.par_iter().with_min_len(BATCH).map(|fan| centre_and_normal(&faces.geometry.positions, fan)).unzip();
     let mut count = 0;
-    for triangle in &mut faces.fans {
+    for triangle in &mut faces.geometry.triangles {
         count += u32::from(triangle[3] & SAME_FACE == 0);
         triangle[3] = triangle[3] & SAME_FACE | (count - 1) << Polygons::EDGE_BITS;
     }
     faces.cut();
     let mut edges = Vec::new();
-    faces.fans.chunk_by_mut(|a, b| a[3] == b[3]).for_each(|polygon| mark_outline(polygon, &mut edges));
-    let origin = faces.origin;
-    let model = Model::new(faces.into_geometry(reading), origin, vec![Material::default()]);
+    faces.geometry.triangles.chunk_by_mut(|a, b| a[3] == b[3]).for_each(|polygon| mark_outline(polygon, &mut edges));
+    let (origin, crease) = (faces.origin, faces.crease(reading.crease));
+    let model = Model::new(faces.into_geometry(crease), origin, vec![Material::default()]);
     Model { polygons: Some(Arc::new(Polygons { centres, normals })), ..model }
 }
 

@@ -3,10 +3,10 @@
 use super::chart::{Chart, Patch};
 use super::spots::Spots;
 use super::{checker, meshes, relief, shapes};
-use crate::scene::Patterns;
+use crate::scene::{Map, Patterns};
 use crate::shade::ShadingPoint;
 use crate::simd::*;
-use crate::texture::Layer;
+use crate::texture::{Layer, Wrap};
 use crate::world::{Instance, World};
 
 #[derive(Clone, Copy)]
@@ -14,8 +14,9 @@ pub(crate) struct Patterned<S: Simd> {
     /// In linear light if the world's style says so.
     pub colour: V3<S>,
     pub normal: V3<S>,
-    /// What is left of the material's opacity.
+    /// What is left of the material's opacity, and of its glow.
     pub coverage: F<S>,
+    pub glow_share: V3<S>,
 }
 
 /// For lanes whose materials have patterns. The others keep their `colour` and normal.
@@ -23,7 +24,7 @@ pub(crate) struct Patterned<S: Simd> {
 #[inline(never)]
 pub(crate) fn apply<S: Simd>(simd: S, world: &World, point: &ShadingPoint<S>, colour: V3<S>) -> Patterned<S> {
     let mut spots = Spots::new(simd, world, point);
-    let mut all = Patterned { colour, normal: point.normal, coverage: splat(simd, 1.0) };
+    let mut all = Patterned { colour, normal: point.normal, coverage: splat(simd, 1.0), glow_share: V3::one(simd) };
     let materials = point.material.into();
     let mut instances = point.hits.by_instance(point.lanes);
     while let Some((instance, lanes)) = instances.next(simd) {
@@ -48,32 +49,42 @@ fn apply_one<'a, S: Simd>(
 ) {
     let simd = spots.width.simd;
     let lanes = mask(simd, spots.lanes);
-    let mut colour = all.colour;
+    let is_linear = world.style.linear || patterns.in_light;
+    let is_converted = is_linear != world.style.linear;
+    let mut colour = if is_converted { all.colour.decoded() } else { all.colour };
     let mut coverage = splat(simd, 1.0);
 
     if let Some(colours) = instance.mesh.geometry.colours.as_ref().filter(|_| patterns.vertex_colours) {
         let (written, alpha) = meshes::vertex_colours(simd, instance, colours, spots);
-        colour = colour.times(if world.style.linear { written.decoded() } else { written });
+        colour = colour.times(if is_linear && !patterns.in_light { written.decoded() } else { written });
         coverage = if patterns.vertex_opacity { snapped(alpha) } else { coverage };
     }
-    if needs_coordinates(patterns) {
-        let patch = Patch::new(chart_of(simd, world, instance, spots), spots, patterns.tile);
-        if let Some(other) = patterns.checker {
-            let share = checker::share_of_other(&patch.footprint([1.0; 2], [0.0; 2], true));
+    let sets = patterns.maps().fold(u16::from(patterns.checker.is_some()), |sets, map| sets | 1 << map.set);
+    for set in each_lane(sets).map(|set| set as u8) {
+        let patch = Patch::new(chart_of(simd, world, instance, set, spots), spots, patterns.tile);
+        let is_here = |map: &&Map| map.set == set;
+        if let Some(other) = patterns.checker.filter(|_| set == 0) {
+            let share = checker::share_of_other(&patch.footprint([1.0; 2], [0.0; 2], [Wrap::Repeat; 2]));
             let other = V3::splat(simd, other);
-            colour = (if world.style.linear { other.decoded() } else { other } - colour).mul_add(share, colour);
+            colour = (if is_linear { other.decoded() } else { other } - colour).mul_add(share, colour);
         }
-        if let Some(map) = &patterns.texture {
-            colour = colour.times(patch.read(simd, map, Layer::of_colour(world.style.linear)));
+        if let Some(map) = patterns.texture.as_ref().filter(is_here) {
+            colour = colour.times(patch.read(simd, map, Layer::of_colour(is_linear)));
         }
-        if let Some(map) = &patterns.opacity {
+        if let Some(map) = patterns.glow.as_ref().filter(is_here) {
+            all.glow_share = patch.read(simd, map, Layer::of_colour(world.style.linear)).or(lanes, all.glow_share);
+        }
+        if let Some(map) = patterns.opacity.as_ref().filter(is_here) {
             coverage *= snapped(patch.read(simd, map, Layer::Opacity).x);
         }
-        if patterns.bump.is_some() || patterns.normal.is_some() {
+        if patterns.normal.as_ref().or(patterns.bump.as_ref()).filter(is_here).is_some() {
             all.normal = relief::tilted_normal(simd, patterns, &patch, spots).or(lanes, all.normal);
         }
     }
-    all.colour = colour.or(lanes, all.colour);
+    if let Some(cutoff) = patterns.cutoff {
+        coverage = coverage.simd_ge(cutoff).select(splat(simd, 1.0), splat(simd, 0.0));
+    }
+    all.colour = if is_converted { colour.encoded() } else { colour }.or(lanes, all.colour);
     all.coverage = lanes.select(coverage, all.coverage);
 }
 
@@ -84,15 +95,15 @@ fn snapped<S: Simd>(opacity: F<S>) -> F<S> {
 }
 
 #[inline(always)]
-fn needs_coordinates(patterns: &Patterns) -> bool {
-    let maps = [&patterns.texture, &patterns.bump, &patterns.normal, &patterns.opacity];
-    patterns.checker.is_some() || maps.iter().any(|map| map.is_some())
-}
-
-#[inline(always)]
-pub(super) fn chart_of<'a, S: Simd>(simd: S, world: &World<'a>, instance: &Instance<'a>, spots: &Spots<S>) -> Chart<S> {
+pub(super) fn chart_of<'a, S: Simd>(
+    simd: S,
+    world: &World<'a>,
+    instance: &Instance<'a>,
+    set: u8,
+    spots: &Spots<S>,
+) -> Chart<S> {
     match &instance.uv_frame {
         Some(frame) => shapes::chart(simd, instance, frame, spots),
-        None => meshes::chart(simd, instance, world.uncut(instance), spots),
+        None => meshes::chart(simd, instance, world.uncut(instance), set, spots),
     }
 }

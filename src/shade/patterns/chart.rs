@@ -3,7 +3,7 @@
 use super::spots::Spots;
 use crate::scene::Map;
 use crate::simd::*;
-use crate::texture::{Footprint, Layer};
+use crate::texture::{Footprint, Layer, Wrap};
 
 /// A beam that meets a surface at a smaller cosine than this is stretched no further.
 const GRAZING: f32 = 1e-4;
@@ -66,13 +66,12 @@ impl<S: Simd> Patch<S> {
 
     /// On a pattern that is read at `coordinates × tile × scale + offset`.
     #[inline(always)]
-    pub fn footprint(&self, scale: [f32; 2], offset: [f32; 2], repeats: bool) -> Footprint<S> {
+    pub fn footprint(&self, scale: [f32; 2], offset: [f32; 2], wraps: [Wrap; 2]) -> Footprint<S> {
         let mut footprint = Footprint { centre: self.chart.at, squares: self.squares, mixed: self.mixed };
-        for axis in 0..2 {
+        for (axis, wrap) in wraps.into_iter().enumerate() {
             let factor = self.tile * scale[axis];
             let start = self.chart.origin[axis] * f64::from(factor) + f64::from(offset[axis]);
-            let start = if repeats { start - start.floor() } else { start };
-            footprint.centre[axis] = fma(self.chart.at[axis], factor, start as f32);
+            footprint.centre[axis] = fma(self.chart.at[axis], factor, wrap.reduced(start) as f32);
             footprint.squares[axis] *= factor * factor;
             footprint.mixed *= factor;
         }
@@ -81,12 +80,36 @@ impl<S: Simd> Patch<S> {
 
     #[inline(always)]
     pub fn footprint_on(&self, map: &Map) -> Footprint<S> {
-        self.footprint(map.scale, map.offset, !map.clamp)
+        if map.skew == [0.0; 2] {
+            return self.footprint(map.scale, map.offset, map.addressing.wraps);
+        }
+        self.transformed([[map.scale[0], map.skew[0]], [map.skew[1], map.scale[1]]]).footprint(
+            [1.0; 2],
+            map.offset,
+            map.addressing.wraps,
+        )
+    }
+
+    /// With its coordinates and its ellipse taken through a matrix.
+    #[inline(always)]
+    fn transformed(&self, [[a, b], [c, d]]: [[f32; 2]; 2]) -> Self {
+        let ([u, v], [uu, vv], uv) = (self.chart.at, self.squares, self.mixed);
+        let [x, y] = self.chart.origin;
+        let origin = [f64::from(a) * x + f64::from(b) * y, f64::from(c) * x + f64::from(d) * y];
+        Self {
+            chart: Chart { origin, at: [fma(u, a, v * b), fma(u, c, v * d)], ..self.chart },
+            squares: [
+                fma(uu, a * a, fma(uv, 2.0 * a * b, vv * (b * b))),
+                fma(uu, c * c, fma(uv, 2.0 * c * d, vv * (d * d))),
+            ],
+            mixed: fma(uu, a * c, fma(uv, a * d + b * c, vv * (b * d))),
+            ..*self
+        }
     }
 
     #[simd]
     #[inline(never)]
     pub fn read(&self, simd: S, map: &Map, layer: Layer) -> V3<S> {
-        map.texture.filtered(simd, layer, &self.footprint_on(map), map.clamp, self.lanes)
+        map.texture.filtered(simd, layer, &self.footprint_on(map), map.addressing, self.lanes)
     }
 }

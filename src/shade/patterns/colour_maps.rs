@@ -55,11 +55,20 @@ impl ColourMaps {
             for share in shares {
                 let (_, vertex) = seen.vertex(slots[share.target]);
                 let spots = Spots { lanes: share.lanes, ..Spots::new(simd, world, &vertex.shading_point(simd)) };
-                let patch =
-                    Patch::new(chart_of(simd, world, world.instance(share.instance), &spots), &spots, patterns.tile);
+                let patch = Patch::new(
+                    chart_of(simd, world, world.instance(share.instance), map.set, &spots),
+                    &spots,
+                    patterns.tile,
+                );
                 self.batch.push(&patch.footprint_on(map), share.lanes, share.target);
             }
-            self.batch.read(simd, &map.texture, Layer::of_colour(world.style.linear), map.clamp, &mut self.colours);
+            self.batch.read(
+                simd,
+                &map.texture,
+                Layer::of_colour(world.style.linear),
+                map.addressing,
+                &mut self.colours,
+            );
         }
     }
 }

@@ -53,9 +53,9 @@ impl<S: Simd> Within<S> {
 /// `whole` is the instance that this one was cut from, or else the same.
 #[simd]
 #[inline(never)]
-pub(super) fn chart<S: Simd>(simd: S, instance: &Instance, whole: &Instance, spots: &Spots<S>) -> Chart<S> {
+pub(super) fn chart<S: Simd>(simd: S, instance: &Instance, whole: &Instance, set: u8, spots: &Spots<S>) -> Chart<S> {
     let within = Within::new(instance, spots);
-    match &instance.mesh.geometry.coordinates {
+    match instance.mesh.geometry.coordinates_of(set) {
         Some(coordinates) => within.chart(coordinates.at_corners(spots.triangle, &within.indices)),
         None => boxed(simd, whole, within.face, spots.point),
     }

@@ -1,5 +1,7 @@
 //! Bump and normal maps. Either side of a surface shows the relief raised toward whoever sees it.
 
+use nalgebra::Vector2;
+
 use super::chart::Patch;
 use super::spots::Spots;
 use crate::scene::{Map, Patterns};
@@ -23,11 +25,11 @@ pub(super) fn tilted_normal<S: Simd>(simd: S, patterns: &Patterns, patch: &Patch
     if let Some(map) = &patterns.normal {
         // Where the coordinates are skewed, right is the way in which v stays the same.
         let right = without(rising_u, up).unit();
-        let [across, upward] = mirrored(map, lean(patch.read(simd, map, Layer::Colour)));
-        tilt = right.mul_add(across, up * upward);
+        let [across, upward] = on_surface(map, lean(patch.read(simd, map, Layer::Colour)));
+        tilt = right.mul_add(across, up * upward) * splat(simd, patterns.normal_depth);
     }
     if let Some(map) = &patterns.bump {
-        let [across, upward] = mirrored(map, slopes(patch, map));
+        let [across, upward] = on_surface(map, slopes(patch, map));
         tilt = rising_u.mul_add(across, up * upward).mul_add(splat(simd, -BUMP_HEIGHT * patterns.bump_depth), tilt);
     }
     let tilted = tilt.mul_add(patch.chart.relief, normal);
@@ -53,9 +55,9 @@ fn lean<S: Simd>(colour: V3<S>) -> [F<S>; 2] {
 /// How fast a bump map rises along its own u and v. Beyond a clamped edge it is level.
 #[inline(always)]
 fn slopes<S: Simd>(patch: &Patch<S>, map: &Map) -> [F<S>; 2] {
-    let rise = patch.read(patch.chart.relief.simd, map, Layer::of_bumps(map.clamp));
+    let rise = patch.read(patch.chart.relief.simd, map, Layer::of_bumps(map.addressing.is_clamped()));
     let mut slopes = [rise.x, rise.y];
-    if map.clamp {
+    if map.addressing.is_clamped() {
         for (slope, at) in slopes.iter_mut().zip(patch.footprint_on(map).centre) {
             *slope = (at - 0.5).abs().simd_le(0.5).select(*slope, splat(at.simd, 0.0));
         }
@@ -63,10 +65,15 @@ fn slopes<S: Simd>(patch: &Patch<S>, map: &Map) -> [F<S>; 2] {
     slopes
 }
 
-/// From a map's axes to the surface's: a negative scale turns one round.
+/// From a map's axes to the surface's, where it is mirrored or turned.
 #[inline(always)]
-fn mirrored<S: Simd>(map: &Map, [across, upward]: [F<S>; 2]) -> [F<S>; 2] {
-    [across * map.scale[0].signum(), upward * map.scale[1].signum()]
+fn on_surface<S: Simd>(map: &Map, [across, upward]: [F<S>; 2]) -> [F<S>; 2] {
+    if map.skew == [0.0; 2] {
+        return [across * map.scale[0].signum(), upward * map.scale[1].signum()];
+    }
+    let [right, up] =
+        [Vector2::new(map.scale[0], map.skew[0]), Vector2::new(map.skew[1], map.scale[1])].map(|axis| axis.normalize());
+    [fma(across, right.x, upward * up.x), fma(across, right.y, upward * up.y)]
 }
 
 /// Bends a normal back toward the viewer if relief has turned it away, which would shade it black.

@@ -50,6 +50,7 @@ fn model(coordinates: Option<Attribute>) -> Shape {
         colours: Some(Attribute::per_vertex(vec![[1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0]])),
         coordinates,
         normals: None,
+        ..Geometry::default()
     };
     let model = Arc::new(Model::new(geometry, Point::origin(), vec![Material::default()]));
     Shape::Model { model, placement: Trs { scale: Vector::repeat(2.0), ..Trs::default() } }

@@ -48,7 +48,11 @@ impl Editor {
             self.picture.as_ref().map(cost),
             self.picture.as_ref().map(|picture| format!("{} triangles", rounded(picture.triangles))),
             (cameras > 1).then(|| format!("camera {}/{cameras}", self.camera + 1)),
-            (count > 1).then(|| format!("picture {}/{count}, Space", index + 1)),
+            match self.document.source.frames_of_clips(1.0) {
+                Some(_) if self.document.fps().is_some() => Some(format!("frame {}/{count}, Space", index + 1)),
+                Some(_) => Some("Space plays".into()),
+                None => (count > 1).then(|| format!("picture {}/{count}, Space", index + 1)),
+            },
             self.document.is_unsaved().then(|| "unsaved".into()),
             Some("H help".into()),
         ];

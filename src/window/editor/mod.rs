@@ -2,6 +2,7 @@
 
 mod captions;
 mod editing;
+mod playing;
 mod viewing;
 
 use std::path::PathBuf;
@@ -44,6 +45,8 @@ pub(crate) struct Editor {
     selection: Option<Item>,
     /// How far an arrow moves the selection. It holds until the view changes, so that opposite keys cancel.
     step: Option<f64>,
+    /// While a clip plays: when that began, and at which frame.
+    playing: Option<(Instant, usize)>,
     ordered: Option<Order>,
     picture: Option<Picture>,
     /// A picture is to be saved, once it is good enough.
@@ -78,6 +81,7 @@ impl Editor {
         let flags = Settings { size: Some(size), ..document.settings().clone() };
         Renderer::new(&document.scene, &flags)?;
         Ok(Self {
+            playing: document.fps().map(|_| (Instant::now(), 0)),
             document,
             camera: flags.camera,
             settings: Settings { camera: 0, ..flags },
@@ -132,7 +136,7 @@ impl Editor {
             Action::Quit if self.document.is_unsaved() && !was_warned => self.quitting = Quitting::Warned,
             Action::Quit => self.quitting = Quitting::Yes,
             Action::NextCamera => self.look_through((self.camera + 1) % self.document.description().cameras.len()),
-            Action::NextPicture => self.show_next_picture(),
+            Action::NextPicture => self.play_or_show_next(),
             Action::SelectNext => self.select_after(self.document.description().items()),
             Action::SelectPrevious => self.select_after(self.document.description().items().rev()),
             Action::Nudge { nudge, sign, repeats } => self.nudge(nudge, sign, repeats),
@@ -158,10 +162,11 @@ impl Editor {
         }
     }
 
-    /// Lets time pass: notices fade, and files are looked at.
+    /// Lets time pass: notices fade, a clip plays, and files are looked at.
     pub(super) fn tick(&mut self, now: Instant) {
         self.now = now;
         self.notice.take_if(|(_, given)| now - *given > NOTICE_TIME);
+        self.play_on();
         if now - self.polled >= FILE_POLL {
             self.polled = now;
             self.reload();

@@ -2,28 +2,39 @@
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
+use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::words::words;
-use crate::formats::Files;
-use crate::formats::names::{ends_with, folder_of, written_path};
+use super::Files;
+use super::mtl::words::words;
+use super::names::{ends_with, folder_of, written_path};
 
 /// How many of a path's last parts may have travelled with the model.
 const MOST_PARTS: usize = 3;
 
-pub(in crate::formats) struct LookUp {
-    files: Files,
-    /// The entries of each folder that was searched, by their folded names: `None` where two share one.
-    folders: HashMap<PathBuf, HashMap<String, Option<OsString>>>,
+/// A folder's entries by their folded names: `None` where two share one.
+type Listing = HashMap<Vec<u8>, Option<OsString>>;
+
+/// Those of the folders that have been searched. Clones share them, so a batch lists each folder once.
+#[derive(Clone, Default)]
+pub(crate) struct Listings(Arc<Mutex<HashMap<PathBuf, Listing>>>);
+
+impl fmt::Debug for Listings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Listings")
+    }
 }
 
-impl LookUp {
-    pub fn new(files: &Files) -> Self {
-        Self { files: files.clone(), folders: HashMap::new() }
-    }
+#[derive(Clone, Copy)]
+pub(super) struct Search<'r> {
+    pub files: &'r Files,
+    pub listings: &'r Listings,
+}
 
+impl Search<'_> {
     /// The files that an `mtllib` statement of `model` names, or else the names that lead nowhere.
-    pub fn libraries<'a>(&mut self, model: &Path, names: &'a [u8]) -> Vec<Result<PathBuf, &'a [u8]>> {
+    pub fn libraries<'a>(&self, model: &Path, names: &'a [u8]) -> Vec<Result<PathBuf, &'a [u8]>> {
         // Nothing but the extension tells a name with spaces from a list of names.
         for reading in [split_after_extensions(names), vec![names], words(names).collect()] {
             let found: Vec<_> = reading.into_iter().map(|name| self.file(model, name).ok_or(name)).collect();
@@ -35,7 +46,7 @@ impl LookUp {
     }
 
     /// The file that `namer` calls `name`: by the whole path or else its last parts, in any letter case.
-    pub(super) fn file(&mut self, namer: &Path, name: &[u8]) -> Option<PathBuf> {
+    pub fn file(&self, namer: &Path, name: &[u8]) -> Option<PathBuf> {
         let escapes_space = |at: usize| name[at..].starts_with(b"\\ ");
         let name = (0..name.len()).filter(|&at| name[at] != b'"' && !escapes_space(at)).map(|at| name[at]);
         let path = written_path(&name.collect::<Vec<_>>());
@@ -47,12 +58,13 @@ impl LookUp {
         })
     }
 
-    fn entry(&mut self, folder: PathBuf, name: &OsStr) -> Option<PathBuf> {
+    fn entry(&self, folder: PathBuf, name: &OsStr) -> Option<PathBuf> {
         let exact = folder.join(name);
         if self.files.may_exist(&exact) {
             return Some(exact);
         }
-        let entries = self.folders.entry(folder.clone()).or_insert_with(|| {
+        let mut listings = self.listings.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let entries = listings.entry(folder.clone()).or_insert_with(|| {
             let mut entries = HashMap::new();
             for name in self.files.entries(&folder) {
                 entries.entry(folded(&name)).and_modify(|taken| *taken = None).or_insert(Some(name));
@@ -64,8 +76,9 @@ impl LookUp {
 }
 
 /// In lower case, and with plain spaces.
-fn folded(name: &OsStr) -> String {
-    name.to_string_lossy().to_lowercase().replace('\u{a0}', " ")
+fn folded(name: &OsStr) -> Vec<u8> {
+    let fold = |text: &str| text.to_lowercase().replace('\u{a0}', " ");
+    name.as_encoded_bytes().utf8_chunks().flat_map(|it| [fold(it.valid()).as_bytes(), it.invalid()].concat()).collect()
 }
 
 fn split_after_extensions(names: &[u8]) -> Vec<&[u8]> {
