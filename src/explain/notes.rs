@@ -73,7 +73,9 @@ struct Layout<'a> {
 
 impl Layout<'_> {
     fn note(&self, line: usize, message: String, help: impl Into<String>) -> Diagnostic {
-        Diagnostic::note(self.file, message).on_line(line).with_help(help)
+        let note = Diagnostic::note(self.file, message).with_help(help);
+        // The parts of a bare model stand on no line.
+        if line == 0 { note } else { note.on_line(line) }
     }
 
     fn blind_camera(&self, outlook: &Outlook) -> Option<Diagnostic> {

@@ -67,7 +67,8 @@ impl Star {
         if matches!(rule, Rule::Crease { half_cosine, .. } if is_within(half_cosine)) {
             return mean.push(0.0).into();
         }
-        let is_wound_alike = matches!(rule, Rule::Groups(_)) && is_within(f32::MIN_POSITIVE);
+        // Neighbours that are wound against each other have normals far apart, even if both lean toward their mean.
+        let is_wound_alike = matches!(rule, Rule::Groups(_)) && is_within(std::f32::consts::FRAC_1_SQRT_2);
         self.links.clear();
         self.links.extend(self.wedges.iter().enumerate().map(|(parent, wedge)| Link {
             parent,

@@ -2,15 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Physical;
-use crate::texture::{Addressing, Texture};
-
-/// Red, green and blue, from 0 to 1.
-pub(crate) type Rgb = [f32; 3];
-
-pub(crate) fn rgb_from_bytes(levels: [u8; 3]) -> Rgb {
-    levels.map(|level| f32::from(level) / 255.0)
-}
+use super::{Map, Physical, Rgb};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Material {
@@ -78,19 +70,6 @@ pub(crate) struct Patterns {
     pub vertex_opacity: bool,
     /// The colours multiply as linear light, which the vertex colours are already.
     pub in_light: bool,
-}
-
-/// A picture on a surface, read at `coordinates × scale + offset`.
-#[derive(Clone, Debug)]
-pub(crate) struct Map {
-    pub texture: Arc<Texture>,
-    pub scale: [f32; 2],
-    pub offset: [f32; 2],
-    /// If it is turned: how much of v is added to u, and of u to v.
-    pub skew: [f32; 2],
-    /// Which of a mesh's sets of coordinates it takes.
-    pub set: u8,
-    pub addressing: Addressing,
 }
 
 impl Material {
@@ -165,19 +144,5 @@ impl Default for Patterns {
 impl Patterns {
     pub fn maps(&self) -> impl Iterator<Item = &Map> {
         [&self.texture, &self.bump, &self.normal, &self.glow, &self.opacity].into_iter().flatten()
-    }
-}
-
-impl Map {
-    pub fn new(texture: Arc<Texture>) -> Self {
-        Self { texture, scale: [1.0; 2], offset: [0.0; 2], skew: [0.0; 2], set: 0, addressing: Addressing::default() }
-    }
-}
-
-impl PartialEq for Map {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.texture, &other.texture)
-            && (self.scale, self.offset, self.skew) == (other.scale, other.offset, other.skew)
-            && (self.set, self.addressing) == (other.set, other.addressing)
     }
 }

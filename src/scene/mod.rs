@@ -1,15 +1,19 @@
 //! What the user described, in `f64` world coordinates. Every format and every mode shares this one model.
 
+mod as_phong;
 mod bounds;
 mod camera;
+mod colour;
 mod description;
 mod extremes;
 mod framing;
 mod light;
+mod map;
 mod material;
 mod model;
 mod motion;
 mod object;
+mod part;
 mod physical;
 mod polygons;
 #[cfg(feature = "window")]
@@ -24,15 +28,19 @@ mod transform;
 mod trs;
 mod visible;
 
+pub(crate) use as_phong::VertexColours;
 pub(crate) use bounds::Bounds;
 pub(crate) use camera::{Axis, Camera, Projection};
+pub(crate) use colour::{Rgb, rgb_from_bytes};
 pub(crate) use description::{Background, Description, MAX_LIGHTS, MAX_OBJECTS};
 pub(crate) use light::{Ambient, Light, LightKind};
-pub(crate) use material::{Finish, Map, Material, Patterns, Rgb, rgb_from_bytes};
-pub(crate) use model::{Model, Part};
+pub(crate) use map::Map;
+pub(crate) use material::{Finish, Material, Patterns};
+pub(crate) use model::Model;
 pub(crate) use motion::{Clip, Motion, OwnLight, Posed, Rig};
 pub(crate) use object::Object;
-pub(crate) use physical::{AlphaMode, Physical, Textured, VertexColours};
+pub(crate) use part::Part;
+pub(crate) use physical::{AlphaMode, Physical, Textured};
 pub(crate) use polygons::Polygons;
 #[cfg(feature = "window")]
 pub(crate) use pose::{Edit, Item, Pose};

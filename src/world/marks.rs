@@ -10,6 +10,8 @@ use crate::scene::{Transform, Vector};
 const NEAREST: f64 = 1e-5;
 /// What lies farther off than this cannot be drawn in `f32`.
 const FARTHEST: f64 = 1e18;
+/// In pixels. Framing often puts both sides of a mark right on pixel centres, and only one of those may count.
+const TIE_BREAK: f64 = 1.0 / 257.0;
 
 /// In render space.
 pub(super) fn as_quads(marks: &TriangleMesh, render_from_mesh: &Transform, view: &View, style: &Style) -> TriangleMesh {
@@ -31,7 +33,7 @@ pub(super) fn as_quads(marks: &TriangleMesh, render_from_mesh: &Transform, view:
 /// How far a quad may reach from its mark, which is at most this far from the eye.
 pub(super) fn reach(view: &View, style: &Style, distance: f64) -> f64 {
     let [across, down] = view.pixel_steps();
-    let half_diagonal = style.point_size.max(style.line_width) / 2.0 * (across.norm() + down.norm());
+    let half_diagonal = (style.point_size.max(style.line_width) / 2.0 + TIE_BREAK) * (across.norm() + down.norm());
     if view.is_parallel() { half_diagonal } else { half_diagonal * distance }
 }
 
@@ -56,6 +58,6 @@ fn quad(view: &View, [across, down]: &[Vector; 2], mut ends: [Vector; 2], half_w
     let [x, y] = if length > 0.0 { [x / length, y / length] } else { [1.0, 0.0] };
     let along = (across * x + down * y) * half_width;
     let aside = (down * x - across * y) * half_width;
-    let corner = |end: usize, offset: Vector| row_of(ends[end] + offset * depths[end]);
+    let corner = |end: usize, offset: Vector| row_of(ends[end] + (offset + (across + down) * TIE_BREAK) * depths[end]);
     [corner(0, -along - aside), corner(0, aside - along), corner(1, along + aside), corner(1, along - aside)]
 }

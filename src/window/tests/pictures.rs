@@ -92,3 +92,25 @@ fn a_saved_picture_is_sharp_bare_and_never_over_a_file() {
     assert!(*saved == rendered(&session, Settings::default()).rgb);
     assert_eq!(fs::read(session.folder.path().join("room-001.png")).unwrap(), b"theirs");
 }
+
+#[test]
+fn space_plays_a_models_clip_and_pauses_it() {
+    let mut reading = Reading::default();
+    reading.choice.may_play = true;
+    let rig = include_str!("../../../tests/command/models/rig.gltf");
+    let mut session = Session::open_with(&[("rig.gltf", rig)], reading, Settings::default());
+    let worker = worker();
+    let pass_time = |session: &mut Session| {
+        session.clock += Duration::from_millis(300);
+        session.editor.tick(session.clock);
+    };
+    pass_time(&mut session);
+    let still = at_rest(&mut session, &worker).image;
+    session.act(&[Action::NextPicture]);
+    picture(&mut session, &worker, |_| true);
+    pass_time(&mut session);
+    session.act(&[Action::NextPicture]);
+    assert!(at_rest(&mut session, &worker).image != still);
+    pass_time(&mut session);
+    assert!(session.editor.new_order().is_none());
+}
