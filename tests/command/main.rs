@@ -10,6 +10,7 @@ mod frames;
 #[cfg(target_os = "linux")]
 mod interrupt;
 mod manual;
+mod models;
 mod reading;
 mod regions;
 mod repeatable;
