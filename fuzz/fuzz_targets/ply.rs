@@ -1,7 +1,7 @@
-//! PLY models, which name no other file.
+//! PLY models.
 
 #![no_main]
 
-use tessray_fuzz::open;
+use tessray_fuzz::open_model;
 
-libfuzzer_sys::fuzz_target!(|text: &[u8]| open("a.ply", text, "a.ply"));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| open_model("a.ply", bytes));

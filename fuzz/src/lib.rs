@@ -1,11 +1,11 @@
-//! Opens fuzzed text in a temporary folder, so that no name in it leads to a file outside.
+//! Opens fuzzed text from memory or in a temporary folder, so that no name in it leads to a file outside.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Once};
 use std::{env, fs};
 
 use tempfile::TempDir;
-use tessray::Scene;
+use tessray::{Opening, Scene};
 
 /// What fuzzed text can name. Each target replaces one of them.
 const FILES: [(&str, &str); 5] = [
@@ -25,8 +25,7 @@ struct Folder {
 }
 
 static FOLDER: LazyLock<Folder> = LazyLock::new(|| {
-    // Coverage repeats only on one thread.
-    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
+    use_one_thread();
     let temporary = TempDir::new().unwrap();
     let folder = temporary.path().join("in");
     fs::create_dir(&folder).unwrap();
@@ -37,6 +36,24 @@ static FOLDER: LazyLock<Folder> = LazyLock::new(|| {
     let names_outside = whole.ancestors().skip(1).chain([&*current]).flat_map(file_names).collect();
     Folder { folder, _temporary: temporary, names_outside }
 });
+
+/// Coverage repeats only on one thread.
+fn use_one_thread() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap());
+}
+
+/// Opens a model from memory, where it can name no file, and poses it if it has a clip.
+pub fn open_model(name: &str, bytes: &[u8]) {
+    use_one_thread();
+    match Opening::default().time(0.4).open_bytes(name, bytes, |_| None) {
+        Ok((mut scene, _)) => {
+            scene.set_time(1.5).unwrap();
+            scene.prepare();
+        }
+        Err(error) => assert!(!error.to_string().is_empty(), "a file is refused with no error"),
+    }
+}
 
 fn file_names(folder: &Path) -> impl Iterator<Item = String> + use<> {
     let files = fs::read_dir(folder).unwrap().flatten().filter(|entry| entry.path().is_file());

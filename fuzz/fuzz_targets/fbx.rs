@@ -1,0 +1,7 @@
+//! FBX models.
+
+#![no_main]
+
+use tessray_fuzz::open_model;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| open_model("a.fbx", bytes));

@@ -1,0 +1,7 @@
+//! glTF models, as JSON or GLB.
+
+#![no_main]
+
+use tessray_fuzz::open_model;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| open_model("a.glb", bytes));
