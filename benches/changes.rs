@@ -1,18 +1,25 @@
 //! What a change between frames costs, in still frames of the same scene: `cargo bench --bench changes`.
 
+mod glb;
+
 use std::error::Error;
 use std::f64::consts::TAU;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use tessray::{Camera, Image, Light, Material, Mesh, Object, Placement, Scene, Settings};
+use glb::{FLOAT, Glb, Sheet};
+use serde_json::{Value, json};
+use tessray::{Camera, Image, Light, Material, Mesh, Object, Opening, Placement, Scene, Settings};
 
 const FRAMES: u32 = 31;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 fn stage() -> Outcome<Scene> {
-    let mut scene = Scene::default();
+    staged(Scene::default())
+}
+
+fn staged(mut scene: Scene) -> Outcome<Scene> {
     scene.set_ambient(0.1, [255; 3])?;
     scene.set_lights([Light::new([6.0, 14.0, 10.0], 0.5), Light::new([-9.0, 12.0, 2.0], 0.4)])?;
     scene.add(Object::plane([0.0; 3], [0.0, 1.0, 0.0]))?;
@@ -94,6 +101,38 @@ fn deform_a_mesh() -> Outcome<()> {
     })
 }
 
+/// A sheet on a chain of joints that bend, each vertex held by four of them.
+fn pose_a_skin(cells: u32) -> Outcome<()> {
+    const JOINTS: usize = 32;
+    const UNSIGNED_BYTE: u32 = 5121;
+    let sheet = Sheet::new(cells);
+    let mut glb = Glb::default();
+    let held = |[x, ..]: &[f32; 3]| {
+        let along = (x + 8.0) / 16.01 * (JOINTS - 3) as f32;
+        let part = along.fract();
+        ([0, 1, 2, 3].map(|next| along as u8 + next), [1.0 - part, 2.0 - part, 1.0 + part, part].map(|it| it / 4.0))
+    };
+    let (joints, weights): (Vec<_>, Vec<_>) = sheet.positions.iter().map(held).unzip();
+    let mut primitive = glb.primitive(&sheet);
+    primitive["attributes"]["JOINTS_0"] = glb.accessor(UNSIGNED_BYTE, "VEC4", &joints).into();
+    primitive["attributes"]["WEIGHTS_0"] = glb.accessor(FLOAT, "VEC4", &weights).into();
+    let times = glb.accessor(FLOAT, "SCALAR", &[0.0_f32, 1.0]);
+    let turns = glb.accessor(FLOAT, "VEC4", &[[0.0_f32, 0.0, 0.0, 1.0], [0.0, 0.0, 0.004, 1.0]]);
+    let chain = (1..JOINTS).map(|joint| json!({"children": [joint + 1]}));
+    let nodes: Value = [json!({"mesh": 0, "skin": 0})].into_iter().chain(chain).chain([json!({})]).collect();
+    let channel = |node: usize| json!({"sampler": 0, "target": {"node": node, "path": "rotation"}});
+    let bytes = glb.finish(json!({
+        "nodes": nodes,
+        "meshes": [{"primitives": [primitive]}],
+        "skins": [{"joints": (1..=JOINTS).collect::<Value>()}],
+        "animations": [{"samplers": [{"input": times, "output": turns}], "channels": (1..=JOINTS).map(channel).collect::<Value>()}],
+    }));
+    let (scene, _) = Opening::default().time(0.0).open_bytes("skin.glb", bytes, |_| None)?;
+    report(&format!("Pose a skin of {} triangles", sheet.triangles.len()), staged(scene)?, |scene, frame| {
+        Ok(scene.set_time(f64::from(frame + 1) / f64::from(FRAMES))?)
+    })
+}
+
 fn stack_sheer_layers() -> Outcome<()> {
     println!("\n| Sheer layers | Frame, ms | For each layer, ms |\n|---|---|---|");
     for layers in [4, 40, 400] {
@@ -113,5 +152,7 @@ fn main() -> Outcome<()> {
     println!("| Change | Still, ms | Changed frame, in stills |\n|---|---|---|");
     move_one_of_many()?;
     deform_a_mesh()?;
+    pose_a_skin(100)?;
+    pose_a_skin(316)?;
     stack_sheer_layers()
 }
