@@ -203,14 +203,14 @@ fn a_pictures_range_can_be_narrowed() {
 
 #[test]
 fn a_gentle_ramp_of_16_bits_shades_evenly() {
-    let folder = scan("bump -bm 40 -clamp on a.png");
+    let folder = scan("bump -bm 400 -clamp on a.png");
     ImageBuffer::from_fn(36, 36, |x, _| Luma([x as u16 * 40])).save(folder.path("a.png")).unwrap();
     folder.write("a.rt", "C 0.5,0.5,99 0,0,-1 1\nL 9000,0,3000 1\nobj a.obj\n");
-    let row = || folder.render("a.rt --size 64x64 --samples 1 --specular none");
-    let sloped = row();
-    (18..46).for_each(|x| assert_colour(&sloped, (x, 32), sloped[(32, 32)].0));
-    folder.write("a.mtl", "newmtl only\n");
-    assert!(row()[(32, 32)][0] > sloped[(32, 32)][0] + 3);
+    let picture = folder.render("a.rt --size 64x64 --samples 1 --specular none");
+    // White stands 2% of a side above black, times the depth. The light grey is 204.
+    let slope = 0.02 * 400.0 * 36.0 * 40.0 / 65_535.0_f64;
+    let n_dot_l = (1.0 - 3.0 * slope) / slope.hypot(1.0) / 10.0_f64.sqrt();
+    (18..46).for_each(|x| assert_colour(&picture, (x, 32), [(204.0 * n_dot_l).round() as u8; 3]));
 }
 
 #[cfg(target_os = "linux")]
