@@ -20,7 +20,8 @@
 //! - The world is right-handed with y up. Screen right is forward × y, and the field of view is horizontal.
 //! - The front of a triangle is the side from which its corners run counter-clockwise.
 //! - Pixels count from the top left, and the centre of pixel (x, y) is (x + ½, y + ½).
-//! - Colours are used as written, with no gamma, except in [`Mode::Path`], which takes them as sRGB.
+//! - Colours are used as written, with no gamma, except in [`Mode::Path`] and under [`Materials::Pbr`], which take
+//!   them as sRGB.
 
 // The core has parts that only the command calls. The full build still finds what is really unused.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -32,6 +33,7 @@ mod batch;
 #[doc(hidden)]
 pub mod cli;
 mod diagnostic;
+mod environment;
 #[cfg(feature = "cli")]
 mod explain;
 mod film;
@@ -58,13 +60,14 @@ mod world;
 struct ManualExamples;
 
 pub use api::{
-    BuildError, Camera, Light, Material, Mesh, MeshBuilder, Object, Opening, Placement, Renderer, Scene, SceneBuilder,
-    Sight, Sights, Texture,
+    BuildError, Camera, Environment, Light, Material, Mesh, MeshBuilder, Object, Opening, Placement, Renderer, Scene,
+    SceneBuilder, Sight, Sights, Texture,
 };
 pub use diagnostic::{Diagnostic, Severity};
 pub use film::{Image, Output, Tone};
 pub use formats::OpenError;
 pub use output::ImageFormat;
 pub use render::{Drawing, Hit, Mode, OnProgress, RenderError, Settings, Shading};
+pub use scene::Materials;
 pub use shade::Show;
 pub use world::Specular;

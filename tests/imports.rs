@@ -8,12 +8,13 @@ use syn::visit::Visit;
 use syn::{Item, UseTree, Visibility};
 
 /// Each may use only those before it.
-const ORDER: [&str; 21] = [
+const ORDER: [&str; 22] = [
     "diagnostic",
     "simd",
     "mesh",
     "texture",
     "sampling",
+    "environment",
     "film",
     "scene",
     "formats",

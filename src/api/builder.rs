@@ -1,8 +1,8 @@
 //! A scene from its parts, in one expression.
 
 use super::checked::{self, Checked, fraction, require};
-use super::{BuildError, Camera, Light, Object, Scene};
-use crate::scene::{Ambient, Background, Description, rgb_from_bytes};
+use super::{BuildError, Camera, Environment, Light, Object, Scene};
+use crate::scene::{Ambient, Backdrop, Background, Description, Materials, rgb_from_bytes};
 
 /// Collects the parts of a [`Scene`].
 ///
@@ -51,7 +51,18 @@ impl SceneBuilder {
     /// The colours of the sky straight up and straight down. Give one twice for a plain background.
     pub fn background(self, up: [u8; 3], down: [u8; 3]) -> Self {
         let background = Background { up: rgb_from_bytes(up), down: rgb_from_bytes(down) };
-        Self(self.0.map(|scene| Description { background, ..scene }))
+        Self(self.0.map(|scene| Description { background, backdrop: Some(Backdrop::Background), ..scene }))
+    }
+
+    /// How its surfaces reflect light. The default is Phong's model.
+    pub fn materials(self, materials: Materials) -> Self {
+        self.with(Ok(materials), |scene, materials| scene.materials = materials)
+    }
+
+    /// Lights it from all round, and so makes its materials [`Materials::Pbr`]. Unless it is given a background, the
+    /// camera sees the environment.
+    pub fn environment(self, environment: Environment) -> Self {
+        self.with(environment.0, |scene, environment| scene.environment = environment).materials(Materials::Pbr)
     }
 
     /// Finishes the scene.

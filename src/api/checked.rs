@@ -8,7 +8,7 @@ use crate::scene::{Direction, MAX_LIGHTS, MAX_MAGNITUDE, MAX_OBJECTS, Point, Tra
 
 /// Why a scene or a mesh cannot be built or changed. It displays the rule and the value that broke it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct BuildError(String);
+pub struct BuildError(pub(super) String);
 
 impl fmt::Display for BuildError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use once_cell::race::OnceBox;
 
 use super::checked::{self, Checked, fraction, require};
-use super::{BuildError, Camera, Light, Material, Mesh, Object, Placement, Scene};
-use crate::scene::{self, Ambient, Background, Description, Shape, Trs, rgb_from_bytes};
+use super::{BuildError, Camera, Environment, Light, Material, Mesh, Object, Placement, Scene};
+use crate::scene::{self, Ambient, Backdrop, Background, Description, Materials, Shape, Trs, rgb_from_bytes};
 
 impl Scene {
     /// Adds an object, and gives its index. The next drawing sorts all objects anew.
@@ -125,6 +125,38 @@ impl Scene {
     /// The colours of the sky straight up and straight down.
     pub fn set_background(&mut self, up: [u8; 3], down: [u8; 3]) {
         self.unshared().background = Background { up: rgb_from_bytes(up), down: rgb_from_bytes(down) };
+        self.unshared().backdrop = Some(Backdrop::Background);
+    }
+
+    /// How its surfaces reflect light. Its lights stay as they are: to open a model for either, see
+    /// [`Opening::materials`](crate::Opening::materials).
+    pub fn set_materials(&mut self, materials: Materials) {
+        if self.description.materials != materials {
+            self.objects_to_change();
+            self.unshared().materials = materials;
+            self.prepared = Arc::default();
+        }
+    }
+
+    /// Lights it from all round, and so makes its materials [`Materials::Pbr`].
+    ///
+    /// # Errors
+    /// If the environment was given a number that it does not allow.
+    pub fn set_environment(&mut self, environment: Environment) -> Result<(), BuildError> {
+        self.unshared().environment = environment.0?;
+        self.set_materials(Materials::Pbr);
+        Ok(())
+    }
+
+    /// An endless level floor at this y, which shows only the shadows on it, as black that covers the background.
+    /// It hides nothing, so it belongs beneath all objects.
+    ///
+    /// # Errors
+    /// If the height is not within 10^15 of zero.
+    pub fn set_floor(&mut self, height: Option<f64>) -> Result<(), BuildError> {
+        height.map(|height| checked::point([0.0, height, 0.0])).transpose()?;
+        self.unshared().floor = height;
+        Ok(())
     }
 
     /// It is copied if a snapshot still holds it.

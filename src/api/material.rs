@@ -7,7 +7,7 @@ use image::RgbaImage;
 use super::BuildError;
 use super::checked::{Checked, changed, fraction, not_negative, positive, require};
 use crate::formats::MAX_PICTURE_SIDE;
-use crate::scene::{self, Finish, Map, rgb_from_bytes};
+use crate::scene::{self, Finish, Map, Textured, rgb_from_bytes};
 use crate::texture;
 
 /// How a surface looks. Each choice means what the `.rt` option of that name does.
@@ -57,6 +57,16 @@ impl Material {
     /// The share of light that does not pass straight through, from 0 to 1.
     pub fn opacity(self, share: f32) -> Self {
         self.with(fraction(share), |material, share| material.opacity = share)
+    }
+
+    /// Under [`Materials::Pbr`](crate::Materials::Pbr), the share that is metal, from 0 to 1.
+    pub fn metallic(self, share: f32) -> Self {
+        self.with(fraction(share), |material, share| material.metallic = Textured::given(share))
+    }
+
+    /// Likewise its roughness, from 0 to 1, in place of what its shininess or its fuzz gives.
+    pub fn roughness(self, roughness: f32) -> Self {
+        self.with(fraction(roughness), |material, roughness| material.roughness = Textured::given(roughness))
     }
 
     /// A picture that multiplies the colour. Where it is not opaque, the surface is not either.

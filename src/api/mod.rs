@@ -5,6 +5,7 @@ mod builder;
 mod camera;
 mod checked;
 mod editing;
+mod environment;
 #[cfg(test)]
 mod kept_shadow_tests;
 mod light;
@@ -20,6 +21,7 @@ mod sights;
 pub use builder::SceneBuilder;
 pub use camera::Camera;
 pub use checked::BuildError;
+pub use environment::Environment;
 pub use light::Light;
 pub use material::{Material, Texture};
 pub use mesh::{Mesh, MeshBuilder};

@@ -6,7 +6,7 @@ use super::Scene;
 use crate::diagnostic::Diagnostic;
 use crate::formats::{Choice, Files, OpenError, Reading, Source};
 use crate::render::Settings;
-use crate::scene::Staging;
+use crate::scene::{Lighting, Materials, STRENGTHS, Staging};
 
 impl Scene {
     /// Reads an `.rt` scene, the first `display` of an `.in` script, or a model, which is lit and framed for a 16:9
@@ -40,7 +40,7 @@ impl Scene {
     }
 }
 
-/// Which scene, clip and moment of a model to open. By default that is its own choice of scene, at rest.
+/// Which scene, clip and moment of a model to open, and how it is lit. By default that is its own choice of scene, at rest.
 ///
 /// ```no_run
 /// let (mut scene, warnings) = tessray::Opening::default().animation("Run").time(0.5).open("fox.glb")?;
@@ -49,22 +49,37 @@ impl Scene {
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
-pub struct Opening(Choice);
+pub struct Opening {
+    choice: Choice,
+    lighting: Lighting,
+}
 
 impl Opening {
     /// One of the file's scenes, counted from 0.
     pub fn scene(self, index: usize) -> Self {
-        Self(Choice { scene: Some(index.saturating_add(1)), ..self.0 })
+        Self { choice: Choice { scene: Some(index.saturating_add(1)), ..self.choice }, ..self }
     }
 
     /// The first clip of this name, or else of this number, counted from 1. [`Scene::set_time`] then plays it.
     pub fn animation(self, name: impl Into<String>) -> Self {
-        Self(Choice { animation: Some(name.into()), ..self.0 })
+        Self { choice: Choice { animation: Some(name.into()), ..self.choice }, ..self }
     }
 
     /// The pose at this time of that clip, or else of the first. The model is framed in it.
     pub fn time(self, seconds: f64) -> Self {
-        Self(Choice { time: Some(seconds.max(0.0)), ..self.0 })
+        Self { choice: Choice { time: Some(seconds.max(0.0)), ..self.choice }, ..self }
+    }
+
+    /// The reflection model that it is opened for, which picks a bare model's lights. The default is
+    /// [`Materials::Pbr`] for a glTF or FBX model and a scene with an `environment` line. A script is always Phong's.
+    pub fn materials(self, materials: Materials) -> Self {
+        Self { lighting: Lighting { materials: Some(materials), ..self.lighting }, ..self }
+    }
+
+    /// Multiplies a bare model's own lights as they are written, in place of metering them. It is kept within 0 to 10^12.
+    pub fn light_strength(self, factor: f64) -> Self {
+        let light_strength = Some(factor.max(0.0).min(*STRENGTHS.end()));
+        Self { lighting: Lighting { light_strength, ..self.lighting }, ..self }
     }
 
     /// As [`Scene::open_with_warnings`].
@@ -89,7 +104,10 @@ impl Opening {
     }
 
     fn read(&self, path: &Path, files: Files) -> Result<(Scene, Vec<Diagnostic>), OpenError> {
-        let source = Source::open(path, &Reading { files, choice: self.0.clone(), ..Reading::default() })?;
+        let source = Source::open(
+            path,
+            &Reading { files, choice: self.choice.clone(), lighting: self.lighting.clone(), ..Reading::default() },
+        )?;
         Ok((Scene::of(source.scene(0, &Staging::default(), Settings::DEFAULT_SIZE)), source.warnings))
     }
 }

@@ -4,16 +4,18 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::ValueHint;
+use clap::builder::{OsStringValueParser, TypedValueParser};
 
 use super::choices::{
-    CylinderOriginArg, FovAxisArg, LookArg, ModeArg, ShadingArg, SpecularArg, ToneArg, UpArg, ViewArg,
+    CylinderOriginArg, FovAxisArg, LookArg, MaterialsArg, ModeArg, ShadingArg, SpecularArg, ToneArg, UpArg, ViewArg,
 };
 use super::destination::FRAMES_PER_SECOND;
 use super::failure::Failure;
-use super::values::{self, Backdrop, CameraChoice};
+use super::values::{self, Backdrop, CameraChoice, EnvironmentChoice};
 use crate::batch::Shard;
 use crate::film::Region;
 use crate::render::settings::{BOUNCES, SAMPLES, SEGMENTS};
+use crate::scene::Point;
 
 #[derive(clap::Args)]
 pub(super) struct RenderArgs {
@@ -60,7 +62,7 @@ impl RenderArgs {
 #[command(next_help_heading = "Animation")]
 pub(super) struct AnimationArgs {
     /// N frames of one whole turn of the model, or of the scene about its middle
-    #[arg(long, value_name = "N", requires = "written", value_parser = values::count(values::FRAMES))]
+    #[arg(long, value_name = "N", requires = "written", conflicts_with = "eye", value_parser = values::count(values::FRAMES))]
     pub turntable: Option<u32>,
     /// A frame for each step of the model's clip, at --fps. In the window it starts playing
     #[arg(long, conflicts_with_all = ["turntable", "time"])]
@@ -118,6 +120,10 @@ pub(super) struct JobArgs {
     #[command(flatten)]
     pub picture: PictureArgs,
     #[command(flatten)]
+    pub aim: AimArgs,
+    #[command(flatten)]
+    pub light: LightArgs,
+    #[command(flatten)]
     pub model: ModelArgs,
     #[command(flatten)]
     pub pose: PoseArgs,
@@ -163,8 +169,8 @@ pub(super) struct PictureArgs {
     /// See through triangles that face away from the camera
     #[arg(long)]
     pub cull_backfaces: bool,
-    /// A plain background in place of the scene's, each part from 0 to 255; or none
-    #[arg(long, value_name = "R,G,B|transparent", value_parser = values::backdrop)]
+    /// A plain background in place of the scene's, each part from 0 to 255; none; or the environment
+    #[arg(long, value_name = "R,G,B|transparent|environment", value_parser = values::backdrop)]
     pub background: Option<Backdrop>,
     /// What a pixel shows
     #[arg(long, ignore_case = true, default_value = "lit")]
@@ -196,6 +202,49 @@ impl PictureArgs {
 }
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "A camera of your own")]
+pub(super) struct AimArgs {
+    /// Look from this point, in the file's own coordinates
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, conflicts_with_all = ["camera", "look"], value_parser = values::point)]
+    pub eye: Option<Point>,
+    /// Look at this point [default: the middle of the bounds]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, requires = "eye", value_parser = values::point)]
+    pub target: Option<Point>,
+    /// The horizontal field of view [default: 40]
+    #[arg(long, value_name = "DEGREES", requires = "eye", value_parser = values::field_of_view)]
+    pub fov: Option<f64>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Materials and light")]
+pub(super) struct LightArgs {
+    /// How surfaces reflect light [default: pbr for a glTF or FBX model and with an environment, else phong]
+    #[arg(long, ignore_case = true)]
+    pub materials: Option<MaterialsArg>,
+    /// The light from all round; a picture is an equirectangular .hdr or .exr [default: studio for a model]
+    #[arg(long, value_name = "studio|none|R,G,B|PATH", value_parser = OsStringValueParser::new().try_map(values::environment))]
+    pub environment: Option<EnvironmentChoice>,
+    /// Turn the environment counter-clockwise, as seen from above
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = values::degrees)]
+    pub environment_rotation: Option<f64>,
+    /// Multiply the environment's light
+    #[arg(long, value_name = "X", value_parser = values::strength)]
+    pub environment_strength: Option<f64>,
+    /// Multiply a model's own lights, as they are written [default: they are metered]
+    #[arg(long, value_name = "X", value_parser = values::strength)]
+    pub light_strength: Option<f64>,
+    /// Dim the light from all round where things are within D of each other [default D: half the scene's size]
+    #[arg(long, value_name = "D", require_equals = true, value_parser = values::positive)]
+    pub occlusion: Option<Option<f64>>,
+    /// Under pbr and in path mode, each stop doubles the light; a negative one halves it
+    #[arg(long, value_name = "STOPS", default_value = "0", allow_hyphen_values = true, value_parser = values::stops)]
+    pub exposure: f32,
+    /// How those fit bright light into the picture [default: neutral for a pbr model, else none]
+    #[arg(long, ignore_case = true)]
+    pub tone: Option<ToneArg>,
+}
+
+#[derive(clap::Args)]
 #[command(next_help_heading = "Bare models")]
 pub(super) struct ModelArgs {
     /// The side from which a model is seen [default: iso]
@@ -210,6 +259,9 @@ pub(super) struct ModelArgs {
     /// One colour in place of a model's materials, each part from 0 to 255
     #[arg(long, alias = "color", value_name = "R,G,B", value_parser = values::colour)]
     pub colour: Option<[u8; 3]>,
+    /// Stand a model on a floor that shows only its shadow; the background is then white
+    #[arg(long)]
+    pub floor: bool,
 }
 
 #[derive(clap::Args)]
@@ -229,12 +281,9 @@ pub(super) struct PoseArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Path mode")]
 pub(super) struct PathArgs {
-    /// Each stop doubles the light; a negative one halves it
-    #[arg(long, value_name = "STOPS", default_value = "0", allow_hyphen_values = true, value_parser = values::stops)]
-    pub exposure: f32,
-    /// How bright light is fitted into the picture
-    #[arg(long, ignore_case = true, default_value = "none")]
-    pub tone: ToneArg,
+    /// Smooth the noise away
+    #[arg(long)]
+    pub denoise: bool,
     /// The most light that a sample may carry, where 1 is white; removes bright specks
     #[arg(long, value_name = "X", value_parser = values::positive)]
     pub clamp: Option<f64>,

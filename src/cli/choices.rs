@@ -61,6 +61,13 @@ pub(super) enum SpecularArg {
 pub(super) enum ToneArg {
     None,
     Aces,
+    Neutral,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum MaterialsArg {
+    Phong,
+    Pbr,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -33,7 +33,7 @@ pub(super) struct ProbeArgs {
 pub(super) fn run(args: ProbeArgs) -> Result<(), Failure> {
     let mut settings = settings::from_flags(&args.job)?;
     if settings.mode == Mode::Path {
-        return Err(Failure::usage("probe explains Phong shading, which path mode does not use"));
+        return Err(Failure::usage("probe explains one ray and its lights, and path mode takes many"));
     }
     settings.samples.get_or_insert(1);
     let job = Job::start(args.file, &args.job, settings)?;
@@ -80,12 +80,17 @@ fn as_json(probe: &Probe, pixel: [u32; 2], size: [u32; 2]) -> Value {
         })
     };
     let hit = |hit: &Hit| {
-        json!({
+        let mut keys = json!({
             "object": object(hit.object), "model": rows(&hit.model), "triangle": hit.triangle.map(xyz),
             "t": hit.t, "u": hit.u, "v": hit.v, "point": xyz(hit.point),
             "face_normal": hit.face_normal, "normal": hit.normal, "albedo": hit.albedo, "ambient": hit.ambient,
             "lights": hit.lights.iter().map(light).collect::<Vec<_>>(),
-        })
+        });
+        if let Some([metallic, roughness]) = hit.finish {
+            keys["metallic"] = metallic.into();
+            keys["roughness"] = roughness.into();
+        }
+        keys
     };
     json!({
         "pixel": pixel, "size": size, "view": rows(&probe.view), "projection": rows(&probe.projection),
@@ -165,8 +170,16 @@ fn describe_hit(page: &mut Page, hit: &Hit) {
     page.row("point", xyz(hit.point));
     page.row("face normal", hit.face_normal);
     page.row("normal", hit.normal);
-    page.heading("Surface");
+    page.heading(if hit.finish.is_some() {
+        "Surface, in linear light; its ambient term has the environment"
+    } else {
+        "Surface"
+    });
     page.row("albedo", hit.albedo);
+    if let Some([metallic, roughness]) = hit.finish {
+        page.row("metallic", [metallic]);
+        page.row("roughness", [roughness]);
+    }
     page.row("ambient term", hit.ambient);
     for terms in &hit.lights {
         let verdict = match terms.blocker {

@@ -3,18 +3,21 @@
 use std::env;
 use std::path::Path;
 
-use super::args::{JobArgs, PoseArgs, ReadingArgs};
+use super::args::{JobArgs, LightArgs, PoseArgs, ReadingArgs};
 use super::choices::{
-    CylinderOriginArg, FovAxisArg, LookArg, ModeArg, ShadingArg, SpecularArg, ToneArg, UpArg, ViewArg,
+    CylinderOriginArg, FovAxisArg, LookArg, MaterialsArg, ModeArg, ShadingArg, SpecularArg, ToneArg, UpArg, ViewArg,
 };
 use super::failure::Failure;
-use super::values::{self, Backdrop, CameraChoice};
+use super::values::{self, Backdrop, CameraChoice, EnvironmentChoice};
+use crate::environment::Sky;
 use crate::film::Tone;
-use crate::formats::{self, Choice, Reading};
+use crate::formats::{self, Choice, Files, PANORAMA_HELP, Reading, read_panorama};
 use crate::render::{Mode, Settings, Shading};
-use crate::scene::{Side, Staging, Up, rgb_from_bytes};
+use crate::scene::{Aim, Environment, Lighting, Materials, Side, Staging, Up, rgb_from_bytes};
 use crate::shade::Show;
 use crate::world::Specular;
+
+const FIELD_OF_VIEW: f64 = 40.0;
 
 /// Also puts `--root` into force.
 pub(super) fn reading(args: &ReadingArgs, pose: &PoseArgs) -> Result<Reading, Failure> {
@@ -39,7 +42,29 @@ pub(super) fn reading(args: &ReadingArgs, pose: &PoseArgs) -> Result<Reading, Fa
 
 /// Like [`reading`], with the flags that only a drawing command has.
 pub(super) fn reading_for(args: &JobArgs) -> Result<Reading, Failure> {
-    Ok(Reading { crease: args.picture.crease, ..reading(&args.reading, &args.pose)? })
+    Ok(Reading { crease: args.picture.crease, lighting: lighting(&args.light)?, ..reading(&args.reading, &args.pose)? })
+}
+
+fn lighting(args: &LightArgs) -> Result<Lighting, Failure> {
+    let sky = |choice: &EnvironmentChoice| match choice {
+        EnvironmentChoice::Studio => Ok(Sky::Studio),
+        EnvironmentChoice::Even(rgb) => Ok(Sky::even(rgb_from_bytes(*rgb))),
+        EnvironmentChoice::File(path) => read_panorama(&Files::Disk, path).map_err(|cause| {
+            Failure::problem(format!("cannot use {} as the environment: {cause}", path.display()), PANORAMA_HELP)
+        }),
+    };
+    Ok(Lighting {
+        materials: args.materials.map(|materials| match materials {
+            MaterialsArg::Phong => Materials::Phong,
+            MaterialsArg::Pbr => Materials::Pbr,
+        }),
+        environment: Environment {
+            sky: args.environment.as_ref().map(sky).transpose()?,
+            degrees: args.environment_rotation,
+            strength: args.environment_strength.map(|strength| strength as f32),
+        },
+        light_strength: args.light_strength,
+    })
 }
 
 /// Under `--animate`, a model starts from the first pose of its clip.
@@ -48,7 +73,7 @@ pub(super) fn played(mut reading: Reading, is_played: bool) -> Reading {
     reading
 }
 
-pub(super) fn staging(JobArgs { model, picture, .. }: &JobArgs) -> Staging {
+pub(super) fn staging(JobArgs { model, picture, aim, .. }: &JobArgs) -> Staging {
     Staging {
         side: match model.look.unwrap_or(LookArg::Iso) {
             LookArg::Front => Side::Front,
@@ -68,6 +93,8 @@ pub(super) fn staging(JobArgs { model, picture, .. }: &JobArgs) -> Staging {
         own_cameras_first: picture.camera.is_some(),
         is_side_given: model.look.is_some(),
         keeps_materials: matches!(picture.view, ViewArg::Albedo),
+        aim: aim.eye.map(|eye| Aim { eye, target: aim.target, fov: aim.fov.unwrap_or(FIELD_OF_VIEW) }),
+        has_floor: model.floor,
         ..Staging::default()
     }
 }
@@ -85,7 +112,13 @@ pub(super) fn for_script(settings: Settings, JobArgs { picture, .. }: &JobArgs) 
     }
 }
 
-pub(super) fn from_flags(JobArgs { picture, path, .. }: &JobArgs) -> Result<Settings, Failure> {
+pub(super) fn from_flags(JobArgs { picture, path, light, aim, .. }: &JobArgs) -> Result<Settings, Failure> {
+    if path.denoise && !matches!(picture.mode, Some(ModeArg::Path)) {
+        return Err(Failure::usage("--denoise is for the noise of path mode; add --mode path"));
+    }
+    if aim.eye.is_some() && aim.eye == aim.target {
+        return Err(Failure::usage("--eye and --target are the same point, so there is no way to look"));
+    }
     let settings = Settings {
         size: picture.size,
         camera: match picture.camera {
@@ -126,11 +159,14 @@ pub(super) fn from_flags(JobArgs { picture, path, .. }: &JobArgs) -> Result<Sett
         seed: picture.seed,
         point_size: picture.point_size.unwrap_or(Settings::default().point_size),
         line_width: picture.line_width.unwrap_or(Settings::default().line_width),
-        exposure: path.exposure,
-        tone: match path.tone {
+        exposure: light.exposure,
+        tone: light.tone.map(|tone| match tone {
             ToneArg::None => Tone::None,
             ToneArg::Aces => Tone::Aces,
-        },
+            ToneArg::Neutral => Tone::Neutral,
+        }),
+        occlusion: light.occlusion,
+        denoise: path.denoise,
         clamp: path.clamp.map(|most| most as f32),
         ..Settings::default()
     };
@@ -141,6 +177,7 @@ pub(super) fn from_flags(JobArgs { picture, path, .. }: &JobArgs) -> Result<Sett
     Ok(match picture.background {
         Some(Backdrop::Colour(rgb)) => settings.background(rgb),
         Some(Backdrop::Transparent) => settings.transparent(true),
+        Some(Backdrop::Environment) => settings.show_environment(true),
         None => settings,
     })
 }

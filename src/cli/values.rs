@@ -1,7 +1,8 @@
 //! The values of flags and variables, each checked against its limits.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use indicatif::HumanCount;
@@ -10,6 +11,7 @@ use crate::batch::Shard;
 use crate::film::Region;
 use crate::render::settings::{MARK_SIZES, SIDES, STOPS, is_positive};
 use crate::render::{RenderError, Shading};
+use crate::scene::{MAX_MAGNITUDE, Point, STRENGTHS};
 
 pub(super) const FRAMES: RangeInclusive<u32> = 1..=100_000;
 pub(super) const THREADS: RangeInclusive<u32> = 1..=1_024;
@@ -98,17 +100,60 @@ pub(super) fn positive(text: &str) -> Result<f64, &'static str> {
 pub(super) enum Backdrop {
     Colour([u8; 3]),
     Transparent,
+    Environment,
 }
 
 pub(super) fn backdrop(text: &str) -> Result<Backdrop, &'static str> {
     if text.eq_ignore_ascii_case("transparent") {
         return Ok(Backdrop::Transparent);
     }
-    listed(text).map(Backdrop::Colour).ok_or("expected 'transparent', or three numbers from 0 to 255, as in 20,24,40")
+    if text.eq_ignore_ascii_case("environment") {
+        return Ok(Backdrop::Environment);
+    }
+    listed(text)
+        .map(Backdrop::Colour)
+        .ok_or("expected 'transparent', 'environment', or three numbers from 0 to 255, as in 20,24,40")
 }
 
 pub(super) fn colour(text: &str) -> Result<[u8; 3], &'static str> {
     listed(text).ok_or("expected three numbers from 0 to 255, as in 200,120,40")
+}
+
+#[derive(Clone)]
+pub(super) enum EnvironmentChoice {
+    Studio,
+    Even([u8; 3]),
+    File(PathBuf),
+}
+
+pub(super) fn environment(value: OsString) -> Result<EnvironmentChoice, &'static str> {
+    let is_numbers = |text: &str| text.contains(',') && text.chars().all(|c| c.is_ascii_digit() || ",.- ".contains(c));
+    match value.to_ascii_lowercase().to_str() {
+        Some("studio") => Ok(EnvironmentChoice::Studio),
+        Some("none") => Ok(EnvironmentChoice::Even([0; 3])),
+        Some(text) if is_numbers(text) => colour(text).map(EnvironmentChoice::Even),
+        _ => Ok(EnvironmentChoice::File(value.into())),
+    }
+}
+
+pub(super) fn strength(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|factor| STRENGTHS.contains(factor)).ok_or("expected a number from 0 to 1e12")
+}
+
+pub(super) fn degrees(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|degrees: &f64| degrees.is_finite()).ok_or("expected an angle in degrees")
+}
+
+pub(super) fn field_of_view(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|degrees| (1e-6..=179.0).contains(degrees))
+        .ok_or("expected an angle above 0 and at most 179")
+}
+
+pub(super) fn point(text: &str) -> Result<Point, &'static str> {
+    let point = listed::<f64, 3>(text).filter(|point| point.iter().all(|at| at.abs() <= MAX_MAGNITUDE));
+    point.map(Point::from).ok_or("expected three numbers within 1e15 of zero, as in 3,1.5,-4")
 }
 
 /// Exactly `N` values, with commas between them.

@@ -6,7 +6,7 @@ use super::outlook::{Outlook, holds, is_opaque};
 use crate::diagnostic::Diagnostic;
 use crate::film::Image;
 use crate::formats::{Files, with_its_line};
-use crate::scene::{Bounds, Camera, Description, Finish, Light, Object, Shape, Vector};
+use crate::scene::{Bounds, Camera, Description, Finish, Light, LightKind, Materials, Object, Shape, Vector};
 
 /// Notes of one kind after this many are only counted.
 const MOST_OF_A_KIND: usize = 5;
@@ -50,6 +50,11 @@ fn capped(mut all: impl Iterator<Item = Diagnostic>, what: &str) -> Vec<Diagnost
         notes.push(Diagnostic::note(next.file(), format!("more {what}: {} in all", MOST_OF_A_KIND + 1 + all.count())));
     }
     notes
+}
+
+/// Its position means nothing.
+fn is_sun(light: &Light) -> bool {
+    matches!(light.kind, LightKind::Sun { .. })
 }
 
 fn named(object: &Object) -> String {
@@ -131,13 +136,15 @@ impl Layout<'_> {
 
     /// With no ambient light, and no plane to catch the light.
     fn left_in_the_dark(&self, outlook: &Outlook) -> Option<Cause> {
-        let Description { ambient, lights, objects, .. } = self.scene;
+        let Description { ambient, lights, objects, materials, .. } = self.scene;
         let is_dark = |object: &Object| {
             let bounds = object.shape.bounds();
             object.material.as_ref().is_none_or(|material| material.finish == Finish::Matte)
                 && bounds.is_some_and(|bounds| lights.iter().all(|light| outlook.is_backlit(&bounds, &light.position)))
         };
-        let can_tell = (1..MOST_PAIRS / self.outlooks.len()).contains(&(lights.len() * objects.len()));
+        let can_tell = *materials == Materials::Phong
+            && lights.iter().all(|light| !is_sun(light))
+            && (1..MOST_PAIRS / self.outlooks.len()).contains(&(lights.len() * objects.len()));
         (can_tell && (ambient.ratio == 0.0 || ambient.colour == [0.0; 3]) && objects.iter().all(is_dark)).then(|| {
             let message = "the camera sees the dark side of every object, since the light is behind them";
             (message.into(), "put a light near the camera, or add ambient light".into())
@@ -151,6 +158,9 @@ impl Layout<'_> {
                 "this light is dark".to_owned(),
                 "give it a ratio above 0, and a colour that is not black",
             ));
+        }
+        if is_sun(light) {
+            return None;
         }
         let checked = self.scene.objects.iter().take(MOST_PAIRS / self.scene.lights.len());
         let shades: Vec<&Object> =

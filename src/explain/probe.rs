@@ -9,7 +9,7 @@ use crate::film::Image;
 use crate::render::{RenderError, Settings};
 use crate::sampling::SamplePoints;
 use crate::scene::{Camera, Light, Object, Point, Rgb, Shape, Vector};
-use crate::shade::{Bsdf, Phong, Vertex, arriving, toward};
+use crate::shade::{Bsdf, Pbr, Vertex, arriving, toward, with_bsdf};
 use crate::simd::*;
 use crate::trace::{CameraRays, Hits, RayKind, RayQuery, Tracer, moller_trumbore};
 use crate::world::World;
@@ -40,12 +40,14 @@ pub(crate) struct Hit<'a> {
     pub face_normal: [f32; 3],
     pub normal: [f32; 3],
     pub albedo: Rgb,
+    /// Metallic and roughness, under the physically based model.
+    pub finish: Option<[f32; 2]>,
     pub ambient: Rgb,
     pub lights: Vec<LightTerms<'a>>,
 }
 
 pub(crate) struct LightTerms<'a> {
-    pub light: &'a Light,
+    pub light: Light,
     pub n_dot_l: f32,
     pub r_dot_v: f32,
     /// The nearest object in the way, if the light does not arrive whole.
@@ -83,7 +85,7 @@ pub(crate) fn probe<'a>(
         corners: view.corners.map(|corner| camera.position + in_world(corner)),
         origin: view.eye + vector(ray.origin) / view.scale,
         direction: vector(ray.direction.unit()),
-        hit: follow(simd, world, &camera_rays),
+        hit: with_bsdf!(world, B => follow::<_, B<_>>(simd, world, &camera_rays)),
         colour: image.rgb(0, 0),
     })
 }
@@ -97,7 +99,7 @@ fn object_at<'a>(world: &World<'a>, hits: &Hits) -> Option<&'a Object> {
     Some(&world.scene.objects[world.object_index(world.instance(id), hits.triangle(0)) as usize])
 }
 
-fn follow<'a, S: Simd>(simd: S, world: &World<'a>, camera_rays: &CameraRays) -> Option<Hit<'a>> {
+fn follow<'a, S: Simd, B: Bsdf<S>>(simd: S, world: &World<'a>, camera_rays: &CameraRays) -> Option<Hit<'a>> {
     // Find the surface, and its material.
     let mut tracer = Tracer::default();
     let rays = camera_rays.rays(simd, 0);
@@ -106,7 +108,7 @@ fn follow<'a, S: Simd>(simd: S, world: &World<'a>, camera_rays: &CameraRays) -> 
     let surface = tracer.interaction(simd, world, &rays, &hits);
     let stored = surface.stored();
     let vertex = Vertex::seen(camera_rays, 0, &hits, 1, &stored);
-    let phong = Phong::<S>::at(world, &vertex.shading_point(simd));
+    let bsdf = B::at(world, &vertex.shading_point(simd));
 
     // Meet its triangle again, for the weights.
     let instance = world.instance(hits.instance.0[0]);
@@ -114,22 +116,24 @@ fn follow<'a, S: Simd>(simd: S, world: &World<'a>, camera_rays: &CameraRays) -> 
     let [_, u, v] = moller_trumbore(&rays.transformed(&instance.object_from_render), &corners).barycentrics().lane(0);
     let in_world = |in_render: V3<S>| world.view.eye + vector(in_render) / world.view.scale;
 
-    let terms = |index: usize| {
-        let light = world.light(index);
-        let (share, blocker) = light_path(&mut tracer, world, V3::splat(simd, light.place), &vertex);
-        let incident = light.incident(phong.point());
+    let terms = |&own: &Light| {
+        let light = world.placed_light(&own);
+        let (share, blocker) = light_path::<S, B>(&mut tracer, world, V3::splat(simd, light.place), &vertex);
+        let incident = light.incident(bsdf.point());
         let all = Mask::splat(simd, true);
-        let arrived = share.times(incident.intensity).or(phong.reflecting(world), V3::zero(simd));
-        let specular = phong.without_diffuse().reflected(world, &incident, all).times(arrived);
-        let normal = vector(phong.normal());
+        let arrived = share.or(bsdf.reflecting(world), V3::zero(simd));
+        let specular = bsdf.without_diffuse().add_light(world, &incident, all, V3::zero(simd)).times(arrived);
+        let normal = vector(bsdf.normal());
         let to_light = vector(incident.to_light).normalize();
         let mirrored = 2.0 * normal.dot(&to_light) * normal - to_light;
         LightTerms {
-            light: &world.scene.lights[index],
+            light: own,
             n_dot_l: normal.dot(&to_light) as f32,
-            r_dot_v: -mirrored.dot(&vector(phong.incoming()).normalize()) as f32,
+            r_dot_v: -mirrored.dot(&vector(bsdf.incoming()).normalize()) as f32,
             blocker,
-            diffuse: (phong.reflected(world, &incident, all).times(arrived) - specular).max(V3::zero(simd)).lane(0),
+            diffuse: (bsdf.add_light(world, &incident, all, V3::zero(simd)).times(arrived) - specular)
+                .max(V3::zero(simd))
+                .lane(0),
             specular: specular.lane(0),
         }
     };
@@ -145,15 +149,19 @@ fn follow<'a, S: Simd>(simd: S, world: &World<'a>, camera_rays: &CameraRays) -> 
         v,
         point: in_world(rays.at(surface.distance)),
         face_normal: surface.face.lane(0),
-        normal: phong.normal().lane(0),
-        albedo: phong.albedo().lane(0),
-        ambient: phong.ambient(world).lane(0),
-        lights: (0..world.scene.lights.len()).map(terms).collect(),
+        normal: bsdf.normal().lane(0),
+        albedo: bsdf.albedo().lane(0),
+        finish: world
+            .style
+            .physical
+            .then(|| Pbr::at(world, &vertex.shading_point(simd)).finish().map(|value| value[0])),
+        ambient: bsdf.ambient(world, None).lane(0),
+        lights: world.scene.lights.iter().chain(&world.sun()).map(terms).collect(),
     })
 }
 
 /// The share of a light's centre that arrives, and what is in its way.
-fn light_path<'a, S: Simd>(
+fn light_path<'a, S: Simd, B: Bsdf<S>>(
     tracer: &mut Tracer,
     world: &World<'a>,
     light: V3<S>,
@@ -161,7 +169,7 @@ fn light_path<'a, S: Simd>(
 ) -> (V3<S>, Option<&'a Object>) {
     let simd = light.x.simd;
     let query = toward(world, light, vertex, 1);
-    let share = arriving::<S, Phong<S>>(tracer, world, &query, U::splat(simd, Hits::NO_INSTANCE));
+    let share = arriving::<S, B>(tracer, world, &query, U::splat(simd, Hits::NO_INSTANCE));
     if query.lanes == 0 || share.lane(0) == [1.0; 3] {
         return (share, None);
     }
@@ -169,8 +177,7 @@ fn light_path<'a, S: Simd>(
     let found = object_at(world, &tracer.nearest(world, &query, RayKind::Scattered));
     let by_true_shape = || {
         let mut solids = world.instances_with_solids().into_iter();
-        let clears =
-            |id: &u32| arriving::<S, Phong<S>>(tracer, world, &query, U::splat(simd, *id)).lane(0) != share.lane(0);
+        let clears = |id: &u32| arriving::<S, B>(tracer, world, &query, U::splat(simd, *id)).lane(0) != share.lane(0);
         world.object_of(world.instance(solids.find(clears)?))
     };
     (share, found.or_else(by_true_shape))

@@ -3,7 +3,7 @@
 use super::Radiance;
 use crate::simd::*;
 
-/// How path mode fits bright light into a picture.
+/// How bright light is fitted into a picture, in path mode and under the physically based model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Tone {
@@ -12,6 +12,8 @@ pub enum Tone {
     None,
     /// A filmic curve.
     Aces,
+    /// Khronos PBR Neutral, which keeps colours as they are up to the highlights.
+    Neutral,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -42,9 +44,11 @@ impl Development {
         let Some(Exposure { gain, tone }) = self.exposure else { return radiance };
         let alpha = alpha_of(&radiance);
         let mut light = radiance.light * (splat(alpha.simd, gain) / alpha);
-        if tone == Tone::Aces {
-            light = V3::new(aces(light.x), aces(light.y), aces(light.z));
-        }
+        light = match tone {
+            Tone::None => light,
+            Tone::Aces => V3::new(aces(light.x), aces(light.y), aces(light.z)),
+            Tone::Neutral => neutral(light),
+        };
         Radiance { light: light * alpha, ..radiance }
     }
 
@@ -83,4 +87,24 @@ fn level<S: Simd>(value: F<S>) -> U<S> {
 fn aces<S: Simd>(light: F<S>) -> F<S> {
     let x = (light * 0.6).min(1e6);
     (x * fma(x, 2.51, 0.03) / fma(x, fma(x, 2.43, 0.59), 0.14)).min(1.0)
+}
+
+/// Khronos PBR Neutral (2024).
+#[inline(always)]
+fn neutral<S: Simd>(light: V3<S>) -> V3<S> {
+    const KNEE: f32 = 0.76;
+    let simd = light.x.simd;
+
+    // Take off what a dielectric's gloss adds to every colour.
+    let least = light.smallest().min(0.08);
+    let colour = (light - V3::grey(least * fma(least, -6.25, 1.0))).min(V3::splat(simd, [1e18; 3]));
+
+    // Above the knee, press the peak toward 1, and the colour toward white.
+    let peak = colour.largest();
+    if !peak.simd_gt(KNEE).any_true() {
+        return colour;
+    }
+    let pressed = splat(simd, -0.0576) / (peak - 0.52) + 1.0;
+    let kept = splat(simd, 1.0) / fma(peak - pressed, 0.15, 1.0);
+    colour.mul_add(kept * pressed / peak, V3::grey(fma(-kept, pressed, pressed))).or(peak.simd_gt(KNEE), colour)
 }

@@ -35,6 +35,11 @@ impl Region {
         }))
     }
 
+    /// On every side, but not past the picture's top or left.
+    pub fn grown(&self, pixels: u32) -> Self {
+        Self::spanning([0, 1].map(|axis| self.corner[axis].saturating_sub(pixels)..self.span(axis).end + pixels))
+    }
+
     /// Grown to the lines of a grid that starts at the picture's top left.
     pub fn rounded_out(&self, cell: [u32; 2]) -> Self {
         Self::spanning([0, 1].map(|axis| {

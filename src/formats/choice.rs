@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::fault::Fault;
 use crate::diagnostic::quoted;
-use crate::scene::{Clip, Material, Model, Motion, Rig};
+use crate::scene::{Clip, Material, Materials, Model, Motion, Rig};
 
 /// A message lists no more than this many.
 const MOST_LISTED: usize = 40;
@@ -69,7 +69,7 @@ pub(super) fn rigged(
     let posed = rig.pose(time);
     let motion =
         playing.map(|it| Motion { rig: Arc::new(rig), seconds: clips[it.clip].seconds, now: time.unwrap_or(0.0) });
-    Model { clips: clips.into(), motion, ..Model::of(posed, materials.into()) }
+    Model { clips: clips.into(), motion, usual_materials: Materials::Pbr, ..Model::of(posed, materials.into()) }
 }
 
 fn lacking(wanted: &str, names: &[&str]) -> Fault {

@@ -19,6 +19,7 @@ mod numbers;
 mod obj;
 mod off;
 mod open;
+mod panoramas;
 mod picture_files;
 mod pictures;
 mod ply;
@@ -42,6 +43,7 @@ pub(crate) use faces::MAX_MESH_COUNT;
 pub(crate) use files::{Files, confine_named_files};
 pub(crate) use names::names_a_script;
 pub(crate) use open::{open, with_its_line};
+pub(crate) use panoramas::{PANORAMA_HELP, read_panorama};
 pub(crate) use picture_files::MAX_PICTURE_SIDE;
 pub(crate) use reading::{Content, Opened, Reading};
 #[cfg(feature = "window")]

@@ -12,6 +12,7 @@ use super::pictures::Pictures;
 use super::reading::Request;
 use super::{Content, Files, Opened, Reading, rt, script, spelling, text};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::scene::{Lighting, Materials, metered};
 
 /// Reads a model or a script if `path` is named like one, and otherwise an `.rt` scene.
 pub(crate) fn open(path: &Path, reading: &Reading) -> Opened {
@@ -19,6 +20,7 @@ pub(crate) fn open(path: &Path, reading: &Reading) -> Opened {
         is_bad_choice: Fault::within(&cause).is_some_and(|fault| fault.is_bad_choice),
         ..Opened::refused(unusable(&reading.files, path, &cause))
     });
+    remark_on_lighting(&mut opened, path, &reading.lighting);
     opened.diagnostics = opened.diagnostics.into_iter().map(|it| with_its_line(&reading.files, it)).collect();
     if reading.deny_warnings && opened.diagnostics.iter().any(|it| it.severity() == Severity::Warning) {
         opened.content = None;
@@ -46,6 +48,28 @@ fn read(path: &Path, reading: &Reading) -> io::Result<Opened> {
         let text = text::read_input(&reading.files, path)?;
         reading.choice.check_against_plain_file()?;
         Ok(if names_a_script(path) { script::parse(path, &text, reading) } else { rt::parse(path, &text, reading) })
+    }
+}
+
+fn remark_on_lighting(opened: &mut Opened, path: &Path, lighting: &Lighting) {
+    let (materials, has_sky) = match &opened.content {
+        Some(Content::Scene(scene)) => (scene.materials, scene.environment.sky.is_some()),
+        Some(Content::Model(model)) => {
+            (lighting.materials_for(model.usual_materials), lighting.environment.sky.is_some())
+        }
+        Some(Content::Script(_)) => (Materials::Phong, lighting.environment.sky.is_some()),
+        None => return,
+    };
+    if has_sky && materials == Materials::Phong {
+        let warning = Diagnostic::warning(path, "the environment is ignored, since Phong shading takes none");
+        opened.diagnostics.push(warning.with_help("it lights models and .rt scenes under `--materials pbr`"));
+    }
+    if let Some(Content::Model(model)) = &opened.content
+        && let factor = metered(model)
+        && factor != 1.0
+    {
+        let note = Diagnostic::note(path, format!("its lights are too bright to show, and are scaled by {factor:.3e}"));
+        opened.notes.push(note.with_help("`--light-strength 1` takes them as they are written"));
     }
 }
 

@@ -46,7 +46,7 @@ impl Picture {
     }
 }
 
-fn decode(mut file: impl BufRead + Seek, name: &[u8]) -> Result<DynamicImage, Box<dyn Error>> {
+pub(super) fn decode(mut file: impl BufRead + Seek, name: &[u8]) -> Result<DynamicImage, Box<dyn Error>> {
     match file.fill_buf()? {
         #[cfg(feature = "ktx2")]
         start if start.starts_with(b"\xabKTX 20") => transcoded(&mut file),

@@ -7,7 +7,7 @@ use super::Choice;
 use super::files::Files;
 use super::search::{Listings, Search};
 use crate::diagnostic::Diagnostic;
-use crate::scene::{Description, Model, Script};
+use crate::scene::{Description, Lighting, Materials, Model, Script};
 
 /// How files are read.
 #[derive(Clone, Debug, Default)]
@@ -27,11 +27,17 @@ pub(crate) struct Reading {
     /// Hold a scene to the letter of one edition of miniRT.
     pub strict: bool,
     pub deny_warnings: bool,
+    pub lighting: Lighting,
 }
 
 impl Reading {
     pub(super) fn search(&self) -> Search<'_> {
         Search { files: &self.files, listings: &self.listings }
+    }
+
+    /// Whether what only the physically based model takes is wanted of a format that is usually drawn by Phong's.
+    pub(super) fn is_physical(&self) -> bool {
+        self.lighting.materials_for(Materials::Phong) == Materials::Pbr
     }
 
     /// The same, for files that may have come or gone since.

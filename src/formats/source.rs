@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use super::{Content, Opened, Reading, open};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::scene::{Description, Model, Stage, Staging};
+use crate::scene::{Description, Lighting, Model, Stage, Staging, Up};
 
 /// A file that was read whole, and gives one scene or several.
 pub(crate) struct Source {
@@ -14,6 +14,7 @@ pub(crate) struct Source {
     pub warnings: Vec<Diagnostic>,
     /// The meshes, libraries and pictures that were read besides, in no fixed order.
     pub named_files: Vec<PathBuf>,
+    lighting: Lighting,
     /// The last that was set up for a model, since framing takes a pass over its vertices.
     stage: Mutex<Option<Stage>>,
 }
@@ -22,7 +23,13 @@ impl Source {
     pub fn open(path: &Path, reading: &Reading) -> Result<Self, OpenError> {
         let Opened { content, diagnostics, named_files, is_bad_choice, .. } = open(path, reading);
         match content {
-            Some(content) => Ok(Self { content, warnings: diagnostics, named_files, stage: Mutex::default() }),
+            Some(content) => Ok(Self {
+                content,
+                warnings: diagnostics,
+                named_files,
+                lighting: reading.lighting.clone(),
+                stage: Mutex::default(),
+            }),
             None => Err(OpenError { diagnostics, is_bad_choice }),
         }
     }
@@ -56,10 +63,19 @@ impl Source {
     /// The scene of this index. A bare model is framed for a picture of this size.
     pub fn scene(&self, index: usize, staging: &Staging, (width, height): (u32, u32)) -> Arc<Description> {
         match &self.content {
-            Content::Scene(scene) => match staging.fps.filter(|_| index > 0) {
-                Some(fps) => scene.posed(|start| start + index as f64 / fps).into(),
-                None => Arc::clone(scene),
-            },
+            Content::Scene(first) => {
+                let mut scene = match staging.fps.filter(|_| index > 0) {
+                    Some(fps) => first.posed(|start| start + index as f64 / fps).into(),
+                    None => Arc::clone(first),
+                };
+                if let Some(aim) = staging.aim {
+                    let middle = first.bounds().map_or_else(|| first.typical_place(), |bounds| bounds.centre());
+                    let mut camera = aim.camera(middle, staging.up.unwrap_or(Up::Y), false);
+                    camera.mirrored = first.cameras[0].mirrored;
+                    Arc::make_mut(&mut scene).cameras.insert(0, camera);
+                }
+                scene
+            }
             Content::Script(script) => script.scene(index).into(),
             Content::Model(model) => {
                 self.stage(model, staging, f64::from(width) / f64::from(height)).scene(index).into()
@@ -71,7 +87,7 @@ impl Source {
         // The lock is not held while framing, which runs on the thread pool.
         let known = self.stage.lock().ok().and_then(|stage| stage.clone());
         known.filter(|stage| stage.is_for(staging, aspect)).unwrap_or_else(|| {
-            let stage = Stage::new(model, staging, aspect);
+            let stage = Stage::new(model, staging, &self.lighting, aspect);
             if let Ok(mut known) = self.stage.lock() {
                 *known = Some(stage.clone());
             }

@@ -48,6 +48,8 @@ pub(crate) struct Geometry {
     pub other_coordinates: Vec<Attribute>,
     /// Red, green, blue and opacity.
     pub colours: Option<Attribute>,
+    /// The way that a normal map's red runs, and the sign of normal × tangent that its green runs along.
+    pub tangents: Option<Attribute>,
 }
 
 /// A value at each corner of each triangle.
@@ -72,7 +74,7 @@ impl Attribute {
 
 impl Geometry {
     pub fn attributes_mut(&mut self) -> impl Iterator<Item = &mut Attribute> {
-        [&mut self.normals, &mut self.coordinates, &mut self.colours]
+        [&mut self.normals, &mut self.coordinates, &mut self.colours, &mut self.tangents]
             .into_iter()
             .flatten()
             .chain(&mut self.other_coordinates)
@@ -93,6 +95,7 @@ impl Geometry {
             coordinates: self.coordinates.as_ref().map(&change),
             other_coordinates: self.other_coordinates.iter().map(&change).collect(),
             colours: self.colours.as_ref().map(&change),
+            tangents: self.tangents.as_ref().map(&change),
         }
     }
 

@@ -67,7 +67,7 @@ impl TriangleMesh {
         if let Some(corners) = normals.as_mut().and_then(|normals| normals.corners.as_mut()) {
             *corners = reordered(corners, &self.faces);
         }
-        let Geometry { triangles, primitive, coordinates, other_coordinates, colours, .. } = &self.geometry;
+        let Geometry { triangles, primitive, coordinates, other_coordinates, colours, tangents, .. } = &self.geometry;
         let geometry = Geometry {
             positions,
             normals,
@@ -76,6 +76,7 @@ impl TriangleMesh {
             coordinates: coordinates.clone(),
             other_coordinates: other_coordinates.clone(),
             colours: colours.clone(),
+            tangents: tangents.clone(),
         };
         let mut bvh = self.bvh.clone();
         bvh.fit(triangles.len(), |triangle| bounds_of(&geometry, triangle));

@@ -1,23 +1,23 @@
-//! Next event estimation: the light that comes straight to a surface from the lights and the emitters.
-
-use std::f32::consts::FRAC_1_PI;
+//! Next event estimation: the light that comes straight to a surface from the lights, the emitters and the
+//! environment.
 
 use super::Emitters;
 use super::emitters::EmitterSample;
 use super::state::{PathState, fork};
+use crate::environment::{Distribution, Surroundings};
 use crate::prepared::{Field, feature};
 use crate::sampling::{Sampler, in_disc};
 use crate::shade::{Beam, Bsdf, ShadingPoint, Vertex, arriving, toward};
 use crate::simd::*;
 use crate::trace::{Hits, Interaction, Tracer};
-use crate::world::{Incident, Light, World};
+use crate::world::{Light, SUN_DISTANCE, World};
 
 /// With more lights than this, each vertex takes only every so many, from a start of its own.
 const LIGHTS_PER_VERTEX: usize = 4;
 
 /// The weight of a sample of density `own`, which another technique finds with density `other`.
 #[inline(always)]
-fn power_heuristic<S: Simd>(own: F<S>, other: F<S>) -> F<S> {
+pub(super) fn power_heuristic<S: Simd>(own: F<S>, other: F<S>) -> F<S> {
     let ratio = (other / own).min(1e18);
     splat(own.simd, 1.0) / fma(ratio, ratio, 1.0)
 }
@@ -42,6 +42,10 @@ impl<S: Simd, B: Bsdf<S>> DirectLight<'_, '_, S, B> {
         }
         if emitters.power() > 0.0 {
             sum = sum + self.of_emitters(simd, tracer, emitters, may_bounce);
+        }
+        if let Some((surroundings, distribution)) = self.world.surroundings.as_ref().zip(emitters.environment.as_ref())
+        {
+            sum = sum + self.of_environment(simd, tracer, surroundings, distribution, may_bounce);
         }
         sum
     }
@@ -70,8 +74,8 @@ impl<S: Simd, B: Bsdf<S>> DirectLight<'_, '_, S, B> {
                 in_disc(incident.to_light.unit(), sampler.pair()).mul_add(radius, query.rays.direction);
         }
         let share = arriving::<S, B>(tracer, self.world, &query, U::splat(simd, Hits::NO_INSTANCE));
-        let reflected = self.bsdf.reflected(self.world, &incident, mask(simd, self.lanes));
-        reflected.times(incident.intensity).times(share) * splat(simd, lights.len() as f32)
+        self.bsdf.add_light(self.world, &incident, mask(simd, self.lanes), V3::zero(simd)).times(share)
+            * splat(simd, lights.len() as f32)
     }
 
     /// From one spot on an emitter for each lane.
@@ -84,19 +88,42 @@ impl<S: Simd, B: Bsdf<S>> DirectLight<'_, '_, S, B> {
         let query = toward(self.world, spot.point, self.vertex, bits(is_useful));
         let share = arriving::<S, B>(tracer, self.world, &query, spot.aim);
 
-        let intensity = self.emitted_at(simd, &spot, direction, query.lanes);
-        let incident = Incident { to_light: direction, distance_squared: splat(simd, 1.0), intensity };
-        let weight = power_heuristic(spot.density, self.bsdf.density(self.world, direction));
-        let weight = may_bounce.select(weight, splat(simd, 1.0)) * FRAC_1_PI / spot.density;
-        let light = self.bsdf.reflected(self.world, &incident, is_useful).times(intensity).times(share) * weight;
-        light.or(is_useful, V3::zero(simd))
+        let light = self.emitted_at(simd, &spot, direction, query.lanes).times(share);
+        self.weighed(light, direction, spot.density, may_bounce).or(is_useful, V3::zero(simd))
+    }
+
+    /// From one direction for each lane.
+    #[simd]
+    #[inline(never)]
+    fn of_environment(
+        &self,
+        simd: S,
+        tracer: &mut Tracer,
+        surroundings: &Surroundings,
+        distribution: &Distribution,
+        may_bounce: Mask<S>,
+    ) -> V3<S> {
+        let (direction, density) = distribution.sample(simd, self.sampler.fork(fork::ENVIRONMENT).pair());
+        let far_off = direction.mul_add(splat(simd, SUN_DISTANCE as f32), self.bsdf.point());
+        let query = toward(self.world, far_off, self.vertex, self.lanes & bits(density.simd_gt(0.0)));
+        let share = arriving::<S, B>(tracer, self.world, &query, U::splat(simd, Hits::NO_INSTANCE));
+        let light = surroundings.seen(simd, direction).times(share);
+        self.weighed(light, direction, density, may_bounce).or(mask(simd, query.lanes), V3::zero(simd))
+    }
+
+    /// What is reflected of light from a direction that was picked with some density, less the next ray's share.
+    #[inline(always)]
+    fn weighed(&self, light: V3<S>, direction: V3<S>, density: F<S>, may_bounce: Mask<S>) -> V3<S> {
+        let own = self.bsdf.evaluate(self.world, direction);
+        let weight = may_bounce.select(power_heuristic(density, own.density), splat(density.simd, 1.0));
+        own.reflected.times(light) * (weight / density)
     }
 
     /// What spots give off against a direction.
     #[inline(always)]
     fn emitted_at(&self, simd: S, spot: &EmitterSample<S>, direction: V3<S>, lanes: u16) -> V3<S> {
         let features = self.world.materials.gather(spot.material, Field::Colour).1.to_bits();
-        if bits((features & (feature::ANY_PATTERN | feature::SHEER)).simd_ne(0)) & lanes == 0 {
+        if bits((features & (feature::ANY_PATTERN | feature::SHEER | feature::COAT)).simd_ne(0)) & lanes == 0 {
             return spot.light;
         }
         let EmitterSample { point, normal, material, .. } = *spot;

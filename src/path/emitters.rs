@@ -8,9 +8,10 @@ use std::f32::consts::{PI, TAU};
 
 use nalgebra::{Matrix3x4, Vector3};
 
+use crate::environment::{Distribution, Surroundings};
 use crate::mesh::Row;
 use crate::prepared::{Field, feature};
-use crate::sampling::{in_cone, in_triangle};
+use crate::sampling::{choose, in_cone, in_triangle};
 use crate::simd::*;
 use crate::trace::Hits;
 use crate::world::{EyeSide, Form, World};
@@ -32,6 +33,8 @@ pub(crate) struct Emitters {
     balls: HashMap<u32, Row>,
     /// The light of each material that glows.
     materials: HashMap<u32, Vector3<f32>>,
+    /// How directions are picked in the environment, unless that is black.
+    pub(super) environment: Option<Distribution>,
 }
 
 /// Spots on emitters, for sixteen points.
@@ -62,7 +65,8 @@ fn cone_depth<S: Simd>(sine_squared: F<S>) -> F<S> {
 
 impl Emitters {
     pub fn new(world: &World) -> Self {
-        let mut emitters = Self { before: vec![0.0], ..Self::default() };
+        let environment = world.surroundings.as_ref().filter(|it| !it.is_black()).and_then(Surroundings::distribution);
+        let mut emitters = Self { before: vec![0.0], environment, ..Self::default() };
         for id in world.instances_with(feature::GLOWING) {
             let instance = world.instance(id);
             match instance.solid.filter(|_| instance.is_ball && instance.eye_side == EyeSide::Outside) {
@@ -122,21 +126,11 @@ impl Emitters {
     /// The emitter that each of `u` falls on, and where within its share, which is as good as a fresh number.
     #[inline(always)]
     fn choose<S: Simd>(&self, u: F<S>) -> (U<S>, F<S>) {
-        let mut chosen = U::splat(u.simd, 0);
-        let mut count = self.places.len() as u32;
-        if count == 1 {
-            return (chosen, u);
+        let first = U::splat(u.simd, 0);
+        match self.places.len() as u32 {
+            1 => (first, u),
+            count => choose(&self.before, first, count, u * self.power()),
         }
-        let wanted = u * self.power();
-        let before = bytemuck::cast_slice(&self.before);
-        while count > 1 {
-            let middle = chosen + count / 2;
-            chosen = from_bits(gather(before, middle)).simd_le(wanted).select(middle, chosen);
-            count -= count / 2;
-        }
-        let (low, high) = (gather(before, chosen), gather(before, chosen + 1));
-        let (low, high) = (from_bits(low), from_bits(high));
-        (chosen, ((wanted - low) / (high - low).max(f32::MIN_POSITIVE)).min(1.0))
     }
 
     /// There must be some power.

@@ -1,13 +1,13 @@
 //! Taking paths from vertex to vertex.
 
 use super::Emitters;
-use super::direct::{DirectLight, emission_weight};
+use super::direct::{DirectLight, emission_weight, power_heuristic};
 use super::state::{PATH_FIELDS, PathState, fork};
 use crate::film::{Radiance, RadianceBuffer};
 use crate::prepared::feature;
-use crate::shade::{Bsdf, RayState, Vertex};
+use crate::shade::{Bsdf, Floor, FloorShadows, RayState, Vertex};
 use crate::simd::*;
-use crate::trace::{Hits, RayKind, RayQueue, Tracer};
+use crate::trace::{Hits, RayKind, RayQuery, RayQueue, Tracer};
 use crate::world::World;
 
 /// Russian roulette starts after this many bounces. The brightest paths still end now and then.
@@ -21,6 +21,7 @@ pub(crate) struct PathJob<'a, 'w> {
     pub max_bounces: u32,
     /// The most light that a path may carry.
     pub clamp: f32,
+    pub floor: Option<(&'a Floor, &'a FloorShadows)>,
 }
 
 /// One thread's paths.
@@ -61,7 +62,7 @@ impl PathTracer {
     ) {
         let hits = self.tracer.nearest(job.world, &path.ray.query(lanes), kind);
         let is_hit = mask(simd, hits.lanes(simd));
-        let escaped = path.ray.escaped(job.world);
+        let escaped = self.escaped::<S, B>(simd, job, path, lanes & !hits.lanes(simd));
         let mut light = path.light + escaped.light;
         let mut ended = lanes;
         if is_hit.any_true() {
@@ -74,6 +75,22 @@ impl PathTracer {
         sums.scatter(path.ray.owner, &Radiance { light, clear: is_hit.select(splat(simd, 0.0), escaped.clear) }, ended);
     }
 
+    /// What the paths of `lanes` add to their pixels if they meet nothing.
+    #[inline(always)]
+    fn escaped<S: Simd, B: Bsdf<S>>(&mut self, simd: S, job: &PathJob, path: &PathState<S>, lanes: u16) -> Radiance<S> {
+        let mut escaped = path.ray.escaped(job.world, lanes);
+        let is_shared = mask(simd, lanes) & path.density.simd_gt(0.0);
+        if let Some(distribution) = job.emitters.environment.as_ref().filter(|_| is_shared.any_true()) {
+            let weight = power_heuristic(path.density, distribution.density(simd, path.ray.rays.direction));
+            escaped.light = (escaped.light * weight).or(is_shared, escaped.light);
+        }
+        if let Some((floor, shadows)) = job.floor {
+            let query = RayQuery::new(path.ray.rays, lanes & bits(escaped.clear.simd_gt(0.0)));
+            escaped.clear *= shadows.left::<S, B>(simd, &mut self.tracer, job.world, floor, &query);
+        }
+        escaped
+    }
+
     /// Gathers the light at a vertex, and picks each path's way on. Returns the paths, and those that go on.
     #[inline(always)]
     fn scatter<S: Simd, B: Bsdf<S>>(
@@ -84,10 +101,11 @@ impl PathTracer {
         hits: &Hits,
     ) -> (PathState<S>, u16) {
         let world = job.world;
-        let ray = &path.ray;
+        let mut ray = path.ray;
         let surface = self.tracer.interaction(simd, world, &ray.rays, hits);
+        ray.travel(world, surface.distance);
         let stored = surface.stored();
-        let vertex = Vertex::traced(ray, hits, hits.lanes(simd), &stored);
+        let vertex = Vertex::traced(&ray, hits, hits.lanes(simd), &stored);
         let bsdf = B::at(world, &vertex.shading_point(simd));
 
         // Some paths pass a sheer surface as if it were not there.
@@ -115,7 +133,7 @@ impl PathTracer {
             let direct =
                 DirectLight { world, vertex: &vertex, bsdf: &bsdf, lanes: bits(reflects), sampler: ray.sampler };
             let direct = direct.gather(simd, &mut self.tracer, job.emitters, may_bounce);
-            let ambient = bsdf.ambient(world).or(path.last_diffuse.simd_lt(0.0), V3::zero(simd));
+            let ambient = bsdf.ambient(world, None).or(path.last_diffuse.simd_lt(0.0), V3::zero(simd));
             gathered = (direct + ambient).mul_add(share, gathered).or(reflects, gathered);
         }
 
@@ -137,10 +155,11 @@ impl PathTracer {
                 throughput: throughput * (splat(simd, 1.0) / survival),
                 bounces: passes.select(ray.bounces, ray.bounces + 1),
                 sampler: ray.sampler.fork(fork::NEXT_VERTEX),
+                medium: ray.medium_beyond(world, &surface, sample.transmitted & !passes),
                 ..leaving
             },
             light: gathered.times_plus(ray.throughput, path.light).or(stops, path.light),
-            density: passes.select(path.density, sample.density),
+            density: (passes | sample.passes).select(path.density, sample.density),
             last_diffuse: (stops & sample.density.simd_gt(0.0)).select(leaving.path_length, path.last_diffuse),
         };
         (next, vertex.lanes & bits(is_alive))

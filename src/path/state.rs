@@ -10,6 +10,7 @@ pub(super) mod fork {
     pub const EMITTER: u32 = 2;
     pub const NEXT_VERTEX: u32 = 3;
     pub const LIGHTS: u32 = 4;
+    pub const ENVIRONMENT: u32 = u32::MAX - 3;
 }
 
 #[derive(Clone, Copy)]

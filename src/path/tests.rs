@@ -15,9 +15,10 @@ const HALF: [f32; 3] = [0.735_357; 3];
 fn traced(scene: &Description, max_bounces: u32) -> [f32; 2] {
     const SAMPLES: u32 = 512;
     let prepared = Prepared::new(scene);
-    let style = Style { linear: true, specular: Specular::None, background: scene.background, ..Style::default() };
+    let style =
+        Style { paths: true, linear: true, specular: Specular::None, background: scene.background, ..Style::default() };
     let world = World::new(scene, &prepared, &Camera::new(Point::origin(), -Vector::z_axis(), 0.1), (4, 4), style);
-    let job = PathJob { world: &world, emitters: &Emitters::new(&world), max_bounces, clamp: f32::MAX };
+    let job = PathJob { world: &world, emitters: &Emitters::new(&world), max_bounces, clamp: f32::MAX, floor: None };
     let mut lattice = Samples::default();
     lattice.set_lattice(4, 4);
     let centres = CameraRays::through_pinhole(world.view.rays([0.5; 2]), lattice.points());

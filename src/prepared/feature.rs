@@ -22,8 +22,17 @@ pub(crate) const BLENDS_LIGHT: u32 = 1 << 10;
 /// No material has this, but an item of points or lines does.
 pub(crate) const MARKS: u32 = 1 << 11;
 
+/// Only under the physically based model: it has a clear coat, or a sheen, or its glass fills the mesh.
+pub(crate) const COAT: u32 = 1 << 12;
+pub(crate) const SHEEN: u32 = 1 << 13;
+pub(crate) const SOLID: u32 = 1 << 14;
+
 pub(crate) const ANY_PATTERN: u32 = PATTERNED | COLOUR_MAP;
 /// It sends rays on.
 pub(crate) const SCATTERS: u32 = METAL | GLASS | MIRROR | SHEER;
 /// Rays get to its other side.
 pub(crate) const SEE_THROUGH: u32 = GLASS | SHEER;
+
+pub(super) fn those_that_hold(features: impl IntoIterator<Item = (bool, u32)>) -> u32 {
+    features.into_iter().fold(0, |all, (holds, bits)| if holds { all | bits } else { all })
+}

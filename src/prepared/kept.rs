@@ -101,7 +101,7 @@ pub(crate) struct Prepared {
 impl Prepared {
     pub fn new(scene: &Description) -> Self {
         let mut prepared = Self {
-            materials: MaterialTable::default(),
+            materials: MaterialTable::new(scene.materials),
             items: Vec::with_capacity(scene.objects.len() + 1),
             bvh: SceneBvh::new(&[], &Default::default()),
             loose: None,

@@ -1,9 +1,10 @@
 //! A scene's materials as rows, for kernels to gather.
 
-use super::feature;
+use super::physical::{self, PHYSICAL_FIELDS};
 use super::pictures::Pictures;
+use super::{Paint, PhysicalField, feature};
 use crate::mesh::Row;
-use crate::scene::{AlphaMode, Finish, Material, Patterns};
+use crate::scene::{AlphaMode, Finish, Material, Materials, Patterns};
 use crate::simd::*;
 
 /// The rows of one material. Colours are as written.
@@ -27,30 +28,52 @@ const FIELDS: usize = 5;
 #[derive(Clone)]
 pub(crate) struct MaterialTable {
     rows: Vec<[Row; FIELDS]>,
-    patterns: Vec<Option<Box<Patterns>>>,
+    /// Empty under Phong's model.
+    physical_rows: Vec<[Row; PHYSICAL_FIELDS]>,
+    paints: Vec<Option<Box<Paint>>>,
     pictures: Pictures,
-}
-
-impl Default for MaterialTable {
-    fn default() -> Self {
-        Self { rows: vec![rows_for(&Material::default())], patterns: vec![None], pictures: Pictures::default() }
-    }
+    model: Materials,
 }
 
 impl MaterialTable {
+    pub(super) fn new(model: Materials) -> Self {
+        let mut table = Self {
+            rows: Vec::new(),
+            physical_rows: Vec::new(),
+            paints: Vec::new(),
+            pictures: Pictures::default(),
+            model,
+        };
+        table.add(&[Material::default()]);
+        table
+    }
+
     /// Returns the index of the first.
     pub(super) fn add(&mut self, materials: &[Material]) -> u32 {
         let first = self.len() as u32;
-        self.rows.extend(materials.iter().map(rows_for));
-        self.patterns.extend(materials.iter().map(|material| material.patterns.clone()));
-        materials.iter().filter_map(|material| material.patterns.as_deref()).for_each(|it| self.pictures.add(it));
+        let count = self.len() + materials.len();
+        self.rows.resize(count, Default::default());
+        self.physical_rows.resize(if self.model == Materials::Pbr { count } else { 0 }, Default::default());
+        self.paints.resize(count, None);
+        (first..).zip(materials).for_each(|(index, material)| self.replace(index, material));
         first
     }
 
     pub(super) fn replace(&mut self, index: u32, material: &Material) {
-        self.rows[index as usize] = rows_for(material);
-        self.patterns[index as usize].clone_from(&material.patterns);
-        material.patterns.iter().for_each(|patterns| self.pictures.add(patterns));
+        let index = index as usize;
+        let values = (self.model == Materials::Pbr).then(|| material.as_physical());
+        let paint =
+            (material.patterns.is_some() || values.is_some()).then(|| Paint::of(material, values.as_ref())).flatten();
+        let features = match &values {
+            Some(values) => {
+                self.physical_rows[index] = physical::rows_for(material, values);
+                physical::features_of(material, values) | if paint.is_some() { feature::PATTERNED } else { 0 }
+            }
+            None => features_of(material),
+        };
+        self.rows[index] = rows_for(material, features);
+        paint.iter().for_each(|paint| self.pictures.add(paint));
+        self.paints[index] = paint;
     }
 
     /// Makes every picture ready to be read.
@@ -73,8 +96,14 @@ impl MaterialTable {
     }
 
     #[inline(always)]
-    pub fn patterns(&self, material: u32) -> Option<&Patterns> {
-        self.patterns[material as usize].as_deref()
+    pub fn paint(&self, material: u32) -> Option<&Paint> {
+        self.paints[material as usize].as_deref()
+    }
+
+    /// [`Self::gather`], under the physically based model.
+    #[inline(always)]
+    pub fn gather_physical<S: Simd>(&self, material: U<S>, field: PhysicalField) -> (V3<S>, F<S>) {
+        rows_of(self.physical_rows.as_flattened(), material * PHYSICAL_FIELDS as u32 + field as u32)
     }
 
     /// The first three numbers of a field of each lane's material, and the fourth.
@@ -86,14 +115,14 @@ impl MaterialTable {
 
 const _: () = assert!(FIELDS == 5, "`gather` multiplies by five");
 
-fn rows_for(material: &Material) -> [Row; FIELDS] {
+fn rows_for(material: &Material, features: u32) -> [Row; FIELDS] {
     let row = |[red, green, blue]: [f32; 3], fourth: f32| [red, green, blue, fourth];
     let (emit, reflect) = match material.finish {
         Finish::Emitter(strength) => (strength, 0.0),
         _ => (0.0, material.reflect),
     };
     [
-        row(material.colour, f32::from_bits(features_of(material))),
+        row(material.colour, f32::from_bits(features)),
         [material.kd, faintest_highlight(material), material.opacity, 0.0],
         row(material.ks, material.shininess),
         [reflect, material.fuzz, material.ior, 0.0],
@@ -117,7 +146,7 @@ fn faintest_highlight(material: &Material) -> f32 {
 }
 
 fn features_of(material: &Material) -> u32 {
-    let default = Material::default();
+    let default = Material::coloured(material.colour);
     let has_own_weights = (material.kd, material.ks, material.shininess) != (default.kd, default.ks, default.shininess);
     let is_blended = material.physical.as_ref().is_some_and(|physical| physical.alpha_mode == AlphaMode::Blend);
     let has_lone_colour_map = matches!(
@@ -134,7 +163,7 @@ fn features_of(material: &Material) -> u32 {
             ..
         })
     );
-    [
+    feature::those_that_hold([
         (material.finish == Finish::Metal, feature::METAL),
         (material.finish == Finish::Glass, feature::GLASS),
         (matches!(material.finish, Finish::Emitter(_)), feature::EMITTER | feature::GLOWING),
@@ -146,7 +175,5 @@ fn features_of(material: &Material) -> u32 {
         (has_lone_colour_map, feature::COLOUR_MAP),
         (material.per_polygon, feature::PER_POLYGON),
         (has_own_weights, feature::OWN_WEIGHTS),
-    ]
-    .into_iter()
-    .fold(0, |all, (holds, bits)| if holds { all | bits } else { all })
+    ])
 }

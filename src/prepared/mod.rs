@@ -5,11 +5,15 @@ pub(crate) mod feature;
 mod kept;
 mod loose;
 mod materials;
+mod paint;
+mod physical;
 mod pictures;
 mod scene_bvh;
 mod unit_meshes;
 
 pub(crate) use kept::{Item, Prepared, Source};
 pub(crate) use materials::{Field, MaterialTable};
+pub(crate) use paint::{Paint, Read, Role};
+pub(crate) use physical::{PhysicalField, SMOOTH};
 pub(crate) use scene_bvh::{SceneNode, Summary};
 pub(crate) use unit_meshes::{FixedSolids, PLANE_CORNERS, SolidLevel, unit_plane, unit_square};

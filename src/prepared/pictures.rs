@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 
 use rayon::prelude::*;
 
-use crate::scene::Patterns;
+use super::{Paint, Read};
 use crate::texture::{Layer, Texture};
 
 /// By their addresses. A layer of `None` is a colour, which is read as the mode asks.
@@ -13,20 +13,12 @@ use crate::texture::{Layer, Texture};
 pub(super) struct Pictures(HashMap<(usize, Option<Layer>), Weak<Texture>>);
 
 impl Pictures {
-    pub fn add(&mut self, patterns: &Patterns) {
-        let Patterns { texture, bump, normal, glow, opacity, in_light, .. } = patterns;
-        for (map, layer) in [
-            (texture, in_light.then_some(Layer::Light)),
-            (bump, bump.as_ref().map(|map| Layer::of_bumps(map.addressing.is_clamped()))),
-            (normal, Some(Layer::Colour)),
-            (glow, None),
-            (opacity, Some(Layer::Opacity)),
-        ] {
-            let Some(map) = map else { continue };
+    pub fn add(&mut self, paint: &Paint) {
+        for Read { map, layer, .. } in paint.groups.iter().flatten() {
             if self.0.len() == self.0.capacity() {
                 self.0.retain(|_, texture| texture.strong_count() > 0);
             }
-            self.0.insert((Arc::as_ptr(&map.texture).addr(), layer), Arc::downgrade(&map.texture));
+            self.0.insert((Arc::as_ptr(&map.texture).addr(), *layer), Arc::downgrade(&map.texture));
         }
     }
 

@@ -8,10 +8,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::frame::Frame;
 use super::schedule::{Tile, TileGrid};
 use super::strips::{Strips, locked};
-use super::tile::TileRenderer;
+use super::tile::{TileRenderer, TracedTile};
 use super::{RenderError, Settings};
-use crate::film::{Band, Image, Output, Outputs, RadianceBuffer, Region};
-use crate::path::Emitters;
+use crate::film::{Band, Image, Output, Outputs, Region};
+use crate::path::{Denoiser, Emitters};
 use crate::prepared::Prepared;
 use crate::scene::{Camera, Description};
 use crate::shadow::KeptShadows;
@@ -19,7 +19,7 @@ use crate::simd::{Level, dispatch};
 use crate::world::World;
 
 /// Path tracing takes small tiles, and adds at most this many samples to one in a pass, so that it can stop soon.
-const PATH_TILE: [u32; 2] = [32, 32];
+const PATH_TILE: [u32; 2] = [Denoiser::TILE; 2];
 const SAMPLES_PER_PASS: u32 = 32;
 
 /// The rows under one lock: few, to spread the threads. A strip that is handed over has enough to compress well.
@@ -42,8 +42,8 @@ pub struct Drawing<'a> {
 
 struct PathSums {
     emitters: Emitters,
-    /// For each tile, how many samples it has, and their sum.
-    tiles: Vec<Mutex<(u32, RadianceBuffer)>>,
+    grid: TileGrid,
+    tiles: Vec<Mutex<TracedTile>>,
 }
 
 impl fmt::Debug for Drawing<'_> {
@@ -98,6 +98,7 @@ impl<'a> Drawing<'a> {
             _ = self.add_paths(image, end, &report);
             done = end;
         }
+        self.denoise(image);
         if is_stopped.into_inner() { Err(RenderError::Cancelled) } else { Ok(()) }
     }
 
@@ -117,7 +118,9 @@ impl<'a> Drawing<'a> {
         }
         self.prepare(image, self.region())?;
         _ = self.draw_tiles(image, &|_| ControlFlow::Continue(()));
-        finished(self.add_paths(image, samples.max(1), progress))
+        finished(self.add_paths(image, samples.max(1), progress))?;
+        self.denoise(image);
+        Ok(())
     }
 
     /// Hands the picture to `deliver` in strips of whole rows, and never holds all of it, unless it is path-traced.
@@ -206,25 +209,48 @@ impl<'a> Drawing<'a> {
         grid.draw(draw, progress)
     }
 
-    /// Brings every tile up to `end` samples.
+    /// Brings every tile up to `end` samples, and draws it unless it is to be denoised.
     fn add_paths(&mut self, image: &mut Image, end: u32, progress: OnProgress) -> ControlFlow<()> {
-        let grid = self.grid(PATH_TILE);
-        let paths = self.paths.take().unwrap_or_else(|| PathSums {
-            emitters: Emitters::new(&self.frame.world),
-            tiles: std::iter::repeat_with(Mutex::default).take(grid.len()).collect(),
+        let frame = &self.frame;
+        let paths = self.paths.take().unwrap_or_else(|| {
+            // The denoiser needs the neighbours of a region's tiles too.
+            let margin = if frame.settings.denoise { Denoiser::TILE } else { 0 };
+            let grid = TileGrid::new(frame.size, self.region().grown(margin), PATH_TILE);
+            PathSums {
+                emitters: Emitters::new(&frame.world),
+                grid,
+                tiles: std::iter::repeat_with(Mutex::default).take(grid.len()).collect(),
+            }
         });
-        let strips = bands(&grid, image);
-        let outputs = self.frame.settings.outputs.among(Outputs::PICTURES);
+        let strips = (!frame.settings.denoise).then(|| bands(&paths.grid, image));
         let draw = |renderer: &mut TileRenderer, tile: Tile| {
-            let (done, sums) = &mut *locked(&paths.tiles[tile.index]);
-            let samples = *done..end.max(*done);
-            *done = samples.end;
-            dispatch!(self.frame.level, simd => renderer.draw_paths(simd, &self.frame, &paths.emitters, &tile.area, samples, sums));
-            strips.for_tile(tile, |_, band| self.copy(renderer, band, outputs, tile, 0));
+            let traced = &mut *locked(&paths.tiles[tile.index]);
+            dispatch!(frame.level, simd => renderer.add_paths(simd, frame, &paths.emitters, &tile.area, end, traced));
+            if let Some(strips) = &strips {
+                dispatch!(frame.level, simd => renderer.develop_paths(simd, frame, &tile.area, &traced.sums, traced.samples));
+                strips.for_tile(tile, |_, band| self.copy(renderer, band, frame.path_outputs(), tile, 0));
+            }
         };
-        let outcome = grid.draw(draw, progress);
+        let outcome = paths.grid.draw(draw, progress);
         self.paths = Some(paths);
         outcome
+    }
+
+    /// Draws the paths so far without their noise, if that is asked for.
+    fn denoise(&self, image: &mut Image) {
+        let Some(paths) = self.paths.as_ref().filter(|_| self.frame.settings.denoise) else { return };
+        let held: Vec<_> = paths.tiles.iter().map(locked).collect();
+        let traced: Vec<&TracedTile> = held.iter().map(|tile| &**tile).collect();
+        let grid = self.grid(PATH_TILE);
+        let strips = bands(&grid, image);
+        let draw = |renderer: &mut TileRenderer, tile: Tile| {
+            let touching = paths.grid.touching(tile.area.grown(1));
+            let mut round: Vec<_> = touching.map(|other| (other.area, traced[other.index])).collect();
+            round.sort_by_key(|(area, _)| *area == tile.area);
+            dispatch!(self.frame.level, simd => renderer.develop_denoised(simd, &self.frame, &round));
+            strips.for_tile(tile, |_, band| self.copy(renderer, band, self.frame.path_outputs(), tile, 0));
+        };
+        _ = grid.draw(draw, |_| ControlFlow::Continue(()));
     }
 
     fn copy(&self, renderer: &TileRenderer, band: &mut Band, outputs: Outputs, tile: Tile, margin: u32) {

@@ -103,10 +103,10 @@ impl Edges {
             let rays = frame.rays(origin, samples);
             for (first_chunk, pixels) in (0..).step_by(SAMPLES).zip(pixels.chunks(LANES)) {
                 for (at, chunk) in (first_chunk..).take(pixels.len().div_ceil(PIXELS_PER_CHUNK)).enumerate() {
-                    let exposed =
-                        layer.exposed(&frame.world, &rays, chunk, pipeline.radiance(layer.source).get(simd, chunk));
+                    let radiance = pipeline.radiance(layer.source).get(simd, chunk);
+                    let exposed = layer.exposed(&frame.world, &rays, chunk, radiance);
                     self.exposed[0].set(at, exposed.clamped());
-                    self.exposed[1].set(at, exposed);
+                    self.exposed[1].set(at, layer.in_floats(&frame.world, &rays, chunk, radiance, exposed));
                 }
                 if in_bytes {
                     film.write_pixels(

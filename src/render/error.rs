@@ -34,6 +34,8 @@ pub enum RenderError {
     Region,
     /// The size of points or the width of lines is not from 0.5 to 256 pixels.
     MarkSize,
+    /// The distance of ambient occlusion is not a finite number above 0.
+    Occlusion,
 }
 
 impl fmt::Display for RenderError {
@@ -50,6 +52,7 @@ impl fmt::Display for RenderError {
             Self::Camera => "the camera was given a number that it does not allow",
             Self::Region => "a region has at least one pixel, and lies within the picture",
             Self::MarkSize => "points and lines are from 0.5 to 256 pixels wide",
+            Self::Occlusion => "the distance of ambient occlusion is a finite number above 0",
             Self::SimdLevel => "TESSRAY_SIMD must be avx512, avx2, sse4, neon or portable",
             Self::OutOfMemory => "there is not enough memory for a picture of this size",
             Self::Cancelled => "the drawing was cancelled",

@@ -2,11 +2,12 @@
 
 use super::layer::Layer;
 use super::{Mode, Settings};
+use crate::environment::Surroundings;
 use crate::film::{Output, Outputs};
 use crate::prepared::Prepared;
 use crate::raster::Samples;
 use crate::scene::{Camera, Description};
-use crate::shade::{Show, Viewer};
+use crate::shade::{Floor, Occlusion, Show, Viewer};
 use crate::shadow::{KeptShadows, PlacedMap};
 use crate::simd::{Level, dispatch};
 use crate::trace::{CameraRays, Lens};
@@ -41,6 +42,8 @@ pub(super) struct Frame<'a> {
     /// What the picture shows, unless it is lit.
     pub viewer: Option<Viewer>,
     pub lens: Option<Lens>,
+    pub occlusion: Option<Occlusion>,
+    pub floor: Option<Floor>,
     /// There are so many triangles to a pixel that rays find theirs sooner than the rasterizer passes over the rest.
     pub is_dense: bool,
     /// What is kept for each of the first lights.
@@ -72,8 +75,16 @@ impl<'a> Frame<'a> {
         let shows_colours =
             !settings.outputs.among(Outputs::PICTURES).is_empty() && matches!(settings.show, Show::Lit | Show::Albedo);
         if shows_colours || settings.outputs.has(Output::Albedo) {
-            world.materials.prepare_pictures(world.style.linear);
+            let is_prefiltered = is_lit && shows_colours && (!has_paths || scene.floor.is_some());
+            let prefilter = || world.surroundings.iter().filter(|_| is_prefiltered).for_each(Surroundings::prepare);
+            if world.style.physical {
+                rayon::join(prefilter, || world.materials.prepare_pictures(true));
+            } else {
+                world.materials.prepare_pictures(world.style.linear);
+            }
         }
+        let has_rays = is_lit && shows_colours && settings.mode != Mode::Raster;
+        let samples = settings.samples.filter(|_| !has_paths).unwrap_or(1);
         Self {
             settings: settings.clone(),
             level,
@@ -83,6 +94,11 @@ impl<'a> Frame<'a> {
             sampling,
             viewer: (!is_lit).then(|| Viewer::new(&world, settings.show, settings.outputs.has(Output::Linear))),
             lens: has_lens.then(|| dispatch!(level, simd => Lens::new(simd, &world, camera.aperture, camera.focus))),
+            occlusion: settings
+                .occlusion
+                .filter(|_| has_rays && !has_paths)
+                .map(|distance| Occlusion::new(&world, distance, size, samples)),
+            floor: scene.floor.filter(|_| has_rays).and_then(|height| Floor::new(&world, height, size, samples)),
             is_dense: world.sees_more_triangles_than(FEW_TRIANGLES.max(DENSE * u64::from(size.0) * u64::from(size.1))),
             light_maps: Vec::new(),
             world,
@@ -103,9 +119,14 @@ impl<'a> Frame<'a> {
         u32::from(self.sampling == Sampling::Adaptive)
     }
 
+    /// The outputs that are path-traced, if any are.
+    pub fn path_outputs(&self) -> Outputs {
+        self.settings.outputs.among(Outputs::PICTURES)
+    }
+
     /// The layers that make these outputs.
     pub fn layers(&self, outputs: Outputs) -> impl Iterator<Item = Layer> {
-        Layer::all(&self.settings, &self.world.style, outputs)
+        Layer::all(&self.settings, &self.world, outputs)
     }
 
     /// The rays through a pinhole and samples whose coordinates count from the point `origin` of the picture.

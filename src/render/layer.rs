@@ -1,11 +1,12 @@
 //! How radiance becomes one of the outputs that are colours.
 
 use super::Settings;
-use crate::film::{Development, Exposure, Output, Outputs, Radiance};
-use crate::shade::{Show, sky};
+use crate::film::{Development, Exposure, Output, Outputs, Radiance, Tone};
+use crate::scene::Backdrop;
+use crate::shade::{Show, backdrop, sky};
 use crate::simd::*;
 use crate::trace::CameraRays;
-use crate::world::{Style, World};
+use crate::world::World;
 
 /// What a pass finds for its samples.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,6 +23,10 @@ pub(super) struct Layer {
     pub development: Development,
     /// It makes [`Output::Linear`] too.
     pub has_floats: bool,
+    /// The curve of those, if it is another.
+    floats_tone: Option<Tone>,
+    /// Its background is laid under it as written, after the exposure.
+    spares_background: bool,
     /// Otherwise its background is black: the views are data, which a sky would pass for.
     shows_sky: bool,
     /// Its radiance is linear light, although the picture's colours are as written.
@@ -31,22 +36,26 @@ pub(super) struct Layer {
 }
 
 impl Layer {
-    pub fn all(settings: &Settings, style: &Style, outputs: Outputs) -> impl Iterator<Item = Self> + use<> {
+    pub fn all(settings: &Settings, world: &World, outputs: Outputs) -> impl Iterator<Item = Self> + use<> {
+        let style = &world.style;
         let is_linear = style.linear;
-        let is_path_traced = is_linear && settings.show == Show::Lit;
+        let is_lit = settings.show == Show::Lit;
+        let tone = settings.tone.unwrap_or(world.scene.tone);
         let is_colour = matches!(settings.show, Show::Lit | Show::Albedo);
         let picture = Self {
             output: Output::Rgb,
             source: Source::Picture,
             development: Development {
-                exposure: is_path_traced.then(|| Exposure { gain: settings.exposure.exp2(), tone: settings.tone }),
+                exposure: (is_linear && is_lit).then(|| Exposure { gain: settings.exposure.exp2(), tone }),
                 is_linear: is_linear && is_colour,
                 is_transparent: settings.transparent,
             },
             has_floats: outputs.has(Output::Linear),
+            floats_tone: Some(settings.tone.unwrap_or_default()).filter(|&own| own != tone),
+            spares_background: style.physical && is_lit && style.backdrop != Backdrop::Environment,
             shows_sky: is_colour,
-            is_blended: style.blends_light && settings.show == Show::Lit,
-            clamp: settings.clamp.filter(|_| is_path_traced).unwrap_or(f32::MAX),
+            is_blended: style.blends_light && is_lit,
+            clamp: settings.clamp.filter(|_| style.paths && is_lit).unwrap_or(f32::MAX),
         };
         let rgba = Self {
             output: Output::Rgba,
@@ -59,6 +68,8 @@ impl Layer {
             source: Source::Albedo,
             development: Development { exposure: None, is_linear, is_transparent: false },
             has_floats: false,
+            floats_tone: None,
+            spares_background: false,
             shows_sky: true,
             is_blended: false,
             clamp: f32::MAX,
@@ -76,14 +87,56 @@ impl Layer {
         mut radiance: Radiance<S>,
     ) -> Radiance<S> {
         let simd = radiance.clear.simd;
-        if !self.development.is_transparent && radiance.clear.simd_gt(0.0).any_true() {
-            let background = if self.shows_sky { sky(world, rays.direction(simd, packet)) } else { V3::zero(simd) };
-            let background = if self.is_blended { background.decoded() } else { background };
+        let has_holes = !self.development.is_transparent && radiance.clear.simd_gt(0.0).any_true();
+        let mut background = V3::zero(simd);
+        if has_holes && self.shows_sky {
+            let is_lit = self.development.exposure.is_some() || world.style.backdrop == Backdrop::White;
+            let direction = rays.direction(simd, packet);
+            background = if is_lit { backdrop(world, direction) } else { sky(world, direction) };
+            background = if self.is_blended { background.decoded() } else { background };
+        }
+        if self.spares_background {
+            radiance = self.development.exposed(radiance);
+            return if has_holes { radiance.over(background) } else { radiance };
+        }
+        if has_holes {
             radiance = radiance.over(background.min(V3::splat(simd, [self.clamp; 3])));
         }
         if self.is_blended {
             radiance = radiance.encoded();
         }
         self.development.exposed(radiance)
+    }
+
+    /// What its floats hold of a radiance, which is otherwise `exposed`.
+    #[inline(always)]
+    pub fn in_floats<S: Simd>(
+        &self,
+        world: &World,
+        rays: &CameraRays,
+        packet: usize,
+        radiance: Radiance<S>,
+        exposed: Radiance<S>,
+    ) -> Radiance<S> {
+        match self.development.exposure.zip(self.floats_tone).filter(|_| self.has_floats) {
+            Some((exposure, tone)) => {
+                let development = Development { exposure: Some(Exposure { tone, ..exposure }), ..self.development };
+                Self { development, ..*self }.exposed_apart(radiance.clear.simd, world, rays, packet, radiance)
+            }
+            None => exposed,
+        }
+    }
+
+    #[simd]
+    #[inline(never)]
+    fn exposed_apart<S: Simd>(
+        &self,
+        simd: S,
+        world: &World,
+        rays: &CameraRays,
+        packet: usize,
+        radiance: Radiance<S>,
+    ) -> Radiance<S> {
+        self.exposed(world, rays, packet, radiance)
     }
 }

@@ -5,7 +5,7 @@
 
 use crate::film::RadianceBuffer;
 use crate::raster::Samples;
-use crate::shade::{FlatBlock, Phong};
+use crate::shade::{FlatBlock, SimplePhong};
 use crate::shadow::{BLOCK, GROUP, GroupBounds, clear_blocks};
 use crate::simd::*;
 use crate::trace::{CameraRays, Facet, GBuffer, Hits};
@@ -32,7 +32,9 @@ impl OpenBlocks {
     /// Whether a world may have any.
     pub fn may_be_in(world: &World) -> bool {
         let is_parted = || world.planes.iter().any(|plane| world.lights.iter().any(|light| plane.may_hide(light)));
-        !world.style.blends_light && (!world.style.shadows || (!world.planes.is_empty() && !is_parted()))
+        !world.style.blends_light
+            && !world.style.physical
+            && (!world.style.shadows || (!world.planes.is_empty() && !is_parted()))
     }
 
     #[simd]
@@ -73,7 +75,7 @@ impl OpenBlocks {
                 };
                 let [centre, [x, y, z]] = bounds.block(lane);
                 let block = FlatBlock { facet, packets, centre, radius: (x * x + y * y + z * z).sqrt() };
-                block.shade::<S, Phong<S>>(simd, world, seen.rays, &seen.hits[packets[0] as usize], radiance);
+                block.shade::<S, SimplePhong<S>>(simd, world, seen.rays, &seen.hits[packets[0] as usize], radiance);
                 self.shaded.extend_from_slice(packets);
             }
         }
@@ -92,7 +94,7 @@ impl Seen<'_, '_> {
         let next_row = self.lattice.chunk_at(0, 1) as u32;
         let square = (lane_numbers(simd) >> 2) * next_row + (lane_numbers(simd) & 3) + packets[0];
         let is_square = U::from_slice(simd, packets).simd_eq(square).all_true();
-        (is_square && FlatBlock::suits::<S, Phong<S>>(simd, self.world, &facet, first)).then_some(facet)
+        (is_square && FlatBlock::suits::<S, SimplePhong<S>>(simd, self.world, &facet, first)).then_some(facet)
     }
 
     /// Fills a lane of `bounds` with the box round a block, unless a corner only grazes the facet.

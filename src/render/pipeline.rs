@@ -6,9 +6,9 @@ use super::frame::Frame;
 use super::geometry::write_geometry;
 use super::layer::Source;
 use super::open_blocks::{OpenBlocks, Seen};
-use crate::film::{Radiance, RadianceBuffer, TileFilm};
+use crate::film::{Radiance, RadianceBuffer, Region, TileFilm};
 use crate::raster::{Samples, VisibilityBuffer};
-use crate::shade::{CameraHits, Phong, Show, Vertex, Viewer, Whitted};
+use crate::shade::{CameraHits, FloorShadows, OcclusionCache, Show, Vertex, Viewer, Whitted, with_bsdf};
 use crate::shadow::{BLOCK, GROUP, MOST_RAYS, Receivers, ShadowMasks};
 use crate::simd::*;
 use crate::trace::{CameraRays, GBuffer, Hits, RayKind, RayQuery, Stored};
@@ -40,6 +40,8 @@ pub(super) struct Pipeline {
     gbuffer: GBuffer,
     shadows: ShadowMasks,
     whitted: Whitted,
+    occlusion: OcclusionCache,
+    pub floor: FloorShadows,
     /// The result: for each source, an entry for each packet.
     radiance: [RadianceBuffer; 2],
 }
@@ -49,6 +51,19 @@ impl Pipeline {
     pub fn forget(&mut self) {
         self.whitted.tracer.forget();
         self.gbuffer.forget();
+    }
+
+    /// Traces what all the passes over a tile share.
+    #[inline(always)]
+    pub fn start_tile<S: Simd>(&mut self, simd: S, frame: &Frame, tile: &Region) {
+        let world = &frame.world;
+        let tracer = &mut self.whitted.tracer;
+        if let Some(occlusion) = &frame.occlusion {
+            with_bsdf!(world, B => self.occlusion.fill::<S, B<S>>(simd, tracer, world, occlusion, tile));
+        }
+        if let Some(floor) = &frame.floor {
+            with_bsdf!(world, B => self.floor.fill::<S, B<S>>(simd, tracer, world, floor, tile));
+        }
     }
 
     pub fn radiance(&self, source: Source) -> &RadianceBuffer {
@@ -75,7 +90,12 @@ impl Pipeline {
 
         // Shade the blocks that lie in the open. Only other outputs need their surfaces.
         let mut orders = [(pass.order, false), (&[][..], true)];
-        if is_lit(frame, pass) && pass.samples.is_lattice() && rays.start_at_eye() && OpenBlocks::may_be_in(world) {
+        if is_lit(frame, pass)
+            && pass.samples.is_lattice()
+            && rays.start_at_eye()
+            && frame.occlusion.is_none()
+            && OpenBlocks::may_be_in(world)
+        {
             let seen = Seen { world, rays: &rays, lattice: pass.samples, hits: self.visibility.hits() };
             let radiance = &mut self.radiance[Source::Picture as usize];
             self.open_blocks.shade(simd, &seen, pass.order, &mut self.gbuffer, radiance);
@@ -107,9 +127,30 @@ impl Pipeline {
                     (Source::Picture, None) if is_shaded => {}
                     (Source::Picture, None) => {
                         let seen = cast_shadows(simd, frame, pass, &rays, receivers, &mut self.shadows);
-                        self.whitted.shade::<S, Phong<S>>(simd, world, &seen, radiance);
+                        let seen =
+                            CameraHits { occlusion: frame.occlusion.is_some().then_some(&self.occlusion), ..seen };
+                        with_bsdf!(world, B => self.whitted.shade::<S, B<S>>(simd, world, &seen, radiance));
                     }
                 }
+            }
+        }
+        if is_lit(frame, pass) {
+            self.darken_floor(simd, frame, &rays, pass);
+        }
+    }
+
+    #[inline(always)]
+    fn darken_floor<S: Simd>(&mut self, simd: S, frame: &Frame, rays: &CameraRays, pass: &Pass) {
+        let Some(floor) = &frame.floor else { return };
+        let radiance = &mut self.radiance[Source::Picture as usize];
+        for packet in pass.order.iter().map(|&packet| packet as usize) {
+            let Radiance { light, clear } = radiance.get(simd, packet);
+            if clear.simd_gt(0.0).any_true() {
+                let query = RayQuery::new(rays.rays(simd, packet), bits(clear.simd_gt(0.0)));
+                let tracer = &mut self.whitted.tracer;
+                let left =
+                    with_bsdf!(frame.world, B => self.floor.left::<S, B<S>>(simd, tracer, &frame.world, floor, &query));
+                radiance.set(packet, Radiance { light, clear: clear * left });
             }
         }
     }
@@ -147,6 +188,8 @@ fn cast_shadows<'a, S: Simd>(
         are_shadows_settled: !frame.is_dense,
         max_bounces: frame.settings.bounces.unwrap_or(DEFAULT_BOUNCES),
         rays_per_sample: RAYS_PER_PIXEL.div_ceil(pass.samples_per_pixel),
+        samples_per_pixel: pass.samples_per_pixel,
+        occlusion: None,
     }
 }
 
@@ -165,7 +208,9 @@ fn view<S: Simd>(
             Vertex::seen(rays, packet, &receivers.hits[packet], receivers.seen[slot], &receivers.surfaces[slot]);
         let colour = match vertex.lanes {
             0 => V3::zero(simd),
-            _ => viewer.colour::<S, Phong<S>>(simd, &frame.world, rays.direction(simd, packet), &vertex),
+            _ => {
+                with_bsdf!(frame.world, B => viewer.colour::<S, B<S>>(simd, &frame.world, rays.direction(simd, packet), &vertex))
+            }
         };
         radiance.set(packet, Radiance::in_lanes(colour, vertex.lanes));
     }

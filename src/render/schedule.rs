@@ -48,6 +48,16 @@ impl TileGrid {
         Tile { index, area: Region { corner, size: self.tile_size }.within(&self.area) }
     }
 
+    /// Those that have a pixel of an area.
+    pub fn touching(&self, area: Region) -> impl Iterator<Item = Tile> {
+        let common = area.within(&self.area);
+        let [columns, rows] = [0, 1].map(|axis| {
+            let place = |pixel: u32| ((pixel - self.area.corner[axis]) / self.tile_size[axis]) as usize;
+            place(common.span(axis).start)..=place(common.span(axis).end - 1)
+        });
+        rows.flat_map(move |row| columns.clone().map(move |column| self.tile(row * self.columns() + column)))
+    }
+
     /// Has every tile drawn, in order, by whichever thread is free. `report` hears of the share that is done, and may
     /// break off.
     pub fn draw(

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::RenderError;
 use crate::film::{Output, Outputs, Region, Tone};
-use crate::scene::{Background, Description, Rgb, rgb_from_bytes};
+use crate::scene::{Backdrop, Background, Description, Materials, Rgb, rgb_from_bytes};
 use crate::shade::Show;
 use crate::world::{Detail, Falloff, Specular, Style};
 
@@ -67,7 +67,11 @@ pub struct Settings {
     pub(crate) bounces: Option<u32>,
     pub(crate) seed: u64,
     pub(crate) exposure: f32,
-    pub(crate) tone: Tone,
+    pub(crate) tone: Option<Tone>,
+    pub(crate) shows_environment: bool,
+    /// With its distance, if that is given.
+    pub(crate) occlusion: Option<Option<f64>>,
+    pub(crate) denoise: bool,
     pub(crate) clamp: Option<f32>,
     pub(crate) point_size: f64,
     pub(crate) line_width: f64,
@@ -94,7 +98,10 @@ impl Default for Settings {
             bounces: None,
             seed: 0,
             exposure: 0.0,
-            tone: Tone::default(),
+            tone: None,
+            shows_environment: false,
+            occlusion: None,
+            denoise: false,
             clamp: None,
             point_size: Style::default().point_size,
             line_width: Style::default().line_width,
@@ -182,14 +189,31 @@ impl Settings {
         Self { seed, ..self }
     }
 
-    /// In path mode, each stop doubles the light.
+    /// In path mode and under [`Materials::Pbr`], each stop doubles the light.
     pub fn exposure(self, stops: f32) -> Self {
         Self { exposure: stops, ..self }
     }
 
-    /// How path mode fits bright light into the picture.
+    /// How those fit bright light into the picture. The default is [`Tone::Neutral`] for the 8-bit picture of a bare
+    /// model under [`Materials::Pbr`], and else [`Tone::None`].
     pub fn tone(self, tone: Tone) -> Self {
-        Self { tone, ..self }
+        Self { tone: Some(tone), ..self }
+    }
+
+    /// Whether the camera sees the environment in place of any background, under [`Materials::Pbr`].
+    pub fn show_environment(self, shows_environment: bool) -> Self {
+        Self { shows_environment, ..self }
+    }
+
+    /// Dims the light from all round where things are within `distance` of each other, in hybrid and trace mode. With
+    /// `None`, that is half the diagonal of the bounded objects' box.
+    pub fn occlusion(self, distance: Option<f64>) -> Self {
+        Self { occlusion: Some(distance), ..self }
+    }
+
+    /// Whether the noise of path mode is smoothed away.
+    pub fn denoise(self, denoise: bool) -> Self {
+        Self { denoise, ..self }
     }
 
     /// In path mode, the most light that a sample may carry, where 1 is white. It trades bright specks for bias.
@@ -224,7 +248,8 @@ impl Settings {
 
     pub(crate) fn style_for(&self, scene: &Description) -> Style {
         let smooth = self.shading == Shading::Smooth;
-        let linear = self.mode == Mode::Path;
+        let paths = self.mode == Mode::Path;
+        let physical = scene.materials == Materials::Pbr;
         Style {
             detail: match self.segments.or((!smooth).then_some(FLAT_SEGMENTS)) {
                 Some(segments) => Detail::Segments(segments),
@@ -233,14 +258,24 @@ impl Settings {
             },
             cuts_vast_triangles: self.show != Show::Wireframe,
             smooth,
-            linear,
+            physical,
+            paths,
+            linear: paths || physical,
             blends_light: false,
             secondary_rays: self.mode != Mode::Raster,
             shadows: self.shadows && self.mode != Mode::Raster,
             cull_backfaces: self.cull_backfaces || scene.cull_backfaces,
-            specular: if linear { Specular::None } else { self.specular },
+            specular: if paths { Specular::None } else { self.specular },
             falloff: self.falloff,
             background: self.background.map_or(scene.background, Background::plain),
+            backdrop: match scene.backdrop {
+                _ if self.shows_environment && physical => Backdrop::Environment,
+                _ if self.background.is_some() => Backdrop::Background,
+                Some(Backdrop::White) => Backdrop::White,
+                Some(Backdrop::Environment) if physical => Backdrop::Environment,
+                None if physical && scene.environment.sky.is_some() => Backdrop::Environment,
+                _ => Backdrop::Background,
+            },
             point_size: self.point_size,
             line_width: self.line_width,
         }
@@ -278,6 +313,8 @@ impl Settings {
             Err(RenderError::Clamp)
         } else if matches!(self.falloff, Falloff::At(distance) if !is_positive(distance)) {
             Err(RenderError::Falloff)
+        } else if self.occlusion.flatten().is_some_and(|distance| !is_positive(distance)) {
+            Err(RenderError::Occlusion)
         } else if !MARK_SIZES.contains(&self.point_size) || !MARK_SIZES.contains(&self.line_width) {
             Err(RenderError::MarkSize)
         } else {

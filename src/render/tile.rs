@@ -1,15 +1,13 @@
 //! Drawing one tile, from first sample to developed pixels.
 
-use std::ops::Range;
-
 use super::edges::{Draft, Edges};
 use super::frame::{Frame, Sampling};
 use super::layer::{Layer, Source};
 use super::pipeline::{Pass, Pipeline};
 use crate::film::{Output, Outputs, Radiance, RadianceBuffer, Region, TileFilm, quantised};
-use crate::path::{Emitters, PathJob, PathTracer};
+use crate::path::{Denoiser, Emitters, Guides, Noisy, PathJob, PathTracer};
 use crate::raster::{PACKET_SIDE, Samples};
-use crate::shade::{Phong, RayState};
+use crate::shade::{RayState, with_bsdf};
 use crate::simd::*;
 use crate::trace::CameraRays;
 
@@ -19,6 +17,7 @@ pub(super) struct TileRenderer {
     pipeline: Pipeline,
     edges: Edges,
     paths: PathTracer,
+    denoiser: Denoiser,
     /// The tile that was drawn last.
     pub film: TileFilm,
     lattice: Samples,
@@ -43,6 +42,10 @@ impl TileRenderer {
         self.lay_out(frame, frame.tile_outputs, tile.size.map(|side| side + 2 * margin));
         let mut sources: Vec<Source> = frame.layers(frame.tile_outputs).map(|layer| layer.source).collect();
         sources.dedup();
+
+        if sources.contains(&Source::Picture) {
+            self.pipeline.start_tile(simd, frame, tile);
+        }
 
         // One pass through the pixels' centres gives the geometry, and the colours unless they take other samples.
         let count = if let Sampling::Fixed(count) = frame.sampling { count } else { 1 };
@@ -106,7 +109,7 @@ impl TileRenderer {
                     let exposed = layer.exposed(&frame.world, &rays, packet, radiance);
                     shown.add(packet, exposed.clamped());
                     if layer.has_floats {
-                        floats.add(packet, exposed);
+                        floats.add(packet, layer.in_floats(&frame.world, &rays, packet, radiance, exposed));
                     }
                 }
             }
@@ -123,38 +126,87 @@ impl TileRenderer {
         }
     }
 
-    /// Adds some more paths through each pixel to a tile's `sums`, and draws the tile as it then is.
+    /// Brings each pixel of a tile up to `end` paths.
     #[simd]
-    pub fn draw_paths<S: Simd>(
+    pub fn add_paths<S: Simd>(
         &mut self,
         simd: S,
         frame: &Frame,
         emitters: &Emitters,
         tile: &Region,
-        samples: Range<u32>,
-        sums: &mut RadianceBuffer,
+        end: u32,
+        traced: &mut TracedTile,
     ) {
-        let outputs = frame.settings.outputs.among(Outputs::PICTURES);
-        self.lay_out(frame, outputs, tile.size);
-        sums.make_room(self.lattice.chunks());
+        let world = &frame.world;
+        self.lay_out(frame, frame.path_outputs(), tile.size);
+        let odd = if frame.settings.denoise { self.lattice.chunks() } else { 0 };
+        traced.sums.make_room(self.lattice.chunks() + odd);
+        traced.guides.make_room(odd);
+        self.pipeline.start_tile(simd, frame, tile);
         let job = PathJob {
-            world: &frame.world,
+            world,
             emitters,
             max_bounces: frame.settings.bounces.unwrap_or(u32::MAX),
             clamp: frame.settings.clamp.unwrap_or(f32::MAX),
+            floor: frame.floor.as_ref().map(|floor| (floor, &self.pipeline.floor)),
         };
-        let centres = frame.rays(tile.corner.map(|start| f64::from(start) + 0.5), &self.lattice);
+        let centres = frame.rays(centre_of(tile), &self.lattice);
         for packet in self.order.iter().map(|&packet| packet as usize) {
-            for sample in samples.clone() {
+            for sample in traced.samples..end {
                 let rays = CameraRays { lens: frame.lens, sample, is_jittered: frame.paths != Some(1), ..centres };
-                self.paths.start::<S, Phong<S>>(simd, &job, RayState::from_camera(simd, &rays, packet), sums);
+                let mut ray = RayState::from_camera(simd, &rays, packet);
+                if frame.settings.denoise && sample < Guides::MOST_SAMPLES {
+                    with_bsdf!(world, B => traced.guides.add::<S, B<S>>(simd, &mut self.paths.tracer, world, packet, ray));
+                }
+                ray.owner += sample % 2 * (odd * LANES) as u32;
+                with_bsdf!(world, B => self.paths.start::<S, B<S>>(simd, &job, ray, &mut traced.sums));
             }
         }
-        self.paths.follow::<S, Phong<S>>(simd, &job, 1, sums);
-        for layer in frame.layers(outputs) {
-            develop(simd, frame, &layer, &centres, sums, samples.end, &self.lattice, &mut self.film);
+        with_bsdf!(world, B => self.paths.follow::<S, B<S>>(simd, &job, 1, &mut traced.sums));
+        traced.samples = traced.samples.max(end);
+        traced.guides.samples = traced.samples.min(Guides::MOST_SAMPLES);
+    }
+
+    /// Draws a tile from the sums of so many paths.
+    #[simd]
+    pub fn develop_paths<S: Simd>(
+        &mut self,
+        simd: S,
+        frame: &Frame,
+        tile: &Region,
+        sums: &RadianceBuffer,
+        samples: u32,
+    ) {
+        self.lay_out(frame, frame.path_outputs(), tile.size);
+        let centres = frame.rays(centre_of(tile), &self.lattice);
+        for layer in frame.layers(frame.path_outputs()) {
+            develop(simd, frame, &layer, &centres, sums, samples, &self.lattice, &mut self.film);
         }
-        self.blank_outside_viewport(frame, outputs, tile, 0);
+        self.blank_outside_viewport(frame, frame.path_outputs(), tile, 0);
+    }
+
+    /// Draws a tile without its noise. `round` has it and its neighbours, with itself last.
+    #[simd]
+    pub fn develop_denoised<S: Simd>(&mut self, simd: S, frame: &Frame, round: &[(Region, &TracedTile)]) {
+        let Some(&(tile, own)) = round.last() else { return };
+        self.denoiser.clear();
+        for (area, traced) in round {
+            self.lay_out(frame, frame.path_outputs(), area.size);
+            for (packet, corner) in packets(&self.lattice) {
+                let (x, y) = self.lattice.points().of(simd, packet);
+                let lanes = bits(x.simd_lt(area.size[0] as f32) & y.simd_lt(area.size[1] as f32));
+                let place = [0, 1].map(|axis| area.corner[axis] + Denoiser::TILE - tile.corner[axis] + corner[axis]);
+                self.denoiser.load(simd, &traced.noisy(&self.lattice), packet, lanes, place);
+            }
+        }
+        self.denoiser.filter(simd);
+        let mut means = std::mem::take(&mut self.sums[0][0]);
+        means.make_room(self.lattice.chunks());
+        for (packet, corner) in packets(&self.lattice) {
+            means.set(packet, self.denoiser.smoothed(simd, &own.noisy(&self.lattice), packet, corner));
+        }
+        self.develop_paths(simd, frame, &tile, &means, 1);
+        self.sums[0][0] = means;
     }
 
     /// Makes room for a tile of this size, and lists its packets in blocks of four by four, and the blocks likewise.
@@ -187,6 +239,26 @@ impl TileRenderer {
             }
         }
     }
+}
+
+/// The paths of one tile so far.
+#[derive(Default)]
+pub(super) struct TracedTile {
+    pub samples: u32,
+    /// For the denoiser, those of the odd samples are kept apart, after the others.
+    pub sums: RadianceBuffer,
+    guides: Guides,
+}
+
+impl TracedTile {
+    fn noisy(&self, lattice: &Samples) -> Noisy<'_> {
+        Noisy { sums: &self.sums, odd: lattice.chunks(), samples: self.samples, guides: &self.guides }
+    }
+}
+
+/// That of its first pixel.
+fn centre_of(tile: &Region) -> [f64; 2] {
+    tile.corner.map(|start| f64::from(start) + 0.5)
 }
 
 /// A point of the Hammersley set, from the pixel's centre.
@@ -226,15 +298,15 @@ fn develop<S: Simd>(
                 film.write_packet(layer.output, corner, [quantised(sum.light)]);
                 continue;
             }
-            let exposed = layer.exposed(
-                &frame.world,
-                rays,
-                packet,
-                if count == 1 { sum } else { sum.scaled(1.0 / count as f32) },
-            );
+            let mean = if count == 1 { sum } else { sum.scaled(1.0 / count as f32) };
+            let exposed = layer.exposed(&frame.world, rays, packet, mean);
             film.write_packet(layer.output, corner, [layer.development.pixels(exposed)]);
             if layer.has_floats {
-                film.write_packet(Output::Linear, corner, TileFilm::floats(exposed));
+                film.write_packet(
+                    Output::Linear,
+                    corner,
+                    TileFilm::floats(layer.in_floats(&frame.world, rays, packet, mean, exposed)),
+                );
             }
         }
     }

@@ -4,7 +4,7 @@ use crate::simd::*;
 
 /// The cosine and sine of a share of a full turn, to within 10⁻⁵.
 #[inline(always)]
-pub(super) fn circle<S: Simd>(turns: F<S>) -> (F<S>, F<S>) {
+pub(crate) fn circle<S: Simd>(turns: F<S>) -> (F<S>, F<S>) {
     // Half the angle, moved to lie within a quarter turn of 0, where short series do. Doubling brings it back.
     let half = (turns - 0.5) * std::f32::consts::PI;
     let squared = half * half;
@@ -39,6 +39,15 @@ fn around<S: Simd>(axis: V3<S>, cosine: F<S>, sine: F<S>, turns: F<S>) -> V3<S> 
 #[inline(always)]
 pub(crate) fn cosine_weighted<S: Simd>(normal: V3<S>, [u, v]: [F<S>; 2]) -> V3<S> {
     around(normal, (-u + 1.0).sqrt(), u.sqrt(), v)
+}
+
+/// The facets of GGX's surface, as they are seen from the unit direction `view` (Dupuy and Benyoub 2023).
+#[inline(always)]
+pub(crate) fn visible_facet<S: Simd>(normal: V3<S>, view: V3<S>, alpha: F<S>, [u, v]: [F<S>; 2]) -> V3<S> {
+    // Stretch the surface until it is a hemisphere. What is seen of that is the view plus a point of a cap.
+    let stretched = normal.mul_add(normal.dot(view) * (-alpha + 1.0), view * alpha).unit();
+    let facet = in_cone(normal, normal.dot(stretched) + 1.0, [u, v]) + stretched;
+    normal.mul_add(normal.dot(facet) * (-alpha + 1.0), facet * alpha).unit()
 }
 
 /// Evenly within the cone about a unit axis whose half angle has the cosine 1 − `depth`.

@@ -43,10 +43,10 @@ impl Physical {
         };
         let finish = self.finish();
         Material {
-            ks: [0.2 * (1.0 - self.roughness); 3],
-            shininess: (2.0 / self.roughness.powi(4) - 2.0).clamp(2.0, 1000.0),
+            ks: [0.2 * (1.0 - self.roughness.factor); 3],
+            shininess: (2.0 / self.roughness.factor.powi(4) - 2.0).clamp(2.0, 1000.0),
             finish,
-            fuzz: if finish == Finish::Metal { self.roughness } else { 0.0 },
+            fuzz: if finish == Finish::Metal { self.roughness.factor } else { 0.0 },
             ior: if self.thickness.factor > 0.0 { self.ior.max(1.0) } else { 1.0 },
             glow: if is_lit { encoded(self.emission.factor) } else { [0.0; 3] },
             opacity,
@@ -60,7 +60,7 @@ impl Physical {
     fn finish(&self) -> Finish {
         if self.is_unlit {
             Finish::Emitter(1.0)
-        } else if self.metallic.factor > 0.5 && self.roughness < 0.3 && self.metallic.map.is_none() {
+        } else if self.metallic.factor > 0.5 && self.roughness.factor < 0.3 && self.metallic.map.is_none() {
             Finish::Metal
         } else if self.transmission.factor > 0.5 {
             Finish::Glass

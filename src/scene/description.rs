@@ -3,7 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Ambient, Bounds, Camera, Light, Motion, Object, Point, Rgb, Shape, median};
+use super::{
+    Ambient, Backdrop, Bounds, Camera, Environment, Light, Materials, Motion, Object, Point, Rgb, Shape, median,
+};
+use crate::film::Tone;
 
 pub(crate) const MAX_LIGHTS: usize = 4096;
 pub(crate) const MAX_OBJECTS: usize = 10_000_000;
@@ -14,6 +17,14 @@ pub(crate) struct Description {
     pub size: Option<(u32, u32)>,
     pub ambient: Ambient,
     pub background: Background,
+    /// Without one, the camera sees the environment if there is one.
+    pub backdrop: Option<Backdrop>,
+    pub materials: Materials,
+    pub environment: Environment,
+    /// The height of a level floor that shows only the shadows on it.
+    pub floor: Option<f64>,
+    /// The curve of its 8-bit pictures, unless the settings name one.
+    pub tone: Tone,
     pub cameras: Vec<Camera>,
     pub lights: Vec<Light>,
     pub objects: Vec<Object>,

@@ -11,6 +11,8 @@ pub(crate) struct Light {
     pub colour: Rgb,
     /// Of a ball of light, which casts soft shadows. 0 for a point.
     pub radius: f64,
+    /// If it fades as 1/d² whatever the settings say: the distance at which it ends, which may be infinite.
+    pub range: Option<f64>,
     /// Its line in the scene's file, or 0.
     pub line: usize,
 }
@@ -32,7 +34,20 @@ pub(crate) enum LightKind {
 
 impl Light {
     pub fn point(position: Point, ratio: f32, colour: Rgb) -> Self {
-        Self { kind: LightKind::Point, position, ratio, colour, radius: 0.0, line: 0 }
+        Self { kind: LightKind::Point, position, ratio, colour, radius: 0.0, range: None, line: 0 }
+    }
+
+    /// Its direction is the way that the light travels.
+    pub fn sun(direction: Direction, ratio: f32, colour: Rgb) -> Self {
+        Self { kind: LightKind::Sun { direction }, ..Self::point(Point::origin(), ratio, colour) }
+    }
+
+    /// A sun's or a spot's.
+    pub fn direction_mut(&mut self) -> Option<&mut Direction> {
+        match &mut self.kind {
+            LightKind::Point => None,
+            LightKind::Spot { direction, .. } | LightKind::Sun { direction } => Some(direction),
+        }
     }
 }
 

@@ -21,12 +21,16 @@ impl Map {
     pub fn new(texture: Arc<Texture>) -> Self {
         Self { texture, scale: [1.0; 2], offset: [0.0; 2], skew: [0.0; 2], set: 0, addressing: Addressing::default() }
     }
+
+    /// Whether each of its texels lies just where one of the other's does.
+    pub fn lies_like(&self, other: &Self) -> bool {
+        (self.scale, self.offset, self.skew) == (other.scale, other.offset, other.skew)
+            && (self.set, self.addressing, self.texture.size()) == (other.set, other.addressing, other.texture.size())
+    }
 }
 
 impl PartialEq for Map {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.texture, &other.texture)
-            && (self.scale, self.offset, self.skew) == (other.scale, other.offset, other.skew)
-            && (self.set, self.addressing) == (other.set, other.addressing)
+        Arc::ptr_eq(&self.texture, &other.texture) && self.lies_like(other)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Map, Physical, Rgb};
+use super::{Map, Physical, Rgb, Textured};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Material {
@@ -29,6 +29,9 @@ pub(crate) struct Material {
     pub is_one_sided: bool,
     /// glTF's values, if the others were made from them.
     pub physical: Option<Arc<Physical>>,
+    /// For the physically based model alone, in place of what the other values give.
+    pub metallic: Option<Box<Textured<f32>>>,
+    pub roughness: Option<Box<Textured<f32>>>,
     /// Boxed, since few of a scene's many objects have any.
     pub patterns: Option<Box<Patterns>>,
 }
@@ -90,6 +93,8 @@ impl Material {
             per_polygon: false,
             is_one_sided: false,
             physical: None,
+            metallic: None,
+            roughness: None,
             patterns: None,
         }
     }
@@ -117,7 +122,7 @@ impl Material {
 
 impl Default for Material {
     fn default() -> Self {
-        Self::coloured(Self::LIGHT_GREY)
+        Self { roughness: Textured::given(0.5), ..Self::coloured(Self::LIGHT_GREY) }
     }
 }
 
@@ -138,11 +143,5 @@ impl Default for Patterns {
             vertex_opacity: false,
             in_light: false,
         }
-    }
-}
-
-impl Patterns {
-    pub fn maps(&self) -> impl Iterator<Item = &Map> {
-        [&self.texture, &self.bump, &self.normal, &self.glow, &self.opacity].into_iter().flatten()
     }
 }

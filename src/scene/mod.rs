@@ -1,15 +1,18 @@
 //! What the user described, in `f64` world coordinates. Every format and every mode shares this one model.
 
 mod as_phong;
+mod as_physical;
 mod bounds;
 mod camera;
 mod colour;
 mod description;
+mod environment;
 mod extremes;
 mod framing;
 mod light;
 mod map;
 mod material;
+mod metering;
 mod model;
 mod motion;
 mod object;
@@ -26,6 +29,7 @@ mod stage;
 mod sweep;
 mod transform;
 mod trs;
+mod viewpoint;
 mod visible;
 
 pub(crate) use as_phong::VertexColours;
@@ -33,11 +37,14 @@ pub(crate) use bounds::Bounds;
 pub(crate) use camera::{Axis, Camera, Projection};
 pub(crate) use colour::{Rgb, rgb_from_bytes};
 pub(crate) use description::{Background, Description, MAX_LIGHTS, MAX_OBJECTS};
+pub use environment::Materials;
+pub(crate) use environment::{Backdrop, Environment, Lighting, STRENGTHS};
 pub(crate) use light::{Ambient, Light, LightKind};
 pub(crate) use map::Map;
 pub(crate) use material::{Finish, Material, Patterns};
+pub(crate) use metering::metered;
 pub(crate) use model::Model;
-pub(crate) use motion::{Clip, Motion, OwnLight, Posed, Rig};
+pub(crate) use motion::{Clip, Motion, Posed, Rig};
 pub(crate) use object::Object;
 pub(crate) use part::Part;
 pub(crate) use physical::{AlphaMode, Physical, Textured};
@@ -50,3 +57,4 @@ pub(crate) use space::{Direction, MAX_MAGNITUDE, Point, Up, Vector, direction_of
 pub(crate) use stage::{Side, Stage, Staging};
 pub(crate) use transform::Transform;
 pub(crate) use trs::Trs;
+pub(crate) use viewpoint::Aim;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Bounds, Camera, Clip, Material, Motion, OwnLight, Part, Point, Polygons, Posed, Up, extremes};
+use super::{Bounds, Camera, Clip, Light, Material, Materials, Motion, Part, Point, Polygons, Posed, Up, extremes};
 use crate::mesh::{Geometry, Primitive};
 
 /// A clone shares the meshes and the materials.
@@ -20,7 +20,11 @@ pub(crate) struct Model {
     pub polygons: Option<Arc<Polygons>>,
     /// Its own, which count only if it is opened alone.
     pub cameras: Vec<Camera>,
-    pub lights: Vec<OwnLight>,
+    pub lights: Vec<Light>,
+    /// Blender writes its lights in units of its own.
+    pub is_from_blender: bool,
+    /// The reflection model that suits its format.
+    pub usual_materials: Materials,
     /// All that its file has, and the one that may move it.
     pub clips: Arc<[Clip]>,
     pub motion: Option<Motion>,
@@ -53,6 +57,8 @@ impl Model {
             polygons: None,
             cameras,
             lights,
+            is_from_blender: false,
+            usual_materials: Materials::Phong,
             clips: Arc::default(),
             motion: None,
         }
@@ -63,6 +69,8 @@ impl Model {
         let Some(motion) = &self.motion else { return self.clone() };
         Self {
             up: self.up,
+            is_from_blender: self.is_from_blender,
+            usual_materials: self.usual_materials,
             clips: Arc::clone(&self.clips),
             motion: Some(Motion { now, ..motion.clone() }),
             ..Self::of(motion.rig.pose(Some(now)), Arc::clone(&self.materials))

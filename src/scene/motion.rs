@@ -11,19 +11,12 @@ pub(crate) struct Clip {
     pub seconds: f64,
 }
 
-/// One of a model's own. Its ratio is its intensity in candela, or in lux for a sun, and its colour is linear.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct OwnLight {
-    pub light: Light,
-    pub range: Option<f64>,
-}
-
 /// A model at one moment, in its own coordinates.
 #[derive(Default)]
 pub(crate) struct Posed {
     pub parts: Vec<Part>,
     pub cameras: Vec<Camera>,
-    pub lights: Vec<OwnLight>,
+    pub lights: Vec<Light>,
 }
 
 /// A model's nodes and skins, with one clip.

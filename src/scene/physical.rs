@@ -9,6 +9,17 @@ pub(crate) struct Textured<T> {
     pub map: Option<Map>,
 }
 
+impl<T> Textured<T> {
+    pub fn plain(factor: T) -> Self {
+        Self { factor, map: None }
+    }
+
+    /// As a material holds it.
+    pub fn given(factor: T) -> Option<Box<Self>> {
+        Some(Box::new(Self::plain(factor)))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum AlphaMode {
     Opaque,
@@ -23,9 +34,9 @@ pub(crate) struct Physical {
     pub base: Textured<Rgb>,
     pub alpha: f32,
     pub alpha_mode: AlphaMode,
-    /// One picture has both: metallic in blue, and roughness in green.
+    /// In their pictures, metallic is blue and roughness is green.
     pub metallic: Textured<f32>,
-    pub roughness: f32,
+    pub roughness: Textured<f32>,
     /// The factors are the normal map's scale, and the occlusion's strength.
     pub normal: Textured<f32>,
     pub occlusion: Textured<f32>,
@@ -47,4 +58,35 @@ pub(crate) struct Physical {
     pub sheen_roughness: Textured<f32>,
     pub is_unlit: bool,
     pub is_double_sided: bool,
+}
+
+/// A white dielectric, with no extension.
+impl Default for Physical {
+    fn default() -> Self {
+        Self {
+            base: Textured::plain([1.0; 3]),
+            alpha: 1.0,
+            alpha_mode: AlphaMode::Opaque,
+            metallic: Textured::plain(0.0),
+            roughness: Textured::plain(1.0),
+            normal: Textured::plain(1.0),
+            occlusion: Textured::plain(1.0),
+            emission: Textured::plain([0.0; 3]),
+            ior: 1.5,
+            specular: Textured::plain(1.0),
+            specular_colour: Textured::plain([1.0; 3]),
+            reflectance: None,
+            transmission: Textured::plain(0.0),
+            thickness: Textured::plain(0.0),
+            attenuation_colour: [1.0; 3],
+            attenuation_distance: f32::INFINITY,
+            clearcoat: Textured::plain(0.0),
+            clearcoat_roughness: Textured::plain(0.0),
+            clearcoat_normal: Textured::plain(1.0),
+            sheen_colour: Textured::plain([0.0; 3]),
+            sheen_roughness: Textured::plain(0.0),
+            is_unlit: false,
+            is_double_sided: true,
+        }
+    }
 }

@@ -153,7 +153,10 @@ impl Pose {
             )
             | Self::Camera(Camera { forward: direction, .. }) => *direction = rotation * *direction,
             Self::Mesh(placement) => placement.rotation = rotation * placement.rotation,
-            Self::Primitive(_) | Self::Light(_) => {}
+            Self::Light(light) => {
+                light.direction_mut().into_iter().for_each(|direction| *direction = rotation * *direction)
+            }
+            Self::Primitive(_) => {}
         }
     }
 

@@ -51,6 +51,7 @@ impl Script {
             lights,
             objects: self.objects[display.objects.clone()].to_vec(),
             cull_backfaces: display.cull_backfaces,
+            ..Description::default()
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The stage for a bare model: a camera that frames it, and lights from several sides.
+//! The stage for a bare model: a camera that frames it, and lights from several sides or a studio.
 
 use std::f64::consts::TAU;
 use std::sync::Arc;
@@ -9,9 +9,11 @@ use super::framing::Subject;
 use super::specks::box_without_specks;
 use super::sweep::swept;
 use super::{
-    Ambient, Axis, Camera, Description, Direction, Light, Material, Model, Object, Point, Projection, Rgb, Shape, Trs,
-    Up, Vector, frame_facing, visible,
+    Aim, Ambient, Axis, Backdrop, Camera, Description, Direction, Environment, Light, Lighting, Material, Materials,
+    Model, Object, Point, Projection, Rgb, Shape, Trs, Up, Vector, frame_facing, metered, visible,
 };
+use crate::environment::Sky;
+use crate::film::Tone;
 
 /// The field of view across the picture's longer side, in degrees: narrow enough to distort little.
 const LENS: f64 = 30.0;
@@ -59,6 +61,9 @@ pub(crate) struct Staging {
     pub own_cameras_first: bool,
     /// Nothing is altered to show against black.
     pub keeps_materials: bool,
+    /// In place of the automatic camera. It is the one choice here that applies to a scene too.
+    pub aim: Option<Aim>,
+    pub has_floor: bool,
 }
 
 impl Side {
@@ -86,11 +91,15 @@ pub(crate) struct Stage {
     centre: Point,
     camera: Camera,
     lights: [Light; LIGHTS.len()],
+    lighting: Lighting,
+    /// The factor for the model's own lights.
+    light_strength: f64,
+    lowest: f64,
 }
 
 impl Stage {
     /// For a picture whose width is `aspect` times its height.
-    pub fn new(model: &Model, staging: &Staging, aspect: f64) -> Self {
+    pub fn new(model: &Model, staging: &Staging, lighting: &Lighting, aspect: f64) -> Self {
         let (forward, upright) = (staging.side.forward(), staging.up.unwrap_or(model.up).world_from_model());
         let (right, up) = frame_facing(&forward);
         let stage_from_world = Matrix3::from_columns(&[right, up, *forward]).transpose();
@@ -113,7 +122,10 @@ impl Stage {
         // Stand the camera and the lights round it.
         let in_world = |point: Vector| bounds.centre() + stage_from_world.tr_mul(&point) * radius;
         let camera_at = |eye| Camera::new(in_world(eye), forward, 2.0 * half_view.x.atan().to_degrees());
-        let camera = if staging.ortho {
+        let camera = if let Some(aim) = staging.aim {
+            aim.camera(bounds.centre(), staging.up.unwrap_or(model.up), staging.ortho)
+                .turned(&upright, &bounds.centre())
+        } else if staging.ortho {
             let (eye, depth) = subject.eye_in_parallel(half_view * FILL);
             let span = 2.0 * half_view.x * (depth - eye.z) * radius;
             Camera {
@@ -127,9 +139,19 @@ impl Stage {
             let position = in_world(Vector::from(towards).normalize() * LIGHT_DISTANCE);
             Light::point(position, ratio, colour)
         });
-        let model =
-            if staging.keeps_materials { model.clone() } else { model.with_materials(visible::materials(model)) };
-        Self { staging: *staging, aspect, model: Arc::new(model), upright, centre: bounds.centre(), camera, lights }
+        let is_altered = !staging.keeps_materials && lighting.materials_for(model.usual_materials) == Materials::Phong;
+        Self {
+            staging: *staging,
+            aspect,
+            model: Arc::new(if is_altered { model.with_materials(visible::materials(model)) } else { model.clone() }),
+            upright,
+            centre: bounds.centre(),
+            camera,
+            lights,
+            lighting: lighting.clone(),
+            light_strength: lighting.light_strength.unwrap_or_else(|| metered(model)),
+            lowest: bounds.centre().y - (upright * bounds.half_size()).y.abs(),
+        }
     }
 
     pub fn is_for(&self, staging: &Staging, aspect: f64) -> bool {
@@ -145,14 +167,42 @@ impl Stage {
         let placement = Trs::new(self.centre - rotation * self.centre.coords, rotation, Vector::repeat(1.0));
         let mut cameras: Vec<_> = model.cameras.iter().map(|own| own.turned(&self.upright, &self.centre)).collect();
         cameras.insert(if self.staging.own_cameras_first { cameras.len() } else { 0 }, self.camera);
-        let shape = Shape::Model { model, placement };
+        let lit = match self.lighting.materials_for(model.usual_materials) {
+            Materials::Phong => Description {
+                ambient: Ambient { ratio: AMBIENT, colour: [1.0; 3] },
+                lights: self.lights.into(),
+                ..Description::default()
+            },
+            Materials::Pbr => Description {
+                materials: Materials::Pbr,
+                environment: self
+                    .lighting
+                    .environment
+                    .or(&Environment { sky: Some(Sky::Studio), ..Environment::default() }),
+                lights: model.lights.iter().map(|&light| self.own_light(light, &placement)).collect(),
+                tone: Tone::Neutral,
+                ..Description::default()
+            },
+        };
+        let material = self.staging.colour.map(|colour| Material { colour, ..Material::default() });
         Description {
-            ambient: Ambient { ratio: AMBIENT, colour: [1.0; 3] },
             cameras,
-            lights: self.lights.into(),
-            objects: vec![Object::new(shape, self.staging.colour.map(Material::coloured), 0)],
-            ..Description::default()
+            objects: vec![Object::new(Shape::Model { model, placement }, material, 0)],
+            backdrop: Some(if self.staging.has_floor { Backdrop::White } else { Backdrop::Background }),
+            floor: self.staging.has_floor.then_some(self.lowest),
+            ..lit
         }
+    }
+
+    /// It turns with its model.
+    fn own_light(&self, mut light: Light, placement: &Trs) -> Light {
+        const BRIGHTEST: f64 = 1e24;
+        light.position = placement.transform().point(&light.position.coords).into();
+        light.ratio = (f64::from(light.ratio) * self.light_strength).min(BRIGHTEST) as f32;
+        if let Some(direction) = light.direction_mut() {
+            *direction = placement.rotation * *direction;
+        }
+        light
     }
 }
 
@@ -180,7 +230,7 @@ mod tests {
             for (ortho, steps) in [(false, 1), (true, 1), (false, 120), (true, 120)] {
                 let up = Some(if random.bool() { Up::Y } else { Up::Z });
                 let staging = Staging { side, up, ortho, turntable: Some(steps), ..Staging::default() };
-                let stage = Stage::new(&model, &staging, aspect);
+                let stage = Stage::new(&model, &staging, &Lighting::default(), aspect);
                 let clip_from_eye_centred = stage.camera.clip_from_view(aspect) * stage.camera.view_from_eye_centred();
                 let projected = (0..steps as usize).flat_map(|step| {
                     let world_from_model = stage.scene(step).objects[0].world_from_unit().matrix();

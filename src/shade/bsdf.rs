@@ -47,25 +47,25 @@ pub(crate) struct BsdfSample<S: Simd> {
     pub density: F<S>,
     /// It leads to the other side of the surface.
     pub transmitted: Mask<S>,
+    /// It goes on so nearly straight that shadow rays take this way too.
+    pub passes: Mask<S>,
+}
+
+/// What a surface does with light from one direction.
+pub(crate) struct Evaluation<S: Simd> {
+    /// The BSDF times the cosine.
+    pub reflected: V3<S>,
+    /// That with which [`Bsdf::sample`] picks the direction.
+    pub density: F<S>,
 }
 
 /// The materials at sixteen points, with their patterns applied. Directions that it gives have unit length.
 pub(crate) trait Bsdf<S: Simd>: Copy {
-    /// The same model, compiled without the features that call other kernels, move the point or tilt the normal. With
-    /// no call in it, a loop keeps its vectors in registers, and takes half the time.
-    type Simple: Bsdf<S>;
-
     /// Takes only the steps that the lanes' own features ask for.
     fn at(world: &World, point: &ShadingPoint<S>) -> Self;
 
     /// Whether some lane has any of these [features](crate::prepared::feature).
     fn uses(&self, features: u32) -> bool;
-
-    /// Whether it was compiled with all the features that its lanes have, `but` for these.
-    fn is_complete(&self, but: u32) -> bool;
-
-    /// The same materials at other points, for a model that is [simple](Self::Simple).
-    fn moved(&self, world: &World, point: &ShadingPoint<S>) -> Self;
 
     /// Where lights are to be measured from, and the normal there.
     fn point(&self) -> V3<S>;
@@ -75,27 +75,20 @@ pub(crate) trait Bsdf<S: Simd>: Copy {
 
     fn emitted(&self, world: &World) -> V3<S>;
 
-    /// What it shows of the light that comes from all round.
-    fn ambient(&self, world: &World) -> V3<S>;
-
-    /// The lanes for which [`Self::reflected`] may be more than nothing.
+    /// What it shows of the light that comes from all round, if this share of its directions is open.
+    fn ambient(&self, world: &World, openness: Option<F<S>>) -> V3<S>;
+    /// The lanes for which [`Self::add_light`] may add more than nothing.
     fn reflecting(&self, world: &World) -> Mask<S>;
 
     /// Adds to `sum` what it shows of a light in `lanes`: the intensity times π, the BSDF and the cosine.
     fn add_light(&self, world: &World, light: &Incident<S>, lanes: Mask<S>, sum: V3<S>) -> V3<S>;
 
-    /// Whether a light may give a highlight anywhere within `radius` of points that the eye sees, on their planes.
-    fn may_shine(&self, world: &World, light: &Incident<S>, radius: f32) -> bool;
-
-    /// [`Self::add_light`], for a light that gives no highlight.
-    fn add_diffuse(&self, light: &Incident<S>, lanes: Mask<S>, sum: V3<S>) -> V3<S>;
-
-    /// What it shows of a white light of intensity 1.
-    #[inline(always)]
-    fn reflected(&self, world: &World, light: &Incident<S>, lanes: Mask<S>) -> V3<S> {
-        let simd = light.distance_squared.simd;
-        self.add_light(world, &Incident { intensity: V3::one(simd), ..*light }, lanes, V3::zero(simd))
-    }
+    /// For light of some extent that comes from a unit direction.
+    fn evaluate(&self, world: &World, direction: V3<S>) -> Evaluation<S>;
+    /// Its highlights alone.
+    fn without_diffuse(&self) -> Self;
+    /// The direction in which it is seen, of any length.
+    fn incoming(&self) -> V3<S>;
 
     /// The share of light that does not pass straight through. All else is said of that share.
     fn opacity(&self, world: &World) -> F<S>;
@@ -103,8 +96,10 @@ pub(crate) trait Bsdf<S: Simd>: Copy {
     /// The share that is a plain mirror. What is ambient and reflected is said of the rest.
     fn mirror_share(&self, world: &World) -> F<S>;
 
-    /// What a shadow ray keeps on its way through, which is never bent.
+    /// What a shadow ray keeps on its way through, which is never bent. The distance is in render space.
     fn transmittance(&self, world: &World, surface: &Interaction<S>) -> V3<S>;
+    /// The roughness with which the rays of [`Self::specular_lobes`] are to see the environment.
+    fn blur(&self) -> F<S>;
 
     /// The lanes whose [`Self::specular_lobes`] depend on the sampler.
     fn is_rough(&self, world: &World) -> Mask<S>;
@@ -114,7 +109,17 @@ pub(crate) trait Bsdf<S: Simd>: Copy {
 
     /// `choice` is a number from 0 up to 1 that picks among the lobes.
     fn sample(&self, world: &World, surface: &Interaction<S>, choice: F<S>, sampler: Sampler<S>) -> BsdfSample<S>;
+}
 
-    /// That with which [`Self::sample`] picks a unit direction.
-    fn density(&self, world: &World, direction: V3<S>) -> F<S>;
+/// A model that is compiled without the features that call other kernels, move the point or tilt the normal. With no
+/// call in it, a loop keeps its vectors in registers, and takes half the time.
+pub(crate) trait SimpleBsdf<S: Simd>: Bsdf<S> {
+    /// Whether it was compiled with all the features that its lanes have, `but` for these.
+    fn is_complete(&self, but: u32) -> bool;
+    /// The same materials at other points.
+    fn moved(&self, world: &World, point: &ShadingPoint<S>) -> Self;
+    /// Whether a light may give a highlight anywhere within `radius` of points that the eye sees, on their planes.
+    fn may_shine(&self, world: &World, light: &Incident<S>, radius: f32) -> bool;
+    /// [`Bsdf::add_light`], for a light that gives no highlight.
+    fn add_diffuse(&self, light: &Incident<S>, lanes: Mask<S>, sum: V3<S>) -> V3<S>;
 }

@@ -1,6 +1,6 @@
 //! What the integrator is given of a tile.
 
-use super::Vertex;
+use super::{OcclusionCache, Vertex};
 use crate::shadow::{Receivers, ShadowMasks};
 use crate::simd::*;
 use crate::trace::CameraRays;
@@ -15,6 +15,8 @@ pub(crate) struct CameraHits<'a> {
     pub max_bounces: u32,
     /// The rays that each sends to a light that has a size, and off a rough surface.
     pub rays_per_sample: u32,
+    pub samples_per_pixel: u32,
+    pub occlusion: Option<&'a OcclusionCache>,
 }
 
 impl CameraHits<'_> {

@@ -22,6 +22,8 @@ pub(super) struct ShadowRays<'a, S: Simd> {
     pub are_settled: bool,
     /// For each light, the share that translucent things let through, if that is known.
     pub transmittances: Option<&'a [V3<S>]>,
+    /// The share of directions from which the ambient light arrives, if that is traced.
+    pub openness: Option<F<S>>,
 }
 
 /// `known` gives the shadow of the light of each index.
@@ -35,7 +37,7 @@ pub(super) fn local_light<S: Simd, B: Bsdf<S>>(
     shadow_rays: &ShadowRays<S>,
 ) -> V3<S> {
     let simd = bsdf.point().x.simd;
-    let mut sum = bsdf.ambient(world);
+    let mut sum = bsdf.ambient(world, shadow_rays.openness);
     let mut open = vertex.lanes;
     if bsdf.uses(feature::GLOWING | feature::SCATTERS) {
         sum = sum + bsdf.emitted(world);

@@ -2,7 +2,7 @@
 //!
 //! It is the sum of [`local_light`](super::direct::local_light) to the bit.
 
-use super::{Beam, Bsdf, ShadingPoint};
+use super::{Beam, ShadingPoint, SimpleBsdf};
 use crate::film::{Radiance, RadianceBuffer};
 use crate::simd::*;
 use crate::trace::{CameraRays, Facet, Hits};
@@ -19,14 +19,14 @@ pub(crate) struct FlatBlock<'a> {
 impl FlatBlock<'_> {
     /// Whether a facet's material needs no more than this module does. `hits` are those of any packet on it.
     #[inline(always)]
-    pub fn suits<S: Simd, B: Bsdf<S>>(simd: S, world: &World, facet: &Facet, hits: &Hits) -> bool {
-        B::Simple::at(world, &point_along(facet, V3::one(simd), hits)).is_complete(0)
+    pub fn suits<S: Simd, B: SimpleBsdf<S>>(simd: S, world: &World, facet: &Facet, hits: &Hits) -> bool {
+        B::at(world, &point_along(facet, V3::one(simd), hits)).is_complete(0)
     }
 
     /// Sets the radiance of its packets.
     #[simd]
     #[inline(never)]
-    pub fn shade<S: Simd, B: Bsdf<S>>(
+    pub fn shade<S: Simd, B: SimpleBsdf<S>>(
         &self,
         simd: S,
         world: &World,
@@ -36,7 +36,7 @@ impl FlatBlock<'_> {
     ) {
         let centre = V3::splat(simd, self.centre);
         let middle = ShadingPoint { point: centre, incoming: centre, ..point_along(&self.facet, centre, hits) };
-        let bsdf = B::Simple::at(world, &middle);
+        let bsdf = B::at(world, &middle);
         let mut may_shine = !world.lights.iter().all(Light::is_even);
         for light in &world.lights {
             may_shine = may_shine || bsdf.may_shine(world, &light.evened().incident(centre), self.radius);
@@ -50,7 +50,7 @@ impl FlatBlock<'_> {
 
     /// Unless it is `FULL`, the lights are even and give no highlight.
     #[inline(always)]
-    fn shade_packets<S: Simd, B: Bsdf<S>, const FULL: bool>(
+    fn shade_packets<S: Simd, B: SimpleBsdf<S>, const FULL: bool>(
         &self,
         simd: S,
         world: &World,
@@ -61,7 +61,7 @@ impl FlatBlock<'_> {
     ) {
         let (facet, rays) = (self.facet, *rays);
         let all = Mask::splat(simd, true);
-        let ambient = shared.ambient(world);
+        let ambient = shared.ambient(world, None);
         for packet in self.packets.iter().map(|&packet| packet as usize) {
             let bsdf = shared.moved(world, &point_along(&facet, rays.direction(simd, packet), hits));
             let mut sum = ambient;

@@ -1,13 +1,24 @@
 //! Where mirrors and glass send a ray.
 
+use crate::prepared::PhysicalField;
 use crate::sampling::{Sampler, on_sphere};
 use crate::simd::*;
 use crate::trace::Interaction;
+use crate::world::World;
 
 /// A shading normal can send a ray into its own triangle. Mirroring it back out loses no light.
 #[inline(always)]
 pub(super) fn kept_above<S: Simd>(direction: V3<S>, face: V3<S>) -> V3<S> {
     face.mul_add(face.dot(direction).min(0.0) * -2.0, direction)
+}
+
+/// What solids of these materials leave of light over a distance in render space (Beer and Lambert).
+#[inline(always)]
+pub(super) fn attenuation<S: Simd>(world: &World, material: U<S>, distance: F<S>) -> V3<S> {
+    let (left, per_distance) = world.materials.gather_physical(material, PhysicalField::Attenuation);
+    let exponent = distance * per_distance * world.view.scale.recip() as f32;
+    V3::new(power(left.x, exponent), power(left.y, exponent), power(left.z, exponent))
+        .or(exponent.simd_gt(0.0), V3::one(distance.simd))
 }
 
 /// The two ways on from a smooth boundary, as unit directions.

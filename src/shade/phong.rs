@@ -2,9 +2,9 @@
 
 use std::f32::consts::FRAC_1_PI;
 
-use super::bsdf::{BsdfSample, Lobe};
+use super::bsdf::{BsdfSample, Evaluation, Lobe};
 use super::optics::{Split, kept_above};
-use super::{Bsdf, ShadingPoint, patterns, polygons};
+use super::{Bsdf, ShadingPoint, SimpleBsdf, patterns, polygons};
 use crate::prepared::{Field, feature};
 use crate::sampling::{Sampler, cosine_weighted};
 use crate::simd::*;
@@ -37,18 +37,10 @@ pub(crate) struct Phong<S: Simd, const FEATURES: u32 = { u32::MAX }> {
     glow_share: V3<S>,
 }
 
+pub(crate) type SimplePhong<S> = Phong<S, { feature::OWN_WEIGHTS }>;
+
 impl<S: Simd, const FEATURES: u32> Phong<S, FEATURES> {
     const NOT_MATTE: u32 = feature::METAL | feature::GLASS | feature::EMITTER;
-
-    /// The direction in which it is seen, of any length.
-    pub fn incoming(&self) -> V3<S> {
-        self.incoming
-    }
-
-    /// Its highlight alone.
-    pub fn without_diffuse(&self) -> Self {
-        Self { diffuse: V3::zero(self.material.simd), ..*self }
-    }
 
     /// The lanes that have any of these features.
     #[inline(always)]
@@ -84,6 +76,13 @@ impl<S: Simd, const FEATURES: u32> Phong<S, FEATURES> {
         V3::grey(shine * world.materials.row(0, Field::Highlight)[0])
     }
 
+    /// That with which [`Bsdf::sample`] picks a unit direction.
+    #[inline(always)]
+    fn density(&self, world: &World, direction: V3<S>) -> F<S> {
+        let density = self.normal.dot(direction).max(1e-6) * FRAC_1_PI;
+        if self.uses(feature::MIRROR) { density * (-self.mirror_share(world) + 1.0) } else { density }
+    }
+
     #[inline(always)]
     fn split(&self, world: &World, surface: &Interaction<S>, sampler: Sampler<S>) -> Split<S> {
         let V3 { y: fuzz, z: ior, .. } = world.materials.gather(self.material, Field::Optics).0;
@@ -97,9 +96,41 @@ fn view_of<S: Simd>(world: &World, incoming: V3<S>, normal: V3<S>) -> V3<S> {
     if world.style.specular == Specular::Blinn { incoming.unit() } else { incoming.reflected(normal) }
 }
 
-impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
-    type Simple = Phong<S, { feature::OWN_WEIGHTS }>;
+impl<S: Simd, const FEATURES: u32> SimpleBsdf<S> for Phong<S, FEATURES> {
+    #[inline(always)]
+    fn moved(&self, world: &World, &ShadingPoint { point, normal, incoming, .. }: &ShadingPoint<S>) -> Self {
+        Self { point, normal, smooth_normal: normal, incoming, view: view_of(world, incoming, normal), ..*self }
+    }
 
+    #[inline(always)]
+    fn is_complete(&self, but: u32) -> bool {
+        !self.has(!FEATURES & !but).any_true()
+    }
+
+    #[inline(always)]
+    fn may_shine(&self, world: &World, light: &Incident<S>, radius: f32) -> bool {
+        const ROUNDING: f32 = 1e-3;
+        if world.style.specular != Specular::Phong {
+            return world.style.specular == Specular::Blinn;
+        }
+        // Moving the end of a vector of length d by r turns it by a chord of at most r / (d − r).
+        let (to_eye, to_light) = (self.view.length(), light.distance_squared.sqrt());
+        let radius = splat(to_eye.simd, radius);
+        let turn = radius / (to_eye - radius).max(0.0) + radius / (to_light - radius).max(0.0);
+        let cosine = self.view.dot(light.to_light) / (to_eye * to_light);
+        !(cosine + turn + ROUNDING).simd_lt(self.faintest.sqrt()).all_true()
+    }
+
+    /// The rough root is off by a sixth of a level at most.
+    #[inline(always)]
+    fn add_diffuse(&self, light: &Incident<S>, lanes: Mask<S>, sum: V3<S>) -> V3<S> {
+        let cosine = self.normal.dot(light.to_light) * rough_inverse_sqrt(light.distance_squared);
+        let cosine = (lanes & self.faces(light)).select(cosine, splat(cosine.simd, 0.0));
+        (self.diffuse * cosine).times_plus(light.intensity, sum)
+    }
+}
+
+impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
     #[inline(always)]
     fn at(world: &World, point: &ShadingPoint<S>) -> Self {
         let simd = point.material.simd;
@@ -136,7 +167,7 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
         }
         if phong.uses(feature::ANY_PATTERN) {
             let patterned = ShadingPoint { lanes: bits(phong.has(feature::ANY_PATTERN)), ..*point };
-            let patterned = patterns::apply(simd, world, &patterned, phong.colour);
+            let patterned = patterns::apply(simd, world, &patterned, phong.colour, None);
             (phong.colour, phong.normal, phong.coverage) = (patterned.colour, patterned.normal, patterned.coverage);
             phong.glow_share = patterned.glow_share;
         }
@@ -154,18 +185,8 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
     }
 
     #[inline(always)]
-    fn moved(&self, world: &World, &ShadingPoint { point, normal, incoming, .. }: &ShadingPoint<S>) -> Self {
-        Self { point, normal, smooth_normal: normal, incoming, view: view_of(world, incoming, normal), ..*self }
-    }
-
-    #[inline(always)]
     fn uses(&self, features: u32) -> bool {
         features & FEATURES != 0 && self.has(features & FEATURES).any_true()
-    }
-
-    #[inline(always)]
-    fn is_complete(&self, but: u32) -> bool {
-        !self.has(!FEATURES & !but).any_true()
     }
 
     #[inline(always)]
@@ -190,35 +211,43 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
     }
 
     #[inline(always)]
-    fn ambient(&self, world: &World) -> V3<S> {
-        self.if_matte(self.colour.times(V3::splat(self.material.simd, world.ambient)))
+    fn ambient(&self, world: &World, openness: Option<F<S>>) -> V3<S> {
+        let ambient = self.if_matte(self.colour.times(V3::splat(self.material.simd, world.ambient)));
+        if let Some(openness) = openness { ambient * openness } else { ambient }
+    }
+
+    #[inline(always)]
+    fn evaluate(&self, world: &World, direction: V3<S>) -> Evaluation<S> {
+        let simd = direction.x.simd;
+        let light = Incident {
+            to_light: direction,
+            distance_squared: splat(simd, 1.0),
+            intensity: V3::splat(simd, [FRAC_1_PI; 3]),
+        };
+        Evaluation {
+            reflected: self.add_light(world, &light, Mask::splat(simd, true), V3::zero(simd)),
+            density: self.density(world, direction),
+        }
+    }
+
+    #[inline(always)]
+    fn without_diffuse(&self) -> Self {
+        Self { diffuse: V3::zero(self.material.simd), ..*self }
+    }
+
+    #[inline(always)]
+    fn incoming(&self) -> V3<S> {
+        self.incoming
+    }
+
+    #[inline(always)]
+    fn blur(&self) -> F<S> {
+        splat(self.material.simd, 0.0)
     }
 
     #[inline(always)]
     fn reflecting(&self, world: &World) -> Mask<S> {
         !self.has(if world.style.specular == Specular::None { Self::NOT_MATTE } else { feature::EMITTER })
-    }
-
-    #[inline(always)]
-    fn may_shine(&self, world: &World, light: &Incident<S>, radius: f32) -> bool {
-        const ROUNDING: f32 = 1e-3;
-        if world.style.specular != Specular::Phong {
-            return world.style.specular == Specular::Blinn;
-        }
-        // Moving the end of a vector of length d by r turns it by a chord of at most r / (d − r).
-        let (to_eye, to_light) = (self.view.length(), light.distance_squared.sqrt());
-        let radius = splat(to_eye.simd, radius);
-        let turn = radius / (to_eye - radius).max(0.0) + radius / (to_light - radius).max(0.0);
-        let cosine = self.view.dot(light.to_light) / (to_eye * to_light);
-        !(cosine + turn + ROUNDING).simd_lt(self.faintest.sqrt()).all_true()
-    }
-
-    /// The rough root is off by a sixth of a level at most.
-    #[inline(always)]
-    fn add_diffuse(&self, light: &Incident<S>, lanes: Mask<S>, sum: V3<S>) -> V3<S> {
-        let cosine = self.normal.dot(light.to_light) * rough_inverse_sqrt(light.distance_squared);
-        let cosine = (lanes & self.faces(light)).select(cosine, splat(cosine.simd, 0.0));
-        (self.diffuse * cosine).times_plus(light.intensity, sum)
     }
 
     #[inline(always)]
@@ -296,6 +325,7 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
             lobe: Lobe { direction, weight: self.if_matte(self.colour) },
             density: self.density(world, direction),
             transmitted: Mask::splat(simd, false),
+            passes: Mask::splat(simd, false),
         };
         if !self.uses(feature::METAL | feature::GLASS | feature::MIRROR) {
             return matte;
@@ -316,12 +346,7 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
             },
             density: is_specular.select(splat(simd, 0.0), matte.density),
             transmitted: refracts,
+            passes: matte.passes,
         }
-    }
-
-    #[inline(always)]
-    fn density(&self, world: &World, direction: V3<S>) -> F<S> {
-        let density = self.normal.dot(direction).max(1e-6) * FRAC_1_PI;
-        if self.uses(feature::MIRROR) { density * (-self.mirror_share(world) + 1.0) } else { density }
     }
 }

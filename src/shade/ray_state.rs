@@ -1,7 +1,9 @@
 //! Rays on their way, with what they owe to their pixels.
 
+use super::optics::attenuation;
 use super::sky;
 use crate::film::Radiance;
+use crate::prepared::{Field, feature};
 use crate::sampling::Sampler;
 use crate::simd::*;
 use crate::trace::{CameraRays, Hits, Interaction, RayPacket, RayQuery};
@@ -22,24 +24,38 @@ pub(crate) struct RayState<S: Simd> {
     /// How far it has come from the eye.
     pub path_length: F<S>,
     pub sampler: Sampler<S>,
+    /// Under the physically based model: the material of the solid that it is in, or 0; and the roughness with which
+    /// it sees the environment.
+    pub medium: U<S>,
+    pub blur: F<S>,
 }
 
-pub(crate) const RAY_FIELDS: usize = 16;
+pub(crate) const RAY_FIELDS: usize = 18;
 
 impl<S: Simd> RayState<S> {
     #[simd]
     #[inline(never)]
     pub fn from_camera(simd: S, camera: &CameraRays, packet: usize) -> Self {
-        let RayPacket { origin, direction } = camera.rays(simd, packet);
+        let owner = lane_numbers(simd) + (packet * LANES) as u32;
+        Self { owner, sampler: camera.sampler(simd, packet), ..Self::along(camera.rays(simd, packet)) }
+    }
+
+    /// Rays that belong to no pixel.
+    #[inline(always)]
+    pub fn along(RayPacket { origin, direction }: RayPacket<S>) -> Self {
+        let simd = origin.x.simd;
+        let none = U::splat(simd, 0);
         Self {
             rays: RayPacket { origin, direction: direction.unit() },
             throughput: V3::one(simd),
-            owner: lane_numbers(simd) + (packet * LANES) as u32,
+            owner: none,
             skip: U::splat(simd, Hits::NO_INSTANCE),
-            bounces: U::splat(simd, 0),
-            layers: U::splat(simd, 0),
+            bounces: none,
+            layers: none,
             path_length: splat(simd, 0.0),
-            sampler: camera.sampler(simd, packet),
+            sampler: Sampler { key: none, sample: none },
+            medium: none,
+            blur: splat(simd, 0.0),
         }
     }
 
@@ -59,6 +75,26 @@ impl<S: Simd> RayState<S> {
         }
     }
 
+    /// The medium of the rays that leave a surface, on its other side where they are `transmitted`.
+    #[inline(always)]
+    pub fn medium_beyond(&self, world: &World, surface: &Interaction<S>, transmitted: Mask<S>) -> U<S> {
+        if !world.has(feature::SOLID) {
+            return self.medium;
+        }
+        let is_solid =
+            (world.materials.gather(surface.material, Field::Colour).1.to_bits() & feature::SOLID).simd_ne(0);
+        (transmitted & is_solid)
+            .select(surface.front.select(surface.material, U::splat(self.medium.simd, 0)), self.medium)
+    }
+
+    /// Takes off what their media absorb on the way to a surface.
+    #[inline(always)]
+    pub fn travel(&mut self, world: &World, distance: F<S>) {
+        if world.has(feature::SOLID) && self.medium.simd_ne(0).any_true() {
+            self.throughput = self.throughput.times(attenuation(world, self.medium, distance));
+        }
+    }
+
     /// The rays that pass straight through a surface of this opacity.
     #[inline(always)]
     pub(super) fn through(&self, surface: &Interaction<S>, hits: &Hits, opacity: F<S>) -> Self {
@@ -70,13 +106,18 @@ impl<S: Simd> RayState<S> {
         }
     }
 
-    /// What the rays add to their pixels if they meet nothing. Until they bounce, that is a hole for the background.
+    /// What the rays of `lanes` add to their pixels if they meet nothing. Until they bounce, that is a hole for the background.
     #[inline(always)]
-    pub fn escaped(&self, world: &World) -> Radiance<S> {
+    pub fn escaped(&self, world: &World, lanes: u16) -> Radiance<S> {
         let simd = self.owner.simd;
         let is_hole = self.bounces.simd_eq(0);
-        let light =
-            V3::zero(simd).or(is_hole, self.throughput.times(world.style.summand(sky(world, self.rays.direction))));
+        let seen = match &world.surroundings {
+            None => world.style.summand(sky(world, self.rays.direction)),
+            Some(_) if lanes & !bits(is_hole) == 0 => V3::zero(simd),
+            Some(surroundings) if world.style.paths => surroundings.seen(simd, self.rays.direction),
+            Some(surroundings) => surroundings.blurred(simd, self.rays.direction, self.blur, lanes),
+        };
+        let light = V3::zero(simd).or(is_hole, self.throughput.times(seen));
         Radiance { light, clear: is_hole.select(self.throughput.x, splat(simd, 0.0)) }
     }
 
@@ -90,7 +131,7 @@ impl<S: Simd> RayState<S> {
             direction[0], direction[1], direction[2],
             throughput[0], throughput[1], throughput[2],
             self.owner, self.skip, self.bounces, self.layers, self.path_length.to_bits(),
-            self.sampler.key, self.sampler.sample,
+            self.sampler.key, self.sampler.sample, self.medium, self.blur.to_bits(),
         ]
     }
 
@@ -105,6 +146,8 @@ impl<S: Simd> RayState<S> {
             layers: fields[12],
             path_length: from_bits(fields[13]),
             sampler: Sampler { key: fields[14], sample: fields[15] },
+            medium: fields[16],
+            blur: from_bits(fields[17]),
         }
     }
 }

@@ -1,9 +1,9 @@
-//! The local light of the packets that need no rays, and only a [simple](Bsdf::Simple) BSDF. Most packets are such.
+//! The local light of the packets that need no rays, and only a [`SimpleBsdf`]. Most packets are such.
 //!
 //! It is the sum of [`local_light`](super::direct::local_light) to the bit.
 
 use super::patterns::ColourMaps;
-use super::{Bsdf, CameraHits, ShadingPoint};
+use super::{CameraHits, ShadingPoint, SimpleBsdf};
 use crate::film::{Radiance, RadianceBuffer};
 use crate::prepared::feature;
 use crate::shadow::BLOCK;
@@ -21,7 +21,7 @@ pub(super) struct SimpleShader {
 
 impl SimpleShader {
     #[inline(always)]
-    pub fn shade<S: Simd, B: Bsdf<S>>(
+    pub fn shade<S: Simd, B: SimpleBsdf<S>>(
         &mut self,
         simd: S,
         world: &World,
@@ -35,10 +35,23 @@ impl SimpleShader {
         }
     }
 
+    /// Shades only the packets that see nothing.
+    #[inline(always)]
+    pub fn put_off_all<S: Simd>(&mut self, simd: S, seen: &CameraHits, radiance: &mut RadianceBuffer) {
+        self.put_off.clear();
+        for (slot, (&packet, &lanes)) in seen.receivers.order.iter().zip(seen.receivers.seen).enumerate() {
+            if lanes == 0 {
+                radiance.set(packet as usize, Radiance::in_lanes(V3::zero(simd), 0));
+            } else {
+                self.put_off.push(slot);
+            }
+        }
+    }
+
     /// With lights that are known to be `EVEN`, their intensities need no registers.
     #[simd]
     #[inline(never)]
-    fn shade_under<S: Simd, B: Bsdf<S>, const EVEN: bool>(
+    fn shade_under<S: Simd, B: SimpleBsdf<S>, const EVEN: bool>(
         &mut self,
         simd: S,
         world: &World,
@@ -84,7 +97,7 @@ impl SimpleShader {
 
     #[simd]
     #[inline(never)]
-    fn shade_mapped<S: Simd, B: Bsdf<S>, const EVEN: bool>(
+    fn shade_mapped<S: Simd, B: SimpleBsdf<S>, const EVEN: bool>(
         &mut self,
         simd: S,
         world: &World,
@@ -108,7 +121,7 @@ impl SimpleShader {
 /// Their rays start at the eye. Returns the slot after them.
 #[simd]
 #[inline(never)]
-fn shade_run<S: Simd, B: Bsdf<S>, const EVEN: bool>(
+fn shade_run<S: Simd, B: SimpleBsdf<S>, const EVEN: bool>(
     simd: S,
     world: &World,
     seen: &CameraHits,
@@ -142,7 +155,7 @@ fn continues_run<S: Simd>(simd: S, seen: &CameraHits, slot: usize, material: u32
 }
 
 #[inline(always)]
-fn lit<S: Simd, B: Bsdf<S>, const EVEN: bool>(
+fn lit<S: Simd, B: SimpleBsdf<S>, const EVEN: bool>(
     world: &World,
     seen: &CameraHits,
     slot: usize,
@@ -150,7 +163,7 @@ fn lit<S: Simd, B: Bsdf<S>, const EVEN: bool>(
     lanes: u16,
 ) -> V3<S> {
     let simd = bsdf.point().x.simd;
-    let mut sum = bsdf.ambient(world);
+    let mut sum = bsdf.ambient(world, None);
     for (light, dark) in world.lights.iter().zip(seen.shadows.dark(slot)) {
         if lanes & !dark != 0 {
             let incident = if EVEN { light.evened().incident(bsdf.point()) } else { light.incident(bsdf.point()) };

@@ -32,6 +32,12 @@ impl<'a, S: Simd> Vertex<'a, S> {
         Self { hits, lanes, surface, source: Source::Traced(state) }
     }
 
+    /// The share of its light that reaches a sample.
+    #[inline(always)]
+    pub(super) fn throughput(&self, simd: S) -> V3<S> {
+        if let Source::Traced(state) = self.source { state.throughput } else { V3::one(simd) }
+    }
+
     /// Of the rays that led here.
     #[inline(always)]
     pub(super) fn state(&self, simd: S) -> RayState<S> {

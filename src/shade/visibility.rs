@@ -81,7 +81,7 @@ pub(super) fn transmitted<S: Simd, B: Bsdf<S>>(
 /// What the sheer surfaces and the glass along each segment let through. Light is not bent on the way.
 #[simd]
 #[inline(never)]
-fn transmittance<S: Simd, B: Bsdf<S>>(
+pub(super) fn transmittance<S: Simd, B: Bsdf<S>>(
     simd: S,
     tracer: &mut Tracer,
     world: &World,
@@ -100,7 +100,8 @@ fn transmittance<S: Simd, B: Bsdf<S>>(
         }
 
         // Filter the light by it.
-        let surface = tracer.interaction(simd, world, &query.rays, &hits);
+        let mut surface = tracer.interaction(simd, world, &query.rays, &hits);
+        surface.distance *= query.rays.direction.length();
         let point = ShadingPoint {
             hits: &hits,
             lanes,

@@ -3,7 +3,7 @@
 use super::direct::{ShadowRays, local_light};
 use super::sheer_stack::{DEEP, SheerStack};
 use super::simple::SimpleShader;
-use super::{Bsdf, CameraHits, RAY_FIELDS, RayState, Vertex};
+use super::{Bsdf, CameraHits, RAY_FIELDS, RayState, SimplePhong, Vertex};
 use crate::film::{Radiance, RadianceBuffer};
 use crate::prepared::feature;
 use crate::sampling::Sampler;
@@ -36,9 +36,17 @@ impl Whitted {
         seen: &CameraHits,
         radiance: &mut RadianceBuffer,
     ) {
-        let shadow_rays =
-            ShadowRays { count: seen.rays_per_sample, are_settled: seen.are_shadows_settled, transmittances: None };
-        self.simple.shade::<S, B::Simple>(simd, world, seen, radiance);
+        let shadow_rays = ShadowRays {
+            count: seen.rays_per_sample,
+            are_settled: seen.are_shadows_settled,
+            transmittances: None,
+            openness: None,
+        };
+        if world.style.physical || seen.occlusion.is_some() {
+            self.simple.put_off_all(simd, seen, radiance);
+        } else {
+            self.simple.shade::<S, SimplePhong<S>>(simd, world, seen, radiance);
+        }
         if world.style.blends_light {
             for packet in seen.receivers.order.iter().map(|&packet| packet as usize) {
                 let shown = radiance.get(simd, packet);
@@ -50,6 +58,7 @@ impl Whitted {
             let (packet, vertex) = seen.vertex(slot);
             let bsdf = B::at(world, &vertex.shading_point(simd));
             let known = |light: usize| seen.shadows.of(light, slot);
+            let shadow_rays = ShadowRays { openness: self.openness(world, seen, &vertex, &bsdf), ..shadow_rays };
             let mut light =
                 world.style.summand(local_light(&mut self.tracer, world, &vertex, &bsdf, known, &shadow_rays));
             if bsdf.uses(feature::SCATTERS) {
@@ -76,16 +85,18 @@ impl Whitted {
     ) {
         while self.waiting.len() >= keep {
             let (fields, lanes) = self.waiting.pop(simd);
-            let state = RayState::from_fields(&fields);
+            let mut state = RayState::from_fields(&fields);
             let deep = lanes & bits(state.layers.simd_ge(DEEP));
             if deep != 0 {
                 self.follow_stack::<S, B>(simd, world, seen, &state, deep, radiance);
             }
 
             let hits = self.tracer.nearest(world, &state.query(lanes & !deep), RayKind::Scattered);
-            radiance.scatter(state.owner, &state.escaped(world), lanes & !deep & !hits.lanes(simd));
+            let missed = lanes & !deep & !hits.lanes(simd);
+            radiance.scatter(state.owner, &state.escaped(world, missed), missed);
             if hits.lanes(simd) != 0 {
                 let surface = self.tracer.interaction(simd, world, &state.rays, &hits).stored();
+                state.travel(world, surface.distance.load(simd));
                 let vertex = Vertex::traced(&state, &hits, hits.lanes(simd), &surface);
                 self.shade_traced::<S, B>(simd, world, seen, &vertex, None, radiance);
             }
@@ -108,7 +119,8 @@ impl Whitted {
         let mut stack = SheerStack::new(*state, lanes, hits);
         let mut shares = Vec::new();
         loop {
-            radiance.scatter(stack.state.owner, &stack.state.escaped(world), stack.lanes & !stack.hits.lanes(simd));
+            let missed = stack.lanes & !stack.hits.lanes(simd);
+            radiance.scatter(stack.state.owner, &stack.state.escaped(world, missed), missed);
             if stack.hits.lanes(simd) == 0 {
                 return;
             }
@@ -133,7 +145,12 @@ impl Whitted {
         radiance: &mut RadianceBuffer,
     ) {
         let bsdf = B::at(world, &vertex.shading_point(simd));
-        let shadow_rays = ShadowRays { count: seen.rays_per_sample.div_ceil(16), are_settled: false, transmittances };
+        let shadow_rays = ShadowRays {
+            count: seen.rays_per_sample.div_ceil(16),
+            are_settled: false,
+            transmittances,
+            openness: self.openness(world, seen, vertex, &bsdf),
+        };
         let known = |_| if world.style.shadows { Shadow::UNKNOWN } else { Shadow::NONE };
         let mut light = world.style.summand(local_light(&mut self.tracer, world, vertex, &bsdf, known, &shadow_rays));
         if bsdf.uses(feature::SCATTERS) {
@@ -141,6 +158,22 @@ impl Whitted {
         }
         let state = vertex.state(simd);
         radiance.scatter(state.owner, &Radiance::opaque(light.times(state.throughput)), vertex.lanes);
+    }
+
+    /// With ambient occlusion: the share of the directions that are open, where that matters.
+    #[inline(always)]
+    fn openness<S: Simd, B: Bsdf<S>>(
+        &mut self,
+        world: &World,
+        seen: &CameraHits,
+        vertex: &Vertex<S>,
+        bsdf: &B,
+    ) -> Option<F<S>> {
+        let cache = seen.occlusion?;
+        let simd = bsdf.point().x.simd;
+        let share = vertex.throughput(simd).largest() * bsdf.opacity(world) * (1.0 / seen.samples_per_pixel as f32);
+        let share = (mask(simd, vertex.lanes) & bsdf.reflecting(world)).select(share, splat(simd, 0.0));
+        Some(cache.openness::<S, B>(simd, &mut self.tracer, world, vertex, share))
     }
 
     /// Queues the reflected and the refracted rays, and if they are to `pass`, those that go straight through.
@@ -178,11 +211,14 @@ impl Whitted {
                 let sampler = Sampler { sample, ..state.sampler };
                 let lanes = vertex.lanes & bits(if ray == 0 { may_bounce } else { may_bounce & is_shared });
                 for (way, lobe) in (0..).zip(bsdf.specular_lobes(world, &surface, sampler.fork(ROUGHNESS))) {
+                    let transmitted = Mask::splat(simd, way == 1);
                     let next = RayState {
                         throughput: throughput.times(lobe.weight),
+                        medium: state.medium_beyond(world, &surface, transmitted),
+                        blur: state.blur.max(bsdf.blur()),
                         bounces: state.bounces + 1,
                         sampler: sampler.fork(way),
-                        ..state.leaving(&surface, vertex.hits, lobe.direction, Mask::splat(simd, way == 1))
+                        ..state.leaving(&surface, vertex.hits, lobe.direction, transmitted)
                     };
                     self.queue(&next, lanes);
                 }

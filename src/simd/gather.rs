@@ -10,7 +10,7 @@ use std::hint::black_box;
 use fearless_simd::{u32x4, u64x2};
 
 use super::shuffle::transposed;
-use super::{Bytes, F, LANES, Simd, SimdBase, SimdMask, U, V3, lane_numbers, splat};
+use super::{Bytes, F, LANES, Simd, SimdBase, SimdMask, U, V3, fma, lane_numbers, splat};
 
 /// The lanes, in memory: loading them one by one is cheaper than extracting them from a register.
 #[inline(always)]
@@ -35,6 +35,12 @@ pub(crate) fn gather<S: Simd>(values: &[u32], index: U<S>) -> U<S> {
         *lane = unsafe { *values.get_unchecked(at as usize) };
     }
     U::load_array(index.simd, lanes)
+}
+
+/// [`gather`], of floats.
+#[inline(always)]
+pub(crate) fn gather_floats<S: Simd>(values: &[f32], index: U<S>) -> F<S> {
+    gather(bytemuck::cast_slice(values), index).bitcast()
 }
 
 /// The four columns of each lane's row. An index past the end reads the last row.
@@ -65,6 +71,14 @@ pub(crate) fn gather_quads<S: Simd>(values: &[u32], index: U<S>, row_length: usi
         *quad = u64x2::load_array(index.simd, pairs).bitcast();
     }
     transposed(&loaded)
+}
+
+/// The shares of `weight` that bilinear filtering gives the values of [`gather_quads`], so far toward the later ones.
+#[inline(always)]
+pub(crate) fn bilinear_shares<S: Simd>(along_row: F<S>, across_rows: F<S>, weight: F<S>) -> [F<S>; 4] {
+    let next = weight * across_rows;
+    let own = weight - next;
+    [fma(-own, along_row, own), own * along_row, fma(-next, along_row, next), next * along_row]
 }
 
 /// [`gather_columns`] of the sixteen rows from `first`.

@@ -37,6 +37,11 @@ impl Level {
         levels.into_iter().flatten()
     }
 
+    /// For what is built once and shared, whatever level draws with it.
+    pub fn best() -> Self {
+        Self::available().next().unwrap_or_else(|| Self::Portable(Self::portable()))
+    }
+
     /// The token of the level that every CPU runs.
     pub fn portable() -> Portable {
         let token = |level: Self| if let Self::Portable(token) = level { Some(token) } else { None };

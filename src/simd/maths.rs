@@ -1,6 +1,8 @@
 //! Arithmetic that gives the same bits on every level but `sse4`.
 
-use super::{F, I, LANES, Simd, SimdBase, SimdFloat, SimdInt, SimdInto, U, from_bits, splat};
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use super::{F, I, LANES, Select, Simd, SimdBase, SimdFloat, SimdInt, SimdInto, U, from_bits, splat};
 
 /// `a × b + c`, rounded once, or at the level `sse4` twice.
 #[inline(always)]
@@ -89,6 +91,21 @@ pub(crate) fn power<S: Simd>(base: F<S>, exponent: F<S>) -> F<S> {
         series = fma(series, wanted - whole, coefficient);
     }
     from_bits(series.to_bits() + (whole.to_int::<I<S>>() << MANTISSA_BITS).cast_unsigned())
+}
+
+/// atan2 to within 10⁻⁶, by a polynomial on the first octant (Abramowitz and Stegun 4.4.49).
+#[inline(always)]
+pub(crate) fn angle<S: Simd>(y: F<S>, x: F<S>) -> F<S> {
+    const SERIES: [f32; 8] =
+        [-0.016_165_737, 0.042_909_615, -0.075_289_64, 0.106_562_64, -0.142_089, 0.199_935_51, -0.333_331_47, 1.0];
+    let ratio = x.abs().min(y.abs()) / x.abs().max(y.abs()).max(f32::MIN_POSITIVE);
+    let mut series = splat(x.simd, 0.002_866_225_8);
+    for coefficient in SERIES {
+        series = fma(series, ratio * ratio, coefficient);
+    }
+    let octant = series * ratio;
+    let quadrant = y.abs().simd_gt(x.abs()).select(-octant + FRAC_PI_2, octant);
+    times_sign(x.simd_lt(0.0).select(-quadrant + PI, quadrant), y)
 }
 
 #[cfg(test)]

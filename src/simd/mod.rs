@@ -22,11 +22,16 @@ mod vectors;
 pub(crate) use affine::Affine;
 pub(crate) use fearless_simd::prelude::*;
 pub(crate) use fearless_simd_macros::simd;
-pub(crate) use gather::{columns_from, gather, gather_columns, gather_corners, gather_quads, gather_rows, rows_of};
+pub(crate) use gather::{
+    bilinear_shares, columns_from, gather, gather_columns, gather_corners, gather_floats, gather_quads, gather_rows,
+    rows_of,
+};
 pub(crate) use groups::Groups;
 pub(crate) use lanes::Lanes;
 pub(crate) use level::{Level, dispatch};
-pub(crate) use maths::{difference_of_products, fma, inverse_sqrt, power, rough_inverse_sqrt, rough_sqrt, times_sign};
+pub(crate) use maths::{
+    angle, difference_of_products, fma, inverse_sqrt, power, rough_inverse_sqrt, rough_sqrt, times_sign,
+};
 pub(crate) use memory::{prefetch, unmasked};
 pub(crate) use queue::Queue;
 pub(crate) use reduce::{greatest_of_each, least_of_each};

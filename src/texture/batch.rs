@@ -4,7 +4,7 @@ use super::sample::{Probe, ProbeLine, ProbeSink};
 use super::{Addressing, Footprint, Layer, Texture};
 use crate::simd::*;
 
-/// Gives the same bits as [`Texture::filtered`].
+/// Gives the same bits as [`Texture::filtered_together`].
 #[derive(Default)]
 pub(crate) struct ReadBatch {
     reads: Vec<Read>,

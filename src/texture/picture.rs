@@ -18,6 +18,8 @@ pub(crate) struct Texture {
 }
 
 impl Texture {
+    pub const MOST_TOGETHER: usize = 4;
+
     /// The picture has at least one pixel.
     pub fn new(image: image::RgbaImage) -> Self {
         let is_opaque = image.pixels().all(|pixel| pixel[3] == u8::MAX);
@@ -45,17 +47,29 @@ impl Texture {
         self.image.pixels().all(|pixel| pixel.0[..3].iter().all(|&channel| f32::from(channel) < level * 255.0))
     }
 
-    /// The mean of a layer over each of the chosen lanes' footprints.
+    pub fn size(&self) -> (u32, u32) {
+        self.image.dimensions()
+    }
+
+    /// The mean of each layer over each of the chosen lanes' footprints. The pictures have one size, and so share all
+    /// the work but for fetching their texels.
     #[inline(always)]
-    pub fn filtered<S: Simd>(
-        &self,
-        simd: S,
-        layer: Layer,
+    pub fn filtered_together<'a, S: Simd>(
+        layers: impl Iterator<Item = (&'a Self, Layer)>,
         footprint: &Footprint<S>,
         addressing: Addressing,
         lanes: u16,
-    ) -> V3<S> {
-        sample::filtered(simd, self.pyramid(layer), footprint, addressing, lanes)
+    ) -> [V3<S>; Self::MOST_TOGETHER] {
+        let mut means = [V3::zero(footprint.mixed.simd); Self::MOST_TOGETHER];
+        let mut layers = layers.map(|(texture, layer)| texture.pyramid(layer));
+        let Some(first) = layers.next() else { return means };
+        let mut pyramids = [first; Self::MOST_TOGETHER];
+        let count = 1 + pyramids[1..].iter_mut().zip(layers).map(|(place, pyramid)| *place = pyramid).count();
+        sample::filter(&pyramids[..count], footprint, addressing, lanes, &mut means);
+        for (mean, pyramid) in means.iter_mut().zip(&pyramids[..count]) {
+            *mean = pyramid.scaled(*mean);
+        }
+        means
     }
 
     /// Builds what reading a layer takes, on all threads. Otherwise each thread that comes to it would.

@@ -11,18 +11,19 @@ const MOST_PROBES: f32 = 8.0;
 /// The share of the way from one level to the next in which both are read. As on graphics cards, it is the middle only.
 const BLEND_ZONE: f32 = 0.3;
 
-/// The mean over each footprint. A lane's result does not depend on the other lanes.
+/// Adds the mean over each footprint, in each of some pyramids of one size, to its sum. The sums are then to be
+/// [scaled](Pyramid::scaled). A lane's result does not depend on the other lanes.
 #[inline(always)]
-pub(super) fn filtered<S: Simd>(
-    simd: S,
-    pyramid: &Pyramid,
+pub(super) fn filter<S: Simd>(
+    pyramids: &[&Pyramid],
     footprint: &Footprint<S>,
     addressing: Addressing,
     lanes: u16,
-) -> V3<S> {
-    let mut total = Total { pyramid, sum: V3::zero(simd) };
-    ProbeLine::new(simd, pyramid, footprint).send_probes(simd, pyramid, addressing, lanes, &mut total);
-    pyramid.scaled(total.sum)
+    sums: &mut [V3<S>],
+) {
+    let simd = footprint.mixed.simd;
+    let line = ProbeLine::new(simd, pyramids[0], footprint);
+    line.send_probes(simd, pyramids[0], addressing, lanes, &mut Totals { pyramids, sums });
 }
 
 /// Sixteen bilinear reads in one level.
@@ -47,11 +48,7 @@ impl Probe {
     pub fn add_to<S: Simd>(&self, sum: V3<S>, pyramid: &Pyramid, row_length: u32) -> V3<S> {
         let simd = sum.x.simd;
         let texels = gather_quads(&pyramid.texels, self.first.load(simd), row_length as usize);
-        let rightward = self.rightward.load(simd);
-        let upper = self.weight.load(simd) * self.upward.load(simd);
-        let lower = self.weight.load(simd) - upper;
-        let shares =
-            [fma(-lower, rightward, lower), lower * rightward, fma(-upper, rightward, upper), upper * rightward];
+        let shares = bilinear_shares(self.rightward.load(simd), self.upward.load(simd), self.weight.load(simd));
         match pyramid.layer {
             Layer::Colour | Layer::Opacity => plus_texels(sum, Layer::Colour, &texels, &shares),
             Layer::Light => plus_texels(sum, Layer::Light, &texels, &shares),
@@ -66,15 +63,17 @@ pub(super) trait ProbeSink {
 }
 
 /// Reads each probe at once.
-struct Total<'a, S: Simd> {
-    pyramid: &'a Pyramid,
-    sum: V3<S>,
+struct Totals<'a, S: Simd> {
+    pyramids: &'a [&'a Pyramid],
+    sums: &'a mut [V3<S>],
 }
 
-impl<S: Simd> ProbeSink for Total<'_, S> {
+impl<S: Simd> ProbeSink for Totals<'_, S> {
     #[inline(always)]
     fn take(&mut self, probe: Probe, row_length: u32) {
-        self.sum = probe.add_to(self.sum, self.pyramid, row_length);
+        for (sum, pyramid) in self.sums.iter_mut().zip(self.pyramids) {
+            *sum = probe.add_to(*sum, pyramid, row_length);
+        }
     }
 }
 

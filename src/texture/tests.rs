@@ -16,7 +16,7 @@ fn read(texture: &Texture, layer: Layer, centre: [f32; 2], spans: [[f32; 2]; 2],
                 let product = |a: usize, b: usize| spans[0][a] * spans[0][b] + spans[1][a] * spans[1][b];
                 let squares = all([product(0, 0), product(1, 1)]);
                 let footprint = Footprint { centre: all(centre), squares, mixed: splat(simd, product(0, 1)) };
-                texture.filtered(simd, layer, &footprint, Addressing::clamped_if(clamp), 1).lane(0)
+                Texture::filtered_together([(texture, layer)].into_iter(), &footprint, Addressing::clamped_if(clamp), 1)[0].lane(0)
             })
         })
         .collect();

@@ -6,7 +6,7 @@ use crate::simd::*;
 
 /// A sun is a point so far off that `f32` cannot tell its rays from parallel ones: this many typical distances, or
 /// that many times the scene's extent.
-const SUN_DISTANCE: f64 = 16_777_216.0;
+pub(crate) const SUN_DISTANCE: f64 = 16_777_216.0;
 const SUN_DISTANCE_IN_EXTENTS: f64 = 4096.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +20,8 @@ pub(crate) struct Light {
     pub radius: f32,
     /// The square of the distance at which it has just its intensity, if light fades.
     full_at_squared: Option<f32>,
+    /// One over the square of the distance at which such a light ends, or 0.
+    per_range_squared: f32,
     /// For a spot: this row takes the unit vector toward the light to a ramp, which is 0 at its edge and 1 within.
     cone: Option<[f32; 4]>,
 }
@@ -62,6 +64,7 @@ impl Light {
         let distances = [middle.map_or(0.0, |middle| (middle - position).norm()), position.norm()];
         let full_at = match style.falloff {
             _ if matches!(light.kind, LightKind::Sun { .. }) => None,
+            _ if light.range.is_some() => Some(view.scale),
             Falloff::Off => None,
             Falloff::At(distance) => Some(distance * view.scale),
             Falloff::Automatic => Some(distances.into_iter().find(|&distance| distance > 1e-9).unwrap_or(1.0)),
@@ -79,6 +82,7 @@ impl Light {
             intensity: style.light_of(light.colour).map(|level| level * light.ratio),
             radius: if style.shadows { (light.radius * view.scale) as f32 } else { 0.0 },
             full_at_squared: full_at.map(|distance| (distance * distance) as f32),
+            per_range_squared: light.range.map_or(0.0, |range| (range * view.scale).powi(-2).min(1e18) as f32),
             cone,
         }
     }
@@ -102,6 +106,10 @@ impl Light {
         let mut intensity = V3::splat(simd, self.intensity);
         if let Some(full_at_squared) = self.full_at_squared {
             intensity = intensity * (splat(simd, full_at_squared) / distance_squared.max(f32::MIN_POSITIVE)).min(1e12);
+            if self.per_range_squared > 0.0 {
+                let reached = (distance_squared * self.per_range_squared).min(1.0);
+                intensity = intensity * fma(-reached, reached, 1.0);
+            }
         }
         if let Some(cone) = &self.cone {
             // The edge of `KHR_lights_punctual`.

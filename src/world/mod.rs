@@ -20,7 +20,7 @@ mod uv_frame;
 mod view;
 
 pub(crate) use instance::{COINCIDENT, Form, Instance};
-pub(crate) use light::{Anchor, Incident, Light};
+pub(crate) use light::{Anchor, Incident, Light, SUN_DISTANCE};
 pub(crate) use node::PlacedNode;
 pub(crate) use placed::World;
 pub(crate) use plane::Plane;

@@ -7,10 +7,11 @@ use super::near_field::VAST;
 use super::placing::Placer;
 use super::solid::ON_THE_SURFACE;
 use super::{Detail, EyeSide, Instance, Light, PlacedNode, Plane, Style, View};
+use crate::environment::{Gradient, Sky, Surroundings};
 use crate::mesh::PARALLEL_GRAIN;
 use crate::prepared::{FixedSolids, MaterialTable, Prepared, Summary, feature};
-use crate::scene::{Bounds, Camera, Description, Object, Rgb};
-use crate::simd::{LANES, each_lane};
+use crate::scene::{self, Bounds, Camera, Description, Direction, Object, Rgb};
+use crate::simd::{LANES, each_lane, encoded};
 
 /// In an instance's id: it is the finer mesh of a coarse solid.
 const FINER: u32 = 1 << 30;
@@ -27,6 +28,8 @@ pub(crate) struct World<'a> {
     pub ambient: Rgb,
     /// The background's light, if it is the same all round.
     pub plain_sky: Rgb,
+    /// The light from all round, under the physically based model.
+    pub surroundings: Option<Surroundings>,
     /// The lights that can reach something that the eye sees.
     pub lights: Vec<Light>,
     pub planes: Vec<Plane>,
@@ -59,6 +62,7 @@ impl<'a> World<'a> {
             view: View::new(camera, size, scene.typical_distance(&camera.position)),
             ambient: style.light_of(scene.ambient.colour).map(|level| level * scene.ambient.ratio),
             plain_sky: style.light_of(style.background.up),
+            surroundings: style.physical.then(|| surroundings_of(scene, &style)),
             lights: Vec::new(),
             planes: Vec::new(),
             root: 0,
@@ -129,7 +133,7 @@ impl<'a> World<'a> {
     }
 
     pub fn has_marks(&self) -> bool {
-        u32::from(self.prepared.bvh.whole.features) & feature::MARKS != 0
+        self.has(feature::MARKS)
     }
 
     /// Their instances fill nodes that no walk reaches.
@@ -161,13 +165,26 @@ impl<'a> World<'a> {
             walls.iter().any(|plane| plane.height_of(&light.position) * plane.offset.signum() > radius)
                 || (radius == 0.0 && rooms.iter().any(|room| room.clearance(&light.position) > ON_THE_SURFACE))
         };
-        let lights = (0..self.scene.lights.len()).map(|index| self.light(index));
+        let sun = self.sun().filter(|_| !self.style.paths);
+        let lights = self.scene.lights.iter().chain(&sun).map(|light| self.placed_light(light));
         lights.filter(|light| light.intensity != [0.0; 3] && !is_shut_away(light)).collect()
     }
 
-    /// Any of the scene's lights.
-    pub fn light(&self, index: usize) -> Light {
-        Light::new(&self.scene.lights[index], &self.view, &self.style, self.bounds())
+    pub fn placed_light(&self, light: &scene::Light) -> Light {
+        Light::new(light, &self.view, &self.style, self.bounds())
+    }
+
+    /// That of the environment, as a light. Paths find it in the environment itself.
+    pub fn sun(&self) -> Option<scene::Light> {
+        let (toward, irradiance) = self.surroundings.as_ref()?.sun()?;
+        let brightest = irradiance.into_iter().fold(f32::MIN_POSITIVE, f32::max);
+        let colour = encoded(irradiance.map(|level| level / brightest));
+        Some(scene::Light::sun(Direction::new_normalize(-toward), brightest / std::f32::consts::PI, colour))
+    }
+
+    /// Whether any bounded object's material has one of these features.
+    pub fn has(&self, features: u32) -> bool {
+        u32::from(self.prepared.bvh.whole.features) & features != 0
     }
 
     /// Round the bounded objects, in the world.
@@ -282,4 +299,11 @@ impl<'a> World<'a> {
         self.prepared.bvh.search(may_be_seen, |_, summary| count.set(count.get() + triangles(summary)));
         count.get() > most
     }
+}
+
+fn surroundings_of(scene: &Description, style: &Style) -> Surroundings {
+    let environment = &scene.environment;
+    let background = || Sky::Gradient(Gradient::between(style.background.up, style.background.down));
+    let sky = environment.sky.clone().unwrap_or_else(background);
+    Surroundings::new(sky, environment.degrees.unwrap_or(0.0), environment.strength.unwrap_or(1.0))
 }

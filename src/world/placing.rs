@@ -72,7 +72,7 @@ impl<'a> Placer<'a, '_> {
         } else {
             // Rays that leave a solid must start from the mesh that they may meet again.
             let is_fine =
-                for_any_ray || self.style.linear || item.features[1] & self.style.features() & feature::SCATTERS != 0;
+                for_any_ray || self.style.paths || item.features[1] & self.style.features() & feature::SCATTERS != 0;
             let Tessellation { mesh, render_from_object, sagitta } = match self.style.detail {
                 Detail::Pixels(tolerance) => {
                     let tessellator =

@@ -1,7 +1,7 @@
 //! The settings that decide which triangles there are, and what they do.
 
 use crate::prepared::feature;
-use crate::scene::{Background, Rgb};
+use crate::scene::{Backdrop, Background, Rgb};
 use crate::simd::{Simd, V3, decoded};
 
 /// The shape of highlights.
@@ -44,7 +44,11 @@ pub(crate) struct Style {
     /// Vast triangles may be cut finer round the eye. A wireframe would show that.
     pub cuts_vast_triangles: bool,
     pub smooth: bool,
-    /// Colours are sRGB, and are turned into linear light for path tracing.
+    /// It takes the physically based model, and not Phong's.
+    pub physical: bool,
+    /// It is path-traced.
+    pub paths: bool,
+    /// Colours are sRGB, and are turned into linear light. Either of the last two asks for that.
     pub linear: bool,
     /// Colours are as written, but a pixel's shares of them are added up as linear light.
     pub blends_light: bool,
@@ -54,6 +58,7 @@ pub(crate) struct Style {
     pub specular: Specular,
     pub falloff: Falloff,
     pub background: Background,
+    pub backdrop: Backdrop,
     /// In pixels.
     pub point_size: f64,
     pub line_width: f64,
@@ -65,6 +70,8 @@ impl Default for Style {
             detail: Detail::Finest,
             cuts_vast_triangles: true,
             smooth: true,
+            physical: false,
+            paths: false,
             linear: false,
             blends_light: false,
             secondary_rays: true,
@@ -73,6 +80,7 @@ impl Default for Style {
             specular: Specular::default(),
             falloff: Falloff::Off,
             background: Background::default(),
+            backdrop: Backdrop::Background,
             point_size: 3.0,
             line_width: 1.0,
         }
@@ -94,13 +102,15 @@ impl Style {
     /// The features of materials that count. Without secondary rays, what would show them is a plain surface.
     #[inline(always)]
     pub fn features(&self) -> u32 {
-        let scattering = if self.secondary_rays { 0 } else { feature::SCATTERS };
+        // glTF's masks cut out in every mode.
+        let kept = if self.physical { feature::SHEER } else { 0 };
+        let scattering = if self.secondary_rays { 0 } else { feature::SCATTERS & !kept };
         let polygons = if self.smooth || self.linear { feature::PER_POLYGON } else { 0 };
         !(scattering | polygons)
     }
 
-    /// The features that let some of a shadow ray through. A path finds its own way through glass, so there they do not.
+    /// The features that may let some of a shadow ray through. A path finds its own way through Phong's glass.
     pub fn translucent(&self) -> u32 {
-        self.features() & if self.linear { feature::SHEER } else { feature::SEE_THROUGH }
+        self.features() & if self.paths && !self.physical { feature::SHEER } else { feature::SEE_THROUGH }
     }
 }

@@ -11,14 +11,14 @@ use crate::diagnostic::{Diagnostic, quoted};
 use crate::formats::numbers::{finite_or_zero, fraction};
 use crate::formats::picture_files::Picture;
 use crate::formats::{Reading, mtl, pictures};
-use crate::scene::{Map, Material, Patterns, Rgb};
+use crate::scene::{Map, Material, Patterns, Rgb, Textured};
 use crate::texture::{Addressing, Wrap};
 
 /// The decoded pictures, by the index of their files.
 pub(super) struct Textures(HashMap<u32, Picture>);
 
-/// The pictures of a material's colour, opacity, normals, bumps and glow. Of layers, only the first counts.
-fn textures_of(material: &ufbx::Material) -> [Option<&ufbx::Texture>; 5] {
+/// The pictures of a material's colour, opacity, normals, bumps, glow, metalness and roughness. Of layers, only the first counts.
+fn textures_of(material: &ufbx::Material) -> [Option<&ufbx::Texture>; 7] {
     let (fbx, pbr) = (&material.fbx, &material.pbr);
     let maps = [
         [&pbr.base_color, &fbx.diffuse_color],
@@ -26,6 +26,8 @@ fn textures_of(material: &ufbx::Material) -> [Option<&ufbx::Texture>; 5] {
         [&pbr.normal_map, &fbx.normal_map],
         [&fbx.bump, &fbx.bump],
         [&pbr.emission_color, &fbx.emission_color],
+        [&pbr.metalness, &pbr.metalness],
+        [&pbr.roughness, &pbr.roughness],
     ];
     maps.map(|maps| {
         maps.into_iter().find_map(|map| map.texture.as_ref()?.file_textures.into_iter().find(|it| it.has_file))
@@ -99,6 +101,11 @@ impl Textures {
             colour(&fbx.specular_color).map(|it| it.map(|level| fraction(level * factor(&fbx.specular_factor))));
         let exponent = fbx.specular_exponent.has_value.then(|| factor(&fbx.specular_exponent));
         mtl::set_highlight(&mut material, highlight, exponent);
+        if source.features.pbr.enabled {
+            let [.., metalness, roughness] = textures_of(source);
+            material.metallic = self.share(&pbr.metalness, metalness);
+            material.roughness = self.share(&pbr.roughness, roughness).or(material.roughness);
+        }
         let has_glow_map = textures_of(source)[4].is_some();
         let glow = if has_glow_map {
             [f32::from(patterns.glow.is_some()); 3]
@@ -111,8 +118,15 @@ impl Textures {
         material
     }
 
+    /// A picture stands in place of the number that it is plugged into.
+    fn share(&self, value: &MaterialMap, texture: Option<&ufbx::Texture>) -> Option<Box<Textured<f32>>> {
+        let map = texture.and_then(|it| Some(placed(it, Map::new(self.0.get(&it.file_index)?.data.clone()))));
+        let factor = if map.is_some() { 1.0 } else { fraction(factor(value)) };
+        (value.has_value || map.is_some()).then(|| Box::new(Textured { factor, map }))
+    }
+
     fn patterns(&self, source: &ufbx::Material, has_colours: bool) -> Patterns {
-        let [base, opacity, normal, bump, glow] =
+        let [base, opacity, normal, bump, glow, ..] =
             textures_of(source).map(|it| Some((it?, self.0.get(&it?.file_index)?)));
         let is_base = |picture: &Picture| base.is_some_and(|(_, base)| std::ptr::eq(base, picture));
         let as_colour =

@@ -55,6 +55,7 @@ pub(super) struct Gltf {
 #[serde(default)]
 pub(super) struct Asset {
     pub version: Value,
+    pub generator: Value,
 }
 
 #[derive(Default, Deserialize)]

@@ -32,13 +32,17 @@ pub(super) fn physical(material: &Value, map_of: MapOf) -> Result<Physical, Faul
             _ => AlphaMode::Opaque,
         },
         metallic: match glossy {
-            Some(_) => Textured { factor: 0.0, map: None },
+            Some(_) => Textured::plain(0.0),
             None => {
                 reader.textured(within(core, "metallicFactor", 1.0, 1.0), &core["metallicRoughnessTexture"], false)?
             }
         },
-        roughness: glossy
-            .map_or(within(core, "roughnessFactor", 1.0, 1.0), |it| 1.0 - within(it, "glossinessFactor", 1.0, 1.0)),
+        roughness: match glossy {
+            Some(glossy) => Textured::plain(1.0 - within(glossy, "glossinessFactor", 1.0, 1.0)),
+            None => {
+                reader.textured(within(core, "roughnessFactor", 1.0, 1.0), &core["metallicRoughnessTexture"], false)?
+            }
+        },
         normal: reader.normals(&material["normalTexture"])?,
         occlusion: reader.textured(
             within(&material["occlusionTexture"], "strength", 1.0, 1.0),

@@ -39,7 +39,7 @@ use super::model_draft::ModelDraft;
 use super::reading::Request;
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::mesh::Row;
-use crate::scene::Material;
+use crate::scene::{Material, Model};
 
 pub(super) fn read(request: &Request) -> io::Result<ModelDraft> {
     let Request { path, reading, choice, .. } = *request;
@@ -75,9 +75,10 @@ pub(super) fn read(request: &Request) -> io::Result<ModelDraft> {
     }));
     let named_files = store.into_named_files();
     let locals = gltf.nodes.iter().map(Local::of).collect();
+    let is_from_blender = gltf.asset.generator.as_str().is_some_and(|name| name.to_lowercase().contains("blender"));
     drop(gltf);
     let rig = GltfRig { locals, layout, casting, optics, pieces, channels };
-    ModelDraft::new(rigged(rig, materials, clips, playing), named_files, warnings)
+    ModelDraft::new(Model { is_from_blender, ..rigged(rig, materials, clips, playing) }, named_files, warnings)
 }
 
 /// The pieces of each mesh, and their materials. Pictures and primitives are read on all threads together.
@@ -101,7 +102,8 @@ fn read_meshes(
         for (index, primitive) in gltf.meshes[mesh].primitives.iter().enumerate() {
             let name = format!("meshes[{mesh}].primitives[{index}]");
             let sets = &needs.sets[&primitive.material];
-            wanted.push((mesh, Wanted { name, primitive, sets, is_patterned, is_skinned, is_morphed }));
+            let has_relief = needs.with_relief.contains(&primitive.material);
+            wanted.push((mesh, Wanted { name, primitive, sets, is_patterned, has_relief, is_skinned, is_morphed }));
         }
     }
 

@@ -5,12 +5,13 @@ use serde_json::Value;
 use super::json::{Gltf, find, number, numbers};
 use super::nodes::Layout;
 use crate::formats::fault::Fault;
-use crate::scene::{Camera, Light, LightKind, MAX_LIGHTS, OwnLight, Point, Projection, Transform, Vector};
+use crate::scene::{Camera, Light, LightKind, MAX_LIGHTS, MAX_MAGNITUDE, Point, Projection, Transform, Vector};
+use crate::simd::encoded;
 
 /// Each with its placing.
 pub(super) struct Optics {
     cameras: Vec<(usize, Projection)>,
-    lights: Vec<(usize, OwnLight)>,
+    lights: Vec<(usize, Light)>,
 }
 
 impl Optics {
@@ -34,14 +35,12 @@ impl Optics {
     }
 
     /// Like a camera, a light points along its node's −z.
-    pub fn lights(&self, worlds: &[Transform]) -> Vec<OwnLight> {
-        let placed = |&(placing, mut own): &(usize, OwnLight)| {
+    pub fn lights(&self, worlds: &[Transform]) -> Vec<Light> {
+        let placed = |&(placing, mut light): &(usize, Light)| {
             let Camera { position, forward, .. } = Camera::on_node(&worlds[placing], Projection::with_height(1.0));
-            own.light.position = position;
-            if let LightKind::Spot { direction, .. } | LightKind::Sun { direction } = &mut own.light.kind {
-                *direction = forward;
-            }
-            own
+            light.position = position;
+            light.direction_mut().into_iter().for_each(|direction| *direction = forward);
+            light
         };
         self.lights.iter().map(placed).collect()
     }
@@ -54,9 +53,10 @@ fn projection(camera: &Value) -> Projection {
     }
 }
 
-fn light(light: &Value) -> OwnLight {
+fn light(light: &Value) -> Light {
     let direction = -Vector::z_axis();
-    let angle = |key: &str, default: f64| number(&light["spot"], key, default.to_radians()).to_degrees();
+    let angle =
+        |key: &str, default: f64| number(&light["spot"], key, default.to_radians()).to_degrees().clamp(0.0, 90.0);
     let kind = match light["type"].as_str() {
         Some("directional") => LightKind::Sun { direction },
         Some("spot") => {
@@ -64,7 +64,9 @@ fn light(light: &Value) -> OwnLight {
         }
         _ => LightKind::Point,
     };
-    let colour = numbers(light, "color", 1.0).map(|level| level as f32);
-    let point = Light::point(Point::origin(), number(light, "intensity", 1.0) as f32, colour);
-    OwnLight { light: Light { kind, ..point }, range: light["range"].as_f64() }
+    let colour = encoded(numbers(light, "color", 1.0).map(|level| level.clamp(0.0, 1.0) as f32));
+    // A ratio of 1 makes white matte show 1, which takes π lux.
+    let ratio = number(light, "intensity", 1.0).clamp(0.0, MAX_MAGNITUDE) / std::f64::consts::PI;
+    let range = light["range"].as_f64().filter(|&range| range > 0.0).unwrap_or(f64::INFINITY);
+    Light { kind, range: Some(range), ..Light::point(Point::origin(), ratio as f32, colour) }
 }

@@ -1,6 +1,6 @@
 //! The materials that are drawn, and their slots in the model.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -19,6 +19,8 @@ pub(super) struct Needs {
     /// For each material, the numbers of the sets of coordinates that it takes. `None` is the default material.
     pub sets: HashMap<Option<Whole>, Vec<usize>>,
     pub images: BTreeSet<usize>,
+    /// The materials that have a normal map.
+    pub with_relief: HashSet<Option<Whole>>,
     pub extensions: BTreeSet<String>,
 }
 
@@ -40,6 +42,10 @@ impl Needs {
             }
             Ok(None)
         })?;
+        let coat = &json["extensions"]["KHR_materials_clearcoat"];
+        if json["normalTexture"].is_object() || coat["clearcoatNormalTexture"].is_object() {
+            self.with_relief.insert(material);
+        }
         self.extensions.extend(json["extensions"].as_object().into_iter().flat_map(|it| it.keys().cloned()));
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! A primitive that has been read, and what its morph targets and its skin make of it.
 
+use std::sync::Arc;
+
 use nalgebra::{Matrix4, Vector4};
 use rayon::prelude::*;
 
@@ -81,7 +83,15 @@ impl Piece {
         let (mut positions, mut normals) = (Vec::new(), Vec::new());
         let vertices = (0..geometry.positions.len()).into_par_iter().with_min_len(VERTICES_PER_TASK);
         vertices.map(vertex).unzip_into_vecs(&mut positions, &mut normals);
-        self.mesh.moved(positions, normals).placed(&Transform::moving(skinning.map(|it| it.origin).unwrap_or_default()))
+        let mut part = self.mesh.moved(positions, normals);
+        let tangents = Arc::get_mut(&mut part.mesh).and_then(|mesh| mesh.geometry.tangents.as_mut());
+        if let Some((tangents, skinning)) = tangents.zip(skinning) {
+            tangents.values.par_iter_mut().with_min_len(VERTICES_PER_TASK).enumerate().for_each(|(vertex, tangent)| {
+                let [x, y, z, side] = *tangent;
+                *tangent = (self.blended(skinning, vertex) * Vector4::new(x, y, z, 0.0)).xyz().push(side).into();
+            });
+        }
+        part.placed(&Transform::moving(skinning.map(|it| it.origin).unwrap_or_default()))
     }
 
     /// With the weights scaled to sum to 1. A vertex that has none stays where it is.

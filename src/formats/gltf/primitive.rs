@@ -29,6 +29,8 @@ pub(super) struct Wanted<'a> {
     pub sets: &'a [usize],
     /// The first set is wanted if it is there.
     pub is_patterned: bool,
+    /// Its material has a normal map.
+    pub has_relief: bool,
     pub is_skinned: bool,
     pub is_morphed: bool,
 }
@@ -41,6 +43,7 @@ pub(super) fn read(store: &Store, wanted: &Wanted) -> Result<(Option<Piece>, Vec
     let vertices = Vertices::used_by(&mut triangles);
     let normals = source.attribute("NORMAL")?;
     let colours = source.attribute("COLOR_0")?;
+    let tangents = if wanted.has_relief && normals.is_some() { source.attribute("TANGENT")? } else { None };
     let mut coordinates = Vec::new();
     for set in wanted.sets.iter().chain((wanted.is_patterned && wanted.sets.is_empty()).then_some(&0)) {
         // Here v runs down a picture.
@@ -53,6 +56,10 @@ pub(super) fn read(store: &Store, wanted: &Wanted) -> Result<(Option<Piece>, Vec
     let mut coordinates = coordinates.into_iter().map(Attribute::per_vertex);
     let usable = |[x, y, z, _]: Row| if [x, y, z].iter().all(|at| at.is_finite()) { [x, y, z, 0.0] } else { UNUSABLE };
     let unit = |[x, y, z, _]: Row| unit_row([x, y, z].map(f64::from));
+    let tangent = |row: Row| {
+        let [x, y, z, _] = unit(row);
+        [x, y, z, if row[3] < 0.0 { -1.0 } else { 1.0 }]
+    };
     let vertex_colours = match &colours {
         Some(colours) if colours.width > 3 => VertexColours::WithAlpha,
         Some(_) => VertexColours::Opaque,
@@ -66,6 +73,10 @@ pub(super) fn read(store: &Store, wanted: &Wanted) -> Result<(Option<Piece>, Vec
         normals: normals.map(|it| source.rows(&vertices, &it, [0.0; 4], unit)).transpose()?.map(Attribute::per_vertex),
         coordinates: coordinates.next(),
         other_coordinates: coordinates.collect(),
+        tangents: tangents
+            .map(|it| source.rows(&vertices, &it, [1.0; 4], tangent))
+            .transpose()?
+            .map(Attribute::per_vertex),
         colours: colours
             .map(|it| source.rows(&vertices, &it, [1.0; 4], |row| row.map(fraction)))
             .transpose()?

@@ -10,6 +10,7 @@ use crate::formats::text::lines;
 /// Keywords, with the greatest value of each.
 const COLOURS: [(&str, f32); 3] = [("Kd", 1.0), ("Ks", 1.0), ("Ke", 1e15)];
 const NUMBERS: [(&str, f32); 4] = [("Ns", 1e15), ("Ni", 1e15), ("d", 1.0), ("Tr", 1.0)];
+const PHYSICAL_NUMBERS: [(&str, f32); 2] = [("Pm", 1.0), ("Pr", 1.0)];
 
 #[derive(Default)]
 pub(super) struct Cleaned {
@@ -18,6 +19,8 @@ pub(super) struct Cleaned {
     pub entries: Vec<Entry>,
     /// About the first statement whose value cannot be read.
     pub unreadable: Option<Diagnostic>,
+    /// Otherwise the statements that Phong shading has no use for are passed over.
+    is_physical: bool,
 }
 
 #[derive(Default)]
@@ -30,8 +33,8 @@ pub(super) struct Entry {
 }
 
 impl Cleaned {
-    pub fn new(path: &Path, text: &[u8]) -> Self {
-        let mut cleaned = Self::default();
+    pub fn new(path: &Path, text: &[u8], is_physical: bool) -> Self {
+        let mut cleaned = Self { is_physical, ..Self::default() };
         for (number, line) in lines(&words::with_plain_spaces(text)) {
             if let Err(help) = cleaned.add(path, number, line) {
                 cleaned.unreadable.get_or_insert_with(|| {
@@ -55,18 +58,19 @@ impl Cleaned {
             return Ok(());
         }
         let Some(entry) = self.entries.last_mut() else { return Ok(()) };
+        let mut numbers = NUMBERS.into_iter().chain(PHYSICAL_NUMBERS.into_iter().filter(|_| self.is_physical));
         if let Some((name, most)) = COLOURS.into_iter().find(|(name, _)| is(name)) {
             let colour = colour(words).ok_or_else(|| format!("write three numbers, as in `{name} 1 0.5 0`"))?;
             let [red, green, blue] = colour.map(|level| level.clamp(0.0, most));
             self.text += &format!("{name} {red} {green} {blue}\n");
-        } else if let Some((name, most)) = NUMBERS.into_iter().find(|(name, _)| is(name)) {
+        } else if let Some((name, most)) = numbers.find(|(name, _)| is(name)) {
             let value = words.find(|word| *word != b"-halo").and_then(number);
             let value = value.ok_or_else(|| format!("write one number, as in `{name} 1`"))?;
             self.text += &format!("{name} {}\n", value.clamp(0.0, most));
         } else if is("illum") {
             let model = words.next().and_then(number).filter(|model| *model >= 0.0);
             self.text += &format!("illum {}\n", model.ok_or("write a number from 0 to 10, as in `illum 2`")? as u8);
-        } else if let Some(role) = Role::of(keyword) {
+        } else if let Some(role) = Role::of(keyword).filter(|&role| self.is_physical || role < Role::Metallic) {
             entry.maps.retain(|map| map.role != role);
             entry.maps.extend(MapStatement::parse(role, path, line_number, line));
         } else if is("Tf") {

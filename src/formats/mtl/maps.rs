@@ -17,6 +17,8 @@ pub(super) enum Role {
     Opacity,
     Bump,
     Normal,
+    Metallic,
+    Roughness,
 }
 
 impl Role {
@@ -26,6 +28,8 @@ impl Role {
             b"map_d" => Some(Self::Opacity),
             b"bump" | b"map_bump" => Some(Self::Bump),
             b"norm" | b"map_norm" => Some(Self::Normal),
+            b"map_pm" => Some(Self::Metallic),
+            b"map_pr" => Some(Self::Roughness),
             _ => None,
         }
     }
@@ -147,6 +151,12 @@ impl MapStatement {
                 patterns.bump_depth = self.depth * gain;
             }
             Role::Bump | Role::Normal => (patterns.normal, patterns.normal_depth) = (map(picture.data), self.depth),
+            Role::Metallic | Role::Roughness => {
+                let value = if self.role == Role::Metallic { &mut material.metallic } else { &mut material.roughness };
+                if let Some(value) = value {
+                    value.map = map(pictures.levelled(&picture.data, self.levels));
+                }
+            }
         }
         Ok(())
     }

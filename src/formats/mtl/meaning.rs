@@ -2,10 +2,12 @@
 
 use super::clean::Entry;
 use super::maps::Role;
-use crate::scene::{Finish, Material, Rgb};
+use crate::scene::{Finish, Material, Rgb, Textured};
 
 /// Below this exponent a highlight covers most of a surface, so it is dimmed as it spreads.
 const BROAD_HIGHLIGHT: f32 = 32.0;
+/// It is never dimmed to black, which would mean a surface that reflects nothing.
+const FAINTEST: f32 = 1e-9;
 /// The `Ks` that Blender gives every material.
 const USUAL_KS: f32 = 0.5;
 
@@ -40,17 +42,27 @@ pub(super) fn material(written: &tobj::Material, entry: &Entry) -> Material {
             };
             material.colour = std::array::from_fn(|channel| own[channel] * filter.map_or(1.0, |it| it[channel]));
             (material.finish, material.opacity) = (Finish::Glass, 1.0);
+            material.roughness = None;
         }
         _ => {}
     }
+
+    // A map with no factor stands as it is.
+    let share = |key: &str, role: Role| {
+        written.unknown_param.get(key).and_then(|it| it.parse().ok()).or(has(role).then_some(1.0))
+    };
+    material.metallic = share("Pm", Role::Metallic).and_then(Textured::given);
+    material.roughness = share("Pr", Role::Roughness).and_then(Textured::given).or(material.roughness);
     material
 }
 
 /// From `Ks` and `Ns`, where they are given.
 pub(in crate::formats) fn set_highlight(material: &mut Material, colour: Option<Rgb>, exponent: Option<f32>) {
+    // Blender writes a roughness r as 1000 (1 − r)².
+    material.roughness = Textured::given(exponent.map_or(0.5, |exponent| 1.0 - (exponent / 1000.0).min(1.0).sqrt()));
     let exponent = exponent.unwrap_or(material.shininess);
     material.shininess = exponent.max(1.0);
-    material.ks = colour.unwrap_or(material.ks).map(|ks| ks * (exponent / BROAD_HIGHLIGHT).min(1.0));
+    material.ks = colour.unwrap_or(material.ks).map(|ks| ks * (exponent / BROAD_HIGHLIGHT).clamp(FAINTEST, 1.0));
 }
 
 fn brightest(colour: Rgb) -> f32 {

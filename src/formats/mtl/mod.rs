@@ -16,7 +16,7 @@ pub(super) use self::maps::MapStatement;
 use self::maps::Role;
 #[cfg(feature = "fbx")]
 pub(super) use self::meaning::set_highlight;
-use super::Files;
+use super::Reading;
 use super::search::Search;
 use super::text::read_text;
 use crate::diagnostic::Diagnostic;
@@ -48,12 +48,12 @@ impl Definition {
 /// Materials by name. Names are bytes, because they come in any code page.
 pub(super) type Materials = HashMap<Vec<u8>, Definition>;
 
-pub(super) fn read(files: &Files, path: &Path, warnings: &mut Vec<Diagnostic>) -> io::Result<Materials> {
-    parse(path, &read_text(files, path)?, warnings)
+pub(super) fn read(reading: &Reading, path: &Path, warnings: &mut Vec<Diagnostic>) -> io::Result<Materials> {
+    parse(path, &read_text(&reading.files, path)?, reading.is_physical(), warnings)
 }
 
-fn parse(path: &Path, text: &[u8], warnings: &mut Vec<Diagnostic>) -> io::Result<Materials> {
-    let Cleaned { text, entries, unreadable } = Cleaned::new(path, text);
+fn parse(path: &Path, text: &[u8], is_physical: bool, warnings: &mut Vec<Diagnostic>) -> io::Result<Materials> {
+    let Cleaned { text, entries, unreadable, .. } = Cleaned::new(path, text, is_physical);
     warnings.extend(unreadable);
     let (written, _) = tobj::load_mtl_buf(&mut text.as_bytes()).map_err(io::Error::other)?;
     let define = |(entry, written): (clean::Entry, _)| {

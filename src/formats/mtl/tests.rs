@@ -11,10 +11,10 @@ fn load(statements: &str) -> (Material, Vec<Option<usize>>) {
         RgbImage::from_pixel(2, 2, Rgb(colour)).save(folder.path().join(name)).unwrap();
     }
     let text = format!("newmtl a\n{}", statements.replace("; ", "\n"));
-    let materials = parse(&folder.path().join("a.mtl"), text.as_bytes(), &mut warnings).unwrap();
+    let materials = parse(&folder.path().join("a.mtl"), text.as_bytes(), true, &mut warnings).unwrap();
     let Definition { mut material, mut maps } = materials[&b"a"[..]].clone();
     maps.iter_mut().for_each(|map| map.find_file(crate::formats::Reading::default().search()));
-    warnings.extend(MapStatement::apply_all(&maps, &mut material, &mut Pictures::new(&Files::Disk)));
+    warnings.extend(MapStatement::apply_all(&maps, &mut material, &mut Pictures::new(&crate::formats::Files::Disk)));
     (material, warnings.iter().map(Diagnostic::line).collect())
 }
 
@@ -23,7 +23,7 @@ fn odd_lines_and_names_lose_nothing_else() {
     let text = b"Kd 1 1 1\nnewmtl  caf\xe9 noir \rKd 0.5\nmap_Kd\nillum 2.0\r\nnewmtl\nKd xyz 1 1 1\n\
                  newmtl red # note\n\tKd 2 0 0 # note";
     let mut warnings = Vec::new();
-    let materials = parse(Path::new("a.mtl"), text, &mut warnings).unwrap();
+    let materials = parse(Path::new("a.mtl"), text, true, &mut warnings).unwrap();
     let colours = [&b"caf\xe9 noir"[..], b"", b"red"].map(|name| materials[name].material.colour);
     assert_eq!(colours, [[0.5; 3], Material::LIGHT_GREY, [1.0, 0.0, 0.0]]);
     assert_eq!(warnings.iter().map(Diagnostic::line).collect::<Vec<_>>(), [Some(7)]);

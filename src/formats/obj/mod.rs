@@ -133,10 +133,8 @@ fn materials(
         for library in search.libraries(path, name) {
             let message = match library {
                 Ok(file) if !seen.insert(file.clone()) => None,
-                Ok(file) => {
-                    (mtl::read(&reading.files, &file, warnings).map(|materials| defined.extend(materials)).err())
-                        .map(|cause| format!("cannot use the material library {}: {cause}", quoted(name)))
-                }
+                Ok(file) => (mtl::read(reading, &file, warnings).map(|materials| defined.extend(materials)).err())
+                    .map(|cause| format!("cannot use the material library {}: {cause}", quoted(name))),
                 Err(name) => Some(format!("cannot find the material library {}", quoted(name))),
             };
             problem = problem.or(message.map(|message| (*line, message)));

@@ -5,7 +5,7 @@ use super::slips;
 use crate::formats::names::ends_with;
 use crate::formats::spelling::{nearest, suggesting};
 
-pub(super) const OBJECT_KEYS: [&str; 14] = [
+pub(super) const OBJECT_KEYS: [&str; 16] = [
     "kd",
     "ks",
     "shininess",
@@ -20,9 +20,11 @@ pub(super) const OBJECT_KEYS: [&str; 14] = [
     "bump_depth",
     "normal",
     "tile",
+    "metallic",
+    "roughness",
 ];
 
-const NAMES: [(&str, &str); 13] = [
+const NAMES: [(&str, &str); 14] = [
     ("sphere", "sp"),
     ("plane", "pl"),
     ("cylinder", "cy"),
@@ -36,6 +38,7 @@ const NAMES: [(&str, &str); 13] = [
     ("objfile", "obj"),
     ("background", "background"),
     ("skybox", "background"),
+    ("environment", "environment"),
 ];
 
 /// Shapes that other renderers have. Their identifiers are no slips, however near to ours.
@@ -45,7 +48,7 @@ const OTHER_SHAPES: [(&[&str], &str); 6] = [
     (&["di", "ds", "dk", "disc", "disk", "ci", "circle"], "a disc; use a `cy` of very small height"),
     (&["el", "ellipsoid"], "an ellipsoid; use a mesh with `obj`, which takes three scales"),
     (&["hy", "pa", "qu", "to", "torus"], "a curved shape that tessray lacks; use a mesh with `obj`"),
-    (&["sl", "spot"], "a spot light; use `L`, which shines all round"),
+    (&["sl"], "a spot light; use `spot x,y,z dx,dy,dz angle ratio`"),
 ];
 
 /// Parts of other authors' words, the option that does the same, and a value if the word gives none.
@@ -86,7 +89,10 @@ pub(super) fn for_element(written: &[u8]) -> String {
     let is_meant = |name: &str| Some(name) == spelt_out || (letters.len() >= 3 && name.starts_with(letters));
     let guess = known.or(NAMES.iter().find(|(name, _)| is_meant(name)).map(|&(_, identifier)| identifier));
     let guess = guess.or_else(|| nearest(letters.as_bytes(), identifiers().filter(|name| name.len() > 1)));
-    suggesting(guess, "use R, A, C, L, sp, pl, cy, co, sq, tr, obj or background, or start a comment with `#`")
+    suggesting(
+        guess,
+        "use R, A, C, L, sp, pl, cy, co, sq, tr, obj, sun, spot, environment or background, or start a comment with `#`",
+    )
 }
 
 /// The remedy if the comment of `line` is rather a colour, such as `#ff8000`.

@@ -13,6 +13,8 @@ use crate::scene::{Direction, Point, Rgb, Vector, direction_of};
 pub(super) enum Liberty {
     ExtraFields,
     UnknownElement,
+    /// With how the element is written.
+    OtherDialect(&'static str),
     ZeroDirection,
     NoColour,
     OutOfRange,

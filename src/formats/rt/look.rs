@@ -1,10 +1,12 @@
 //! What the options of an object's line change in its material.
 
+use std::sync::Arc;
+
 use super::advice;
 use super::line::{Liberty, Line};
 use super::options::is_checker_word;
 use crate::formats::spelling::nearest;
-use crate::scene::{Finish, MAX_MAGNITUDE, Material, Patterns, Rgb};
+use crate::scene::{Finish, MAX_MAGNITUDE, Material, Patterns, Rgb, Textured};
 
 const FINISHES: [(&str, Finish); 3] = [("matte", Finish::Matte), ("metal", Finish::Metal), ("glass", Finish::Glass)];
 
@@ -20,6 +22,8 @@ pub(super) struct Look {
     checker: Option<Checker>,
     bump_depth: Option<f32>,
     tile: Option<f32>,
+    metallic: Option<f32>,
+    roughness: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,7 +39,8 @@ impl Look {
             return Self::default();
         }
         let mut within = |key, range| line.option_within(key, range).map(|value| value as f32);
-        let [kd, ks, reflect, fuzz] = ["kd", "ks", "reflect", "fuzz"].map(|key| within(key, 0.0..=1.0));
+        let [kd, ks, reflect, fuzz, metallic, roughness] =
+            ["kd", "ks", "reflect", "fuzz", "metallic", "roughness"].map(|key| within(key, 0.0..=1.0));
         let [shininess, emit] = ["shininess", "emit"].map(|key| within(key, 0.0..=MAX_MAGNITUDE));
         let bump_depth = within("bump_depth", -1000.0..=1000.0);
         let [ior, tile] = ["ior", "tile"].map(|key| line.option_above_zero(key).map(|value| value as f32));
@@ -49,6 +54,8 @@ impl Look {
             ior,
             bump_depth,
             tile,
+            metallic,
+            roughness,
         }
     }
 
@@ -65,6 +72,7 @@ impl Look {
         material.finish = self.finish.unwrap_or(material.finish);
         material.fuzz = self.fuzz.unwrap_or(material.fuzz);
         material.ior = self.ior.unwrap_or(material.ior);
+        self.apply_to_physical(material);
         if self.checker.is_some() || self.bump_depth.is_some() || self.tile.is_some() {
             let is_dark = material.colour.iter().all(|&level| level < 0.5);
             let patterns: &mut Patterns = material.patterns.get_or_insert_default();
@@ -75,6 +83,26 @@ impl Look {
             patterns.bump_depth *= self.bump_depth.unwrap_or(1.0);
             patterns.tile = self.tile.unwrap_or(patterns.tile);
         }
+    }
+
+    /// The options win over the physical values that a model's own material has.
+    fn apply_to_physical(&self, material: &mut Material) {
+        if self.finish.is_some() {
+            material.physical = None;
+            material.metallic = None;
+        }
+        let is_fuzzy = matches!(material.finish, Finish::Metal | Finish::Glass);
+        if self.finish.is_some() || if is_fuzzy { self.fuzz } else { self.shininess }.is_some() {
+            material.roughness = Textured::given(material.roughness_of_phong());
+        }
+        if let Some(physical) = material.physical.as_mut().map(Arc::make_mut) {
+            physical.ior = self.ior.unwrap_or(physical.ior);
+            if self.weights.is_some_and(|(_, ks)| ks == 0.0) {
+                physical.specular.factor = 0.0;
+            }
+        }
+        material.metallic = self.metallic.and_then(Textured::given).or(material.metallic.take());
+        material.roughness = self.roughness.and_then(Textured::given).or(material.roughness.take());
     }
 }
 

@@ -3,6 +3,7 @@
 mod advice;
 mod faults;
 mod fields;
+mod lighting;
 mod line;
 mod look;
 mod maps;
@@ -25,6 +26,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use self::lighting::EnvironmentLine;
 use self::line::{Liberty, Line, Warnings};
 use self::look::Look;
 use self::maps::{Maps, NamedMap};
@@ -34,8 +36,8 @@ use super::text::lines;
 use super::{Content, Opened, Reading};
 use crate::diagnostic::{Diagnostic, MAX_ERRORS, quoted};
 use crate::scene::{
-    Ambient, Axis, Background, Camera, Description, Direction, Light, MAX_LIGHTS, MAX_OBJECTS, Object, Projection, Rgb,
-    Shape, Vector,
+    Ambient, Axis, Backdrop, Background, Camera, Description, Direction, Light, Lighting, MAX_LIGHTS, MAX_OBJECTS,
+    Materials, Object, Projection, Rgb, Shape, Vector,
 };
 
 const MAX_SIDE: u32 = 16_384;
@@ -48,6 +50,8 @@ enum Element {
     Background,
     Camera,
     Light,
+    AimedLight(fn(&mut Line) -> Option<Light>),
+    Environment,
     Shape(fn(&mut Line) -> shapes::Parsed),
     Mesh,
 }
@@ -59,7 +63,7 @@ impl Element {
 }
 
 /// Each element's identifiers, and how it is written.
-const ELEMENTS: [(&[&str], Element, &str); 12] = [
+const ELEMENTS: [(&[&str], Element, &str); 15] = [
     (&["sp"], Element::Shape(shapes::sphere), "sp x,y,z diameter r,g,b"),
     (&["tr", "tri"], Element::Shape(shapes::triangle), "tr x,y,z x,y,z x,y,z r,g,b"),
     (&["cy"], Element::Shape(shapes::cylinder), "cy x,y,z ax,ay,az diameter height r,g,b"),
@@ -72,6 +76,9 @@ const ELEMENTS: [(&[&str], Element, &str); 12] = [
     (&["A"], Element::Ambient, "A ratio r,g,b"),
     (&["R"], Element::Size, "R width height"),
     (&["background"], Element::Background, "background r,g,b [r,g,b]"),
+    (&["sun"], Element::AimedLight(lighting::sun), "sun dx,dy,dz ratio [r,g,b]"),
+    (&["spot"], Element::AimedLight(lighting::spot), "spot x,y,z dx,dy,dz angle ratio [r,g,b]"),
+    (&["environment"], Element::Environment, "environment studio|none|r,g,b|path.hdr"),
 ];
 
 const CONE_NOTE: (&str, &str) = (
@@ -183,7 +190,8 @@ fn too_many_objects(file: &Path, text: &[u8], limit: usize) -> Option<Diagnostic
 struct Draft<'a> {
     scene: Description,
     ambient: Option<Ambient>,
-    background: Option<Background>,
+    background: Option<(Backdrop, Background)>,
+    environment: Option<EnvironmentLine<'a>>,
     meshes: Vec<MeshLine<'a>>,
     /// Each with the index of its object.
     maps: Vec<(usize, NamedMap<'a>)>,
@@ -223,14 +231,26 @@ impl<'a> Draft<'a> {
                 let radius = line.option_length("radius");
                 self.scene.lights.push(Light { radius, line: line.number, ..Light::point(position, ratio, colour) });
             }
+            Element::AimedLight(parse) => self.scene.lights.extend(lighting::exactly(line, parse)),
+            Element::Environment => {
+                if let Some(environment) = lighting::exactly(line, |line| EnvironmentLine::parse(line, text)) {
+                    set_once(line, &mut self.environment, environment);
+                }
+            }
             Element::Ambient => {
                 let (ratio, colour) = (line.ratio()?, line.colour(WHITE)?);
                 set_once(line, &mut self.ambient, Ambient { ratio, colour });
             }
+            Element::Background
+                if line.rest.first().is_some_and(|word| word.text.eq_ignore_ascii_case(b"environment")) =>
+            {
+                line.rest = &line.rest[1..];
+                set_once(line, &mut self.background, (Backdrop::Environment, Background::default()));
+            }
             Element::Background => {
                 let up = line.colour([0.0; 3])?;
                 let down = line.colour_if_next().unwrap_or(up);
-                set_once(line, &mut self.background, Background { up, down });
+                set_once(line, &mut self.background, (Backdrop::Background, Background { up, down }));
             }
             Element::Size => {
                 if let Some(size) = picture_size(line) {
@@ -308,6 +328,18 @@ impl<'a> Draft<'a> {
                 *across = if reading.fov_is_vertical { Axis::Height } else { Axis::Width };
             }
         }
+        if let Some(line) = self.environment {
+            scene.materials = Materials::Pbr;
+            scene.environment = match reading.lighting.environment.sky {
+                Some(_) => line.unread(),
+                None => line.load(&reading.files, file, named_files, warnings),
+            };
+        }
+        reading.lighting.apply(&mut scene);
+        let reading = &Reading {
+            lighting: Lighting { materials: Some(scene.materials), ..Lighting::default() },
+            ..reading.clone()
+        };
         let mut pictures = Pictures::new(&reading.files);
         let named = self.maps.iter().map(|(_, map)| map).chain(self.meshes.iter().flat_map(|mesh| &mesh.maps));
         let maps = Maps::load(&reading.files, file, named, &mut pictures, warnings);
@@ -318,7 +350,8 @@ impl<'a> Draft<'a> {
         named_files.extend(pictures.files());
         scene.objects = models::place(&self.meshes, &models, &maps, std::mem::take(&mut scene.objects));
         scene.ambient = self.ambient.unwrap_or_default();
-        scene.background = self.background.unwrap_or_default();
+        scene.backdrop = self.background.map(|(backdrop, _)| backdrop);
+        scene.background = self.background.map(|(_, background)| background).unwrap_or_default();
         if !self.unaimed.is_empty()
             && let Some(bounds) = scene.bounds()
         {
@@ -327,9 +360,18 @@ impl<'a> Draft<'a> {
                 camera.forward = Direction::try_new(bounds.centre() - camera.position, 0.0).unwrap_or(camera.forward);
             }
         }
+        let is_lit_all_round = scene.materials == Materials::Pbr && scene.environment.sky.is_some();
         for (is_lacking, what, example) in [
-            (self.ambient.is_none(), "ambient light, so its shadows are black", "A 0.2 255,255,255"),
-            (scene.lights.is_empty(), "light, so only ambient light shows it", "L 10,10,10 0.8 255,255,255"),
+            (
+                self.ambient.is_none() && !is_lit_all_round,
+                "ambient light, so its shadows are black",
+                "A 0.2 255,255,255",
+            ),
+            (
+                scene.lights.is_empty() && !is_lit_all_round,
+                "light, so only ambient light shows it",
+                "L 10,10,10 0.8 255,255,255",
+            ),
             (scene.objects.is_empty(), "objects, so only the background shows", "sp 0,0,0 2 255,0,0"),
         ] {
             if is_lacking {

@@ -10,10 +10,12 @@ use crate::formats::spelling::{nearest, suggesting};
 use crate::scene::MAX_MAGNITUDE;
 
 /// The kinds of line that take options, and their keys.
-const OWNERS: [(&str, &[&str]); 4] = [
+const OWNERS: [(&str, &[&str]); 6] = [
     ("an object", &OBJECT_KEYS),
     ("a mesh", &["scene", "animation", "time"]),
     ("a light", &["radius"]),
+    ("a spot", &["blend"]),
+    ("an environment", &["rotation", "strength"]),
     ("a camera", &["aperture", "focus"]),
 ];
 

@@ -1,12 +1,15 @@
 //! Applying a packet's patterns, material by material.
 
 use super::chart::{Chart, Patch};
+use super::relief::Relief;
 use super::spots::Spots;
-use super::{checker, meshes, relief, shapes};
-use crate::scene::{Map, Patterns};
+use super::{checker, meshes, shapes};
+use crate::prepared::{Paint, Role};
+use crate::shade::values::Values;
+
 use crate::shade::ShadingPoint;
 use crate::simd::*;
-use crate::texture::{Layer, Wrap};
+use crate::texture::Wrap;
 use crate::world::{Instance, World};
 
 #[derive(Clone, Copy)]
@@ -19,10 +22,16 @@ pub(crate) struct Patterned<S: Simd> {
     pub glow_share: V3<S>,
 }
 
-/// For lanes whose materials have patterns. The others keep their `colour` and normal.
+/// For lanes whose materials have patterns. The others keep their `colour`, their normal and their `values`.
 #[simd]
 #[inline(never)]
-pub(crate) fn apply<S: Simd>(simd: S, world: &World, point: &ShadingPoint<S>, colour: V3<S>) -> Patterned<S> {
+pub(in crate::shade) fn apply<S: Simd>(
+    simd: S,
+    world: &World,
+    point: &ShadingPoint<S>,
+    colour: V3<S>,
+    mut values: Option<&mut Values<S>>,
+) -> Patterned<S> {
     let mut spots = Spots::new(simd, world, point);
     let mut all = Patterned { colour, normal: point.normal, coverage: splat(simd, 1.0), glow_share: V3::one(simd) };
     let materials = point.material.into();
@@ -30,9 +39,9 @@ pub(crate) fn apply<S: Simd>(simd: S, world: &World, point: &ShadingPoint<S>, co
     while let Some((instance, lanes)) = instances.next(simd) {
         let mut materials = Groups::new(&materials, lanes);
         while let Some((material, lanes)) = materials.next(simd) {
-            let Some(patterns) = world.materials.patterns(material) else { continue };
+            let Some(paint) = world.materials.paint(material) else { continue };
             spots.lanes = lanes;
-            apply_one(world, world.instance(instance), patterns, &spots, &mut all);
+            apply_one(world, world.instance(instance), paint, &spots, &mut all, values.as_deref_mut());
         }
     }
     all
@@ -43,10 +52,12 @@ pub(crate) fn apply<S: Simd>(simd: S, world: &World, point: &ShadingPoint<S>, co
 fn apply_one<'a, S: Simd>(
     world: &World<'a>,
     instance: &Instance<'a>,
-    patterns: &Patterns,
+    paint: &Paint,
     spots: &Spots<S>,
     all: &mut Patterned<S>,
+    mut values: Option<&mut Values<S>>,
 ) {
+    let patterns = &paint.patterns;
     let simd = spots.width.simd;
     let lanes = mask(simd, spots.lanes);
     let is_linear = world.style.linear || patterns.in_light;
@@ -59,26 +70,48 @@ fn apply_one<'a, S: Simd>(
         colour = colour.times(if is_linear && !patterns.in_light { written.decoded() } else { written });
         coverage = if patterns.vertex_opacity { snapped(alpha) } else { coverage };
     }
-    let sets = patterns.maps().fold(u16::from(patterns.checker.is_some()), |sets, map| sets | 1 << map.set);
-    for set in each_lane(sets).map(|set| set as u8) {
+    for set in each_lane(paint.sets).map(|set| set as u8) {
         let patch = Patch::new(chart_of(simd, world, instance, set, spots), spots, patterns.tile);
-        let is_here = |map: &&Map| map.set == set;
         if let Some(other) = patterns.checker.filter(|_| set == 0) {
             let share = checker::share_of_other(&patch.footprint([1.0; 2], [0.0; 2], [Wrap::Repeat; 2]));
             let other = V3::splat(simd, other);
             colour = (if is_linear { other.decoded() } else { other } - colour).mul_add(share, colour);
         }
-        if let Some(map) = patterns.texture.as_ref().filter(is_here) {
-            colour = colour.times(patch.read(simd, map, Layer::of_colour(is_linear)));
+
+        // Read the pictures, and put each to its uses.
+        let relief = Relief { world, instance, patch: &patch, spots };
+        let mut tilt = None;
+        for group in paint.groups.iter().filter(|group| group[0].map.set == set) {
+            for (read, &texel) in group.iter().zip(&patch.read(simd, group, world.style.linear)) {
+                for &role in &read.roles {
+                    match (role, values.as_deref_mut()) {
+                        (Role::Colour, _) => colour = colour.times(texel),
+                        (Role::Glow, _) => all.glow_share = texel.or(lanes, all.glow_share),
+                        (Role::Opacity, _) => coverage *= snapped(texel.x),
+                        (Role::Normal, _) => {
+                            tilt = Some(
+                                relief.of_normals(simd, &read.map, texel, patterns.normal_depth)
+                                    + tilt.unwrap_or(V3::zero(simd)),
+                            );
+                        }
+                        (Role::Bump, _) => {
+                            tilt = Some(
+                                relief.of_bumps(simd, &read.map, texel, patterns.bump_depth)
+                                    + tilt.unwrap_or(V3::zero(simd)),
+                            );
+                        }
+                        (Role::CoatNormal, Some(values)) => {
+                            let tilt = relief.of_normals(simd, &read.map, texel, paint.coat_normal_depth);
+                            values.coat_normal = relief.tilted(tilt).or(lanes, values.coat_normal);
+                        }
+                        (_, Some(values)) => values.multiply(role, paint, texel, lanes),
+                        (_, None) => {}
+                    }
+                }
+            }
         }
-        if let Some(map) = patterns.glow.as_ref().filter(is_here) {
-            all.glow_share = patch.read(simd, map, Layer::of_colour(world.style.linear)).or(lanes, all.glow_share);
-        }
-        if let Some(map) = patterns.opacity.as_ref().filter(is_here) {
-            coverage *= snapped(patch.read(simd, map, Layer::Opacity).x);
-        }
-        if patterns.normal.as_ref().or(patterns.bump.as_ref()).filter(is_here).is_some() {
-            all.normal = relief::tilted_normal(simd, patterns, &patch, spots).or(lanes, all.normal);
+        if let Some(tilt) = tilt {
+            all.normal = relief.tilted(tilt).or(lanes, all.normal);
         }
     }
     if let Some(cutoff) = patterns.cutoff {

@@ -1,9 +1,10 @@
 //! Texture coordinates round a point, and the part of a pattern that a pixel covers there.
 
 use super::spots::Spots;
+use crate::prepared::Read;
 use crate::scene::Map;
 use crate::simd::*;
-use crate::texture::{Footprint, Layer, Wrap};
+use crate::texture::{Footprint, Layer, Texture, Wrap};
 
 /// A beam that meets a surface at a smaller cosine than this is stretched no further.
 const GRAZING: f32 = 1e-4;
@@ -109,7 +110,9 @@ impl<S: Simd> Patch<S> {
 
     #[simd]
     #[inline(never)]
-    pub fn read(&self, simd: S, map: &Map, layer: Layer) -> V3<S> {
-        map.texture.filtered(simd, layer, &self.footprint_on(map), map.addressing, self.lanes)
+    pub fn read(&self, simd: S, group: &[Read], is_linear: bool) -> [V3<S>; Texture::MOST_TOGETHER] {
+        let layers = group.iter().map(|read| (&*read.map.texture, read.layer.unwrap_or(Layer::of_colour(is_linear))));
+        let map = &group[0].map;
+        Texture::filtered_together(layers, &self.footprint_on(map), map.addressing, self.lanes)
     }
 }

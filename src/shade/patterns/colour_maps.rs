@@ -3,7 +3,7 @@
 use super::apply::chart_of;
 use super::chart::Patch;
 use super::spots::Spots;
-use crate::prepared::feature;
+use crate::prepared::{Paint, feature};
 use crate::shade::CameraHits;
 use crate::simd::*;
 use crate::texture::{Layer, ReadBatch};
@@ -50,7 +50,7 @@ impl ColourMaps {
 
         // Find their footprints, and read each picture.
         for shares in self.shares.chunk_by(|a, b| a.material == b.material) {
-            let Some(patterns) = world.materials.patterns(shares[0].material) else { continue };
+            let Some(Paint { patterns, .. }) = world.materials.paint(shares[0].material) else { continue };
             let Some(map) = &patterns.texture else { continue };
             for share in shares {
                 let (_, vertex) = seen.vertex(slots[share.target]);

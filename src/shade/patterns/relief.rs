@@ -1,12 +1,14 @@
-//! Bump and normal maps. Either side of a surface shows the relief raised toward whoever sees it.
+//! Bump and normal maps. Either side of a surface shows the relief raised toward whoever sees it, but that glTF's model
+//! reverses a mapped normal whole.
 
 use nalgebra::Vector2;
 
 use super::chart::Patch;
+use super::meshes;
 use super::spots::Spots;
-use crate::scene::{Map, Patterns};
+use crate::scene::Map;
 use crate::simd::*;
-use crate::texture::Layer;
+use crate::world::{Instance, World};
 
 /// How far white stands above black, as a share of one repeat's side. So slopes do not depend on size or tiling.
 pub(super) const BUMP_HEIGHT: f32 = 0.02;
@@ -14,26 +16,58 @@ pub(super) const BUMP_HEIGHT: f32 = 0.02;
 /// The least cosine between a tilted normal and the way back to the viewer.
 const LEAST_FACING: f32 = 0.1;
 
-/// The unit normal, tilted by the material's maps.
-#[simd]
-#[inline(never)]
-pub(super) fn tilted_normal<S: Simd>(simd: S, patterns: &Patterns, patch: &Patch<S>, spots: &Spots<S>) -> V3<S> {
-    let normal = spots.normal;
-    let [of_u, of_v] = patch.chart.gradients;
-    let (rising_u, up) = (without(of_u, normal).unit(), without(of_v, normal).unit());
-    let mut tilt = V3::splat(simd, [0.0; 3]);
-    if let Some(map) = &patterns.normal {
-        // Where the coordinates are skewed, right is the way in which v stays the same.
-        let right = without(rising_u, up).unit();
-        let [across, upward] = on_surface(map, lean(patch.read(simd, map, Layer::Colour)));
-        tilt = right.mul_add(across, up * upward) * splat(simd, patterns.normal_depth);
+/// A tilt lies in the surface, and is added to its unit normal.
+pub(super) struct Relief<'a, 'w, S: Simd> {
+    pub world: &'a World<'w>,
+    pub instance: &'a Instance<'w>,
+    pub patch: &'a Patch<S>,
+    pub spots: &'a Spots<S>,
+}
+
+impl<S: Simd> Relief<'_, '_, S> {
+    /// The tilt of a normal map's texel.
+    #[simd]
+    #[inline(never)]
+    pub fn of_normals(&self, simd: S, map: &Map, texel: V3<S>, depth: f32) -> V3<S> {
+        let Spots { normal, is_front, .. } = *self.spots;
+        let side = is_front.select(splat(simd, 1.0), splat(simd, -1.0));
+        let (right, up, [across, upward]) = match &self.instance.mesh.geometry.tangents {
+            Some(tangents) => {
+                let (tangent, handedness) = meshes::tangents(self.instance, tangents, self.spots);
+                let right = without(tangent, normal).unit();
+                (right, normal.cross(right) * (handedness * side), lean(texel))
+            }
+            None => {
+                // Where the coordinates are skewed, right is the way in which v stays the same.
+                let [rising_u, up] = self.axes();
+                (without(rising_u, up).unit(), up, on_surface(map, lean(texel)))
+            }
+        };
+        right.mul_add(across, up * upward) * if self.world.style.physical { side * depth } else { splat(simd, depth) }
     }
-    if let Some(map) = &patterns.bump {
-        let [across, upward] = on_surface(map, slopes(patch, map));
-        tilt = rising_u.mul_add(across, up * upward).mul_add(splat(simd, -BUMP_HEIGHT * patterns.bump_depth), tilt);
+
+    /// The tilt of a bump map's slopes.
+    #[simd]
+    #[inline(never)]
+    pub fn of_bumps(&self, simd: S, map: &Map, rise: V3<S>, depth: f32) -> V3<S> {
+        let [rising_u, up] = self.axes();
+        let [across, upward] = on_surface(map, slopes(self.patch, map, rise));
+        rising_u.mul_add(across, up * upward) * splat(simd, -BUMP_HEIGHT * depth)
     }
-    let tilted = tilt.mul_add(patch.chart.relief, normal);
-    facing(tilted.or(tilted.length_squared().is_finite(), normal).unit(), spots)
+
+    /// The unit normal.
+    #[inline(always)]
+    pub fn tilted(&self, tilt: V3<S>) -> V3<S> {
+        let tilted = tilt.mul_add(self.patch.chart.relief, self.spots.normal);
+        facing(tilted.or(tilted.length_squared().is_finite(), self.spots.normal).unit(), self.spots)
+    }
+
+    /// The unit directions in the surface in which u and v rise fastest.
+    #[inline(always)]
+    fn axes(&self) -> [V3<S>; 2] {
+        let [of_u, of_v] = self.patch.chart.gradients;
+        [without(of_u, self.spots.normal).unit(), without(of_v, self.spots.normal).unit()]
+    }
 }
 
 /// The part of a vector at right angles to a unit one.
@@ -54,8 +88,7 @@ fn lean<S: Simd>(colour: V3<S>) -> [F<S>; 2] {
 
 /// How fast a bump map rises along its own u and v. Beyond a clamped edge it is level.
 #[inline(always)]
-fn slopes<S: Simd>(patch: &Patch<S>, map: &Map) -> [F<S>; 2] {
-    let rise = patch.read(patch.chart.relief.simd, map, Layer::of_bumps(map.addressing.is_clamped()));
+fn slopes<S: Simd>(patch: &Patch<S>, map: &Map, rise: V3<S>) -> [F<S>; 2] {
     let mut slopes = [rise.x, rise.y];
     if map.addressing.is_clamped() {
         for (slope, at) in slopes.iter_mut().zip(patch.footprint_on(map).centre) {

@@ -1,6 +1,6 @@
 //! Texture coordinates on planes, squares and solids, from the hit point alone, so that no tessellation shows.
 
-use std::f32::consts::{FRAC_PI_2, PI, TAU};
+use std::f32::consts::{PI, TAU};
 
 use super::chart::Chart;
 use super::spots::Spots;
@@ -74,19 +74,4 @@ fn wrapped<S: Simd>(point: V3<S>) -> (Chart<S>, F<S>) {
     let at = [fma(angle(point.x, point.z), 1.0 / TAU, 0.5), fma(point.y, 0.5, 0.5)];
     let relief = (radius * (1.0 / POLAR_RADIUS)).min(1.0);
     (Chart { relief, ..Chart::new(at, [east, V3::splat(simd, [0.0, 0.5, 0.0])]) }, radius)
-}
-
-/// atan2 to within 10⁻⁶, by a polynomial on the first octant (Abramowitz and Stegun 4.4.49).
-#[inline(always)]
-fn angle<S: Simd>(y: F<S>, x: F<S>) -> F<S> {
-    const SERIES: [f32; 8] =
-        [-0.016_165_737, 0.042_909_615, -0.075_289_64, 0.106_562_64, -0.142_089, 0.199_935_51, -0.333_331_47, 1.0];
-    let ratio = x.abs().min(y.abs()) / x.abs().max(y.abs()).max(f32::MIN_POSITIVE);
-    let mut series = splat(x.simd, 0.002_866_225_8);
-    for coefficient in SERIES {
-        series = fma(series, ratio * ratio, coefficient);
-    }
-    let octant = series * ratio;
-    let quadrant = y.abs().simd_gt(x.abs()).select(-octant + FRAC_PI_2, octant);
-    times_sign(x.simd_lt(0.0).select(-quadrant + PI, quadrant), y)
 }

@@ -9,6 +9,7 @@ use crate::world::World;
 pub(super) struct Spots<S: Simd> {
     pub lanes: u16,
     pub triangle: U<S>,
+    pub is_front: Mask<S>,
     /// In render space, a few roundings off the triangle.
     pub point: V3<S>,
     /// The unit normal for shading, on the side that is seen.
@@ -27,6 +28,7 @@ impl<S: Simd> Spots<S> {
         Self {
             lanes: 0,
             triangle: point.hits.triangles(simd),
+            is_front: point.hits.is_front(simd),
             point: point.point,
             normal: point.normal,
             direction: point.incoming * per_length,

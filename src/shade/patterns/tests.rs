@@ -28,7 +28,7 @@ fn painted(shape: &Shape, patterns: Patterns, linear: bool, eye: [f64; 3], targe
     let seen = Seen::new(&scene, linear, eye, target);
     on_every_level(|level| {
         dispatch!(level, simd => {
-            let patterned = apply(simd, &seen.world, &seen.vertex().shading_point(simd), V3::one(simd));
+            let patterned = apply(simd, &seen.world, &seen.vertex().shading_point(simd), V3::one(simd), None);
             (patterned.colour.lane(0), patterned.normal.lane(0), patterned.coverage[0])
         })
     })

@@ -64,7 +64,9 @@ impl Editor {
     /// Does nothing if the file would not change, or could not be read again.
     fn apply(&mut self, item: Item, pose: Pose, continues: bool) -> bool {
         let values = self.values(&pose);
-        let applies = values.are_in_range()
+        // The camera of `--eye` stands on no line.
+        let applies = self.document.description().line_of(item) > 0
+            && values.are_in_range()
             && values.differences(&self.values(&self.document.description().pose(item))).contains(&true);
         if applies {
             self.document.edit(item, pose, continues);

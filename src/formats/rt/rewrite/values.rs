@@ -5,7 +5,7 @@ use std::fmt;
 use nalgebra::Rotation3;
 
 use crate::scene::MAX_MAGNITUDE;
-use crate::scene::{Direction, Point, Pose, Shape, Vector};
+use crate::scene::{Direction, LightKind, Point, Pose, Shape, Vector};
 
 /// A written number errs by at most this share of its change, or of its own size if it is a size.
 const PRECISION: f64 = 1e-6;
@@ -60,7 +60,16 @@ impl Values {
                 let scale = Value { name: "scale", kind: Kind::Size, parts: placement.scale, is_triple };
                 vec![at, triple("rotation", degrees, angles(&placement.rotation)), scale]
             }
-            Pose::Light(light) => vec![at, number("ratio", Kind::Bounded(PRECISION / 2.0), light.ratio.into())],
+            Pose::Light(light) => {
+                let ratio = number("ratio", Kind::Bounded(PRECISION / 2.0), light.ratio.into());
+                match &light.kind {
+                    LightKind::Point => vec![at, ratio],
+                    LightKind::Sun { direction: way } => vec![direction("direction", way), ratio],
+                    LightKind::Spot { direction: way, outer, .. } => {
+                        vec![at, direction("direction", way), number("angle", degrees, 2.0 * outer), ratio]
+                    }
+                }
+            }
             Pose::Camera(camera) => {
                 vec![
                     at,

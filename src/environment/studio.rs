@@ -1,0 +1,103 @@
+//! The built-in studio: soft boxes over a grey sweep. It is all formulas, so nothing is loaded or prefiltered.
+
+use nalgebra::{Rotation3, Vector3};
+use once_cell::race::OnceBox;
+
+use super::Gradient;
+use super::harmonics::Harmonics;
+use crate::simd::*;
+
+/// The light of the room itself: overhead, at the horizon, and underfoot.
+const SWEEP: [f32; 3] = [0.52, 0.36, 0.24];
+
+/// Degrees from +z toward +x, and up; the degrees that it spans across and up; and its light.
+const BOXES: [([f32; 2], [f32; 2], f32); 4] = [
+    // The key, high on the left of both the front view and the usual one.
+    ([-22.0, 40.0], [46.0, 38.0], 6.5),
+    // A tall fill on the right.
+    ([98.0, 14.0], [26.0, 56.0], 3.0),
+    // A long strip behind, which draws the rims, and lies in level faces that are seen from above.
+    ([205.0, 42.0], [70.0, 20.0], 4.0),
+    // A narrow one for the far side.
+    ([-100.0, 10.0], [16.0, 50.0], 3.0),
+];
+
+/// How soft their edges are in a mirror, as GGX's α.
+const EDGE: f32 = 0.006;
+
+/// A rectangle in the stereographic projection about its middle, where GGX's lobe is about as wide everywhere.
+struct SoftBox {
+    /// Its right, its up, and the way to it.
+    axes: Affine,
+    half_size: [f32; 2],
+    light: f32,
+}
+
+pub(super) struct Studio {
+    sweep: Gradient,
+    boxes: [SoftBox; BOXES.len()],
+    harmonics: Harmonics,
+}
+
+impl Studio {
+    pub fn shared() -> &'static Self {
+        static STUDIO: OnceBox<Studio> = OnceBox::new();
+        STUDIO.get_or_init(|| Box::new(Self::new()))
+    }
+
+    fn new() -> Self {
+        const POINTS: usize = 4;
+        let mut harmonics = Harmonics::default();
+        let boxes = BOXES.map(|([azimuth, elevation], degrees, light)| {
+            let facing = Rotation3::from_euler_angles(-elevation.to_radians(), azimuth.to_radians(), 0.0);
+            let half_size = degrees.map(|span| (span.to_radians() / 4.0).tan());
+            for cell in 0..POINTS * POINTS {
+                let along = |index: usize, half: f32| ((2 * index + 1) as f32 / POINTS as f32 - 1.0) * half;
+                let x = along(cell % POINTS, half_size[0]);
+                let y = along(cell / POINTS, half_size[1]);
+                let stretch = 2.0 / (1.0 + x * x + y * y);
+                let area = 4.0 * half_size[0] * half_size[1] / (POINTS * POINTS) as f32;
+                let direction = facing * Vector3::new(x * stretch, y * stretch, stretch - 1.0);
+                harmonics.add(direction, [light * area * stretch * stretch; 3]);
+            }
+            SoftBox { axes: Affine::new(&facing.inverse().to_homogeneous().cast()), half_size, light }
+        });
+        let [up, level, down] = SWEEP.map(|light| [light; 3]);
+        Self { sweep: Gradient::through(up, level, down), boxes, harmonics }
+    }
+
+    /// What white matte shows.
+    #[inline(always)]
+    pub fn matte<S: Simd>(&self, normal: V3<S>) -> F<S> {
+        self.sweep.blurred(normal.y, splat(normal.y.simd, 1.0)).x + self.harmonics.matte(normal).x
+    }
+
+    /// Round a unit direction, in GGX's lobe.
+    #[inline(always)]
+    pub fn blurred<S: Simd>(&self, direction: V3<S>, alpha: F<S>) -> F<S> {
+        let alpha_squared = alpha * alpha;
+        let softness = alpha_squared + EDGE * EDGE;
+        let mut sum = splat(alpha.simd, 0.0);
+        for SoftBox { axes, half_size: [wide, tall], light } in &self.boxes {
+            let local = axes.direction(direction);
+            let projection = splat(alpha.simd, 1.0) / (local.z + 1.0).max(1e-3);
+            let covered = share_within(local.x * projection, *wide, softness)
+                * share_within(local.y * projection, *tall, softness);
+            // Straight behind a box, the projection has no meaning.
+            sum = fma(local.z.simd_gt(-0.99).select(covered, splat(alpha.simd, 0.0)), *light, sum);
+        }
+
+        // The widest lobe is a cosine.
+        let boxes = fma(self.harmonics.matte(direction).x - sum, alpha, sum);
+        boxes + self.sweep.blurred(direction.y, alpha).x
+    }
+}
+
+/// The share of GGX's slopes about `middle` that lie from −`reach` to `reach`.
+#[inline(always)]
+fn share_within<S: Simd>(middle: F<S>, reach: f32, alpha_squared: F<S>) -> F<S> {
+    let high = middle + reach;
+    let low = middle - reach;
+    let below_high = high * inverse_sqrt(fma(high, high, alpha_squared));
+    (fma(-low, inverse_sqrt(fma(low, low, alpha_squared)), below_high) * 0.5).max(0.0)
+}

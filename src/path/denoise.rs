@@ -1,0 +1,210 @@
+//! Smoothing the noise of a path-traced tile: the edge-avoiding à-trous wavelet (Dammertz et al. 2010), over the light
+//! divided by the albedo, with the variance as a guide (Schied et al. 2017).
+
+use super::Guides;
+use crate::film::{Radiance, RadianceBuffer};
+use crate::simd::*;
+
+/// The side of a tile, which is also how far the filter reaches; and that of a tile with its neighbours.
+const TILE: usize = 32;
+const SIDE: usize = 3 * TILE;
+/// The last vector of a row may run on into the next, and so past the end.
+const PIXELS: usize = SIDE * (SIDE + 1);
+
+const KERNEL: [f32; 5] = [1.0 / 16.0, 0.25, 0.375, 0.25, 1.0 / 16.0];
+/// How much the square of a difference counts against a neighbour: in the normal, and in standard deviations.
+const PER_NORMAL: f32 = 24.0;
+const PER_DEVIATION: f32 = 0.08;
+/// Added to the albedo, since a black surface still has a gloss.
+const LEAST_ALBEDO: f32 = 0.03;
+/// The normal of a pixel outside the picture, which is like no other.
+const NOWHERE: f32 = 9.0;
+
+/// The sums of one tile.
+pub(crate) struct Noisy<'a> {
+    /// Of the even samples, and from the packet `odd` on, of the others.
+    pub sums: &'a RadianceBuffer,
+    pub odd: usize,
+    pub samples: u32,
+    pub guides: &'a Guides,
+}
+
+/// Planes of a tile and its eight neighbours.
+#[derive(Default)]
+pub(crate) struct Denoiser {
+    /// Red, green, blue, and the variance of their sum: as they are, and as the next pass leaves them.
+    light: Planes<4>,
+    smoothed: Planes<4>,
+    albedo: Planes<3>,
+    normal: Planes<3>,
+}
+
+struct Planes<const N: usize>([Vec<f32>; N]);
+
+impl<const N: usize> Default for Planes<N> {
+    fn default() -> Self {
+        Self(std::array::from_fn(|_| Vec::new()))
+    }
+}
+
+impl<const N: usize> Planes<N> {
+    fn fill(&mut self, value: f32) {
+        for plane in &mut self.0 {
+            plane.clear();
+            plane.resize(PIXELS, value);
+        }
+    }
+
+    #[inline(always)]
+    fn row<S: Simd>(&self, simd: S, plane: usize, at: usize) -> F<S> {
+        F::from_slice(simd, &self.0[plane][at..at + LANES])
+    }
+
+    #[inline(always)]
+    fn rows<S: Simd>(&self, simd: S, at: usize) -> V3<S> {
+        V3::new(self.row(simd, 0, at), self.row(simd, 1, at), self.row(simd, 2, at))
+    }
+
+    /// Some lanes of a packet of four by four pixels.
+    fn set_packet(&mut self, corner: usize, lanes: u16, values: [Lanes<f32>; N]) {
+        for (plane, values) in self.0.iter_mut().zip(values) {
+            each_lane(lanes).for_each(|lane| plane[corner + lane / 4 * SIDE + lane % 4] = values.0[lane]);
+        }
+    }
+
+    #[inline(always)]
+    fn packet<S: Simd>(&self, simd: S, corner: usize) -> V3<S> {
+        let of = |plane: usize| Lanes(std::array::from_fn(|lane| self.0[plane][corner + lane / 4 * SIDE + lane % 4]));
+        V3::load(simd, &[of(0), of(1), of(2)])
+    }
+}
+
+impl Denoiser {
+    pub const TILE: u32 = TILE as u32;
+
+    pub fn clear(&mut self) {
+        self.light.fill(0.0);
+        self.smoothed.fill(0.0);
+        self.albedo.fill(1.0);
+        self.normal.fill(NOWHERE);
+    }
+
+    /// Takes some lanes of a packet, whose top left lies so far from that of the first neighbour.
+    #[inline(always)]
+    pub fn load<S: Simd>(&mut self, simd: S, tile: &Noisy, packet: usize, lanes: u16, [x, y]: [u32; 2]) {
+        let corner = y as usize * SIDE + x as usize;
+        let albedo = tile
+            .guides
+            .albedo
+            .get(simd, packet)
+            .light
+            .mul_add(splat(simd, 1.0 / tile.guides.samples.max(1) as f32), V3::splat(simd, [LEAST_ALBEDO; 3]));
+        self.albedo.set_packet(corner, lanes, albedo.stored());
+        self.normal.set_packet(corner, lanes, tile.guides.normal.get(simd, packet).light.unit().stored());
+
+        // The two halves of the samples differ by about as much as their mean errs.
+        let share = splat(simd, 1.0 / tile.samples.max(1) as f32);
+        let scale = V3::new(share / albedo.x, share / albedo.y, share / albedo.z);
+        let even = tile.sums.get(simd, packet).light.times(scale);
+        let odd = tile.sums.get(simd, tile.odd + packet).light.times(scale);
+        let error = brightness(even - odd).abs().min(1e15);
+        let [red, green, blue] = (even + odd).stored();
+        self.light.set_packet(corner, lanes, [red, green, blue, (error * error).into()]);
+    }
+
+    /// Leaves the middle tile smooth.
+    #[simd]
+    #[inline(never)]
+    pub fn filter<S: Simd>(&mut self, simd: S) {
+        let mut margin = TILE - 2;
+        for at in vectors(margin) {
+            self.blur_variance(simd, at);
+        }
+        std::mem::swap(&mut self.light.0[3], &mut self.smoothed.0[3]);
+        for step in [1, 2, 4, 8] {
+            margin -= 2 * step;
+            for at in vectors(margin) {
+                self.smooth(simd, at, step);
+            }
+            std::mem::swap(&mut self.light, &mut self.smoothed);
+        }
+    }
+
+    /// The smoothed mean of a packet of the middle tile, whose top left lies so far from the tile's.
+    #[inline(always)]
+    pub fn smoothed<S: Simd>(&self, simd: S, tile: &Noisy, packet: usize, [x, y]: [u32; 2]) -> Radiance<S> {
+        let corner = (TILE + y as usize) * SIDE + TILE + x as usize;
+        let clear = tile.sums.get(simd, packet).clear + tile.sums.get(simd, tile.odd + packet).clear;
+        Radiance {
+            light: self.light.packet(simd, corner).times(self.albedo.packet(simd, corner)),
+            clear: clear / tile.samples.max(1) as f32,
+        }
+    }
+
+    /// One pixel's estimate is far too rough.
+    #[inline(always)]
+    fn blur_variance<S: Simd>(&mut self, simd: S, at: usize) {
+        let normal = self.normal.rows(simd, at);
+        let mut sum = splat(simd, 0.0);
+        let mut total = splat(simd, 0.0);
+        for (other, _) in taps(at, 1) {
+            let weight = falloff((self.normal.rows(simd, other) - normal).length_squared() * PER_NORMAL);
+            sum = fma(self.light.row(simd, 3, other), weight, sum);
+            total += weight;
+        }
+        (sum / total).store_slice(&mut self.smoothed.0[3][at..at + LANES]);
+    }
+
+    #[inline(always)]
+    fn smooth<S: Simd>(&mut self, simd: S, at: usize, step: usize) {
+        let normal = self.normal.rows(simd, at);
+        let own = self.light.rows(simd, at);
+        let own_variance = self.light.row(simd, 3, at) + 1e-12;
+        let mut sum = V3::zero(simd);
+        let mut variance = splat(simd, 0.0);
+        let mut total = splat(simd, 0.0);
+        for (other, share) in taps(at, step) {
+            // Both variances count, so two pixels give each other alike, and the picture keeps its brightness.
+            let light = self.light.rows(simd, other);
+            let other_variance = self.light.row(simd, 3, other);
+            let difference = brightness((light - own).abs()).min(1e15);
+            let unlikeness = difference * difference * PER_DEVIATION / (own_variance + other_variance);
+            let weight =
+                falloff(fma((self.normal.rows(simd, other) - normal).length_squared(), PER_NORMAL, unlikeness)) * share;
+            sum = light.mul_add(weight, sum);
+            variance = fma(other_variance, weight * weight, variance);
+            total += weight;
+        }
+        let per_total = splat(simd, 1.0) / total;
+        let V3 { x, y, z } = sum * per_total;
+        for (plane, value) in self.smoothed.0.iter_mut().zip([x, y, z, variance * per_total * per_total]) {
+            value.store_slice(&mut plane[at..at + LANES]);
+        }
+    }
+}
+
+/// The first pixels of the vectors that cover the middle tile and a margin.
+fn vectors(margin: usize) -> impl Iterator<Item = usize> {
+    let span = TILE - margin..2 * TILE + margin;
+    span.clone().flat_map(move |y| span.clone().step_by(LANES).map(move |x| y * SIDE + x))
+}
+
+/// Five by five pixels round one, with their weights.
+#[inline(always)]
+fn taps(at: usize, step: usize) -> impl Iterator<Item = (usize, f32)> {
+    let first = at - 2 * step * (SIDE + 1);
+    (0..25).map(move |tap| (first + (tap / 5 * SIDE + tap % 5) * step, KERNEL[tap / 5] * KERNEL[tap % 5]))
+}
+
+#[inline(always)]
+fn brightness<S: Simd>(light: V3<S>) -> F<S> {
+    light.x + light.y + light.z
+}
+
+/// Nearly e to the minus `x`, and 0 from 4 on.
+#[inline(always)]
+fn falloff<S: Simd>(x: F<S>) -> F<S> {
+    let root = fma(x, -0.25, 1.0).max(0.0);
+    let square = root * root;
+    square * square
+}

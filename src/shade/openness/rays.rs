@@ -1,0 +1,40 @@
+//! Rays that ask only whether the way is clear.
+
+use crate::environment::luminance;
+use crate::shade::Bsdf;
+use crate::shade::visibility::transmittance;
+use crate::shadow::occluded;
+use crate::simd::*;
+use crate::trace::{Hits, RayPacket, RayQuery, Tracer};
+use crate::world::World;
+
+/// The share of the luminance that gets along each segment of `lanes`, whether or not lights cast shadows. It is 0 in
+/// the other lanes.
+#[inline(always)]
+pub(super) fn clearness<S: Simd, B: Bsdf<S>>(
+    tracer: &mut Tracer,
+    world: &World,
+    segments: RayPacket<S>,
+    lanes: u16,
+) -> F<S> {
+    let simd = segments.origin.x.simd;
+    let mut query = RayQuery { limit: 1.0, ..RayQuery::new(segments, lanes) };
+    let no_aim = U::splat(simd, Hits::NO_INSTANCE);
+    query.lanes &= !occluded(simd, world, &query, no_aim, &mut tracer.stack);
+    let mut share = splat(simd, 1.0);
+    if world.node(world.root).translucent_casters != 0 || world.planes.iter().any(|plane| plane.is_translucent) {
+        share = luminances(transmittance::<S, B>(simd, tracer, world, &query, no_aim));
+    }
+    mask(simd, query.lanes).select(share, splat(simd, 0.0))
+}
+
+#[inline(always)]
+pub(super) fn luminances<S: Simd>(light: V3<S>) -> F<S> {
+    light.dot(V3::splat(light.x.simd, [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(luminance)))
+}
+
+/// In the same order on every level.
+#[inline(always)]
+pub(super) fn sum_of_lanes<S: Simd>(values: F<S>) -> f32 {
+    values.to_array().into_iter().sum()
+}

@@ -1,0 +1,13 @@
+//! glTF's physically based model: a GGX lobe over a diffuse or a transmitting base, under a sheen and a clear coat.
+
+mod albedo;
+mod ambient;
+mod boundary;
+mod lobes;
+mod microfacet;
+mod sampling;
+mod surface;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use surface::Pbr;
