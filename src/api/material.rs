@@ -40,7 +40,7 @@ impl Material {
     /// The weights of Phong's diffuse term and highlight, each from 0 to 1, and the highlight's exponent.
     pub fn phong(self, kd: f32, ks: f32, shininess: f32) -> Self {
         self.with(fraction(kd), |material, kd| material.kd = kd)
-            .with(fraction(ks), |material, ks| material.ks = [ks; 3])
+            .with(fraction(ks), |material, ks| material.set_ks(ks))
             .with(not_negative(shininess.into()), |material, _| material.shininess = shininess)
     }
 

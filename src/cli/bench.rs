@@ -78,8 +78,8 @@ pub(super) fn run(args: BenchArgs) -> Result<(), Failure> {
 
 #[cfg(feature = "window")]
 fn fly(args: BenchArgs) -> Result<(), Failure> {
-    let setup = super::window::setup(args.file, &args.job)?;
     super::job::start_threads(args.job.threads)?;
+    let setup = super::window::setup(args.file, &args.job)?;
     let editor = super::window::editor(setup, |size| size)?;
     let warnings = editor.warnings().to_vec();
     let frames = crate::window::fly_through(editor, args.frames.unwrap_or(240))?;

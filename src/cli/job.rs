@@ -67,8 +67,8 @@ impl Job {
     /// Starts the threads that load and draw.
     pub fn start(file: PathBuf, args: &JobArgs, settings: Settings) -> Result<Self, Failure> {
         args.picture.one_camera()?;
-        let reading = settings::reading_for(args)?;
         start_threads(args.threads)?;
+        let reading = settings::reading_for(args)?;
         let (staging, settings) = (settings::staging(args), settings::for_file(&file, settings, args));
         Ok(Self { file, reading, staging, settings, quiet: args.quiet })
     }

@@ -10,13 +10,13 @@ use super::{job, report, settings};
 use crate::window::{Document, Editor, Setup, Window, fitted_to_screen};
 
 pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
+    // The main thread is in neither pool, since it must always be free for input.
+    let threads = || ThreadPoolBuilder::new().num_threads(args.job.threads.map_or(0, |count| count as usize));
+    threads().build_global().map_err(Failure::no_threads)?;
     let mut setup = setup(args.window_file()?, &args.job)?;
     setup.reading = settings::played(setup.reading, args.animation.animate);
     setup.reading.choice.may_play = true;
     setup.staging.fps = args.played_fps();
-    // The main thread is in neither pool, since it must always be free for input.
-    let threads = || ThreadPoolBuilder::new().num_threads(args.job.threads.map_or(0, |count| count as usize));
-    threads().build_global().map_err(Failure::no_threads)?;
     let editor = editor(setup, fitted_to_screen)?;
     let no_window = |error: minifb::Error| {
         let message = format!("there is no display to open a window on ({error})");

@@ -1,5 +1,7 @@
 //! An equirectangular picture of light, in 32 bits a texel.
 
+use rayon::prelude::*;
+
 use super::sphere::Grid;
 use crate::simd::*;
 
@@ -21,14 +23,15 @@ pub(super) struct LightMap {
 
 impl LightMap {
     /// `light` gives a texel by its column and row. It is finite, and not negative.
-    pub fn new(grid: Grid, mean: f32, light: impl Fn(usize, usize) -> [f32; 3]) -> Self {
+    pub fn new(grid: Grid, mean: f32, light: impl Fn(usize, usize) -> [f32; 3] + Sync) -> Self {
         let step = f32::from_bits((mean * FINEST_STEP).max(1e-30).to_bits() & 0x7F80_0000);
         let mut map = Self { grid, texels: vec![0; (grid.width + 2) * (grid.height + 2)], step };
-        for (row, texels) in map.texels.chunks_exact_mut(grid.width + 2).skip(1).take(grid.height).enumerate() {
+        let rows = map.texels.par_chunks_exact_mut(grid.width + 2).skip(1).take(grid.height);
+        rows.with_min_len(grid.rows_per_task()).enumerate().for_each(|(row, texels)| {
             for (column, texel) in texels[1..=grid.width].iter_mut().enumerate() {
                 *texel = packed(light(column, row), step.recip());
             }
-        }
+        });
         map.fill_border();
         map
     }
@@ -55,16 +58,18 @@ impl LightMap {
         [0, 1, 2].map(|channel| (texel >> (channel * MANTISSA_BITS) & MANTISSA) as f32 * step)
     }
 
-    /// The sides wrap round, and the poles go on.
+    /// The sides wrap round, and beyond a pole lies the opposite side of its row.
     fn fill_border(&mut self) {
         let Grid { width, height } = self.grid;
         let stride = width + 2;
+        for (edge, border) in [(1, 0), (height, height + 1)] {
+            self.texels.copy_within(edge * stride..(edge + 1) * stride, border * stride);
+            self.texels[border * stride + 1..][..width].rotate_left(width / 2);
+        }
         for row in self.texels.chunks_exact_mut(stride) {
             row[0] = row[width];
             row[width + 1] = row[1];
         }
-        self.texels.copy_within(stride..2 * stride, 0);
-        self.texels.copy_within(height * stride..(height + 1) * stride, (height + 1) * stride);
     }
 
     /// Bilinearly, at shares of the width and the height.
@@ -99,13 +104,16 @@ fn within_one<S: Simd>(share: F<S>) -> F<S> {
     share.simd_gt(0.0).select(share, splat(share.simd, 0.0)).min(1.0)
 }
 
+#[inline]
 fn packed(light: [f32; 3], per_step: f32) -> u32 {
     const MOST: f32 = MANTISSA as f32 * (1u32 << 31) as f32;
-    let [red, green, blue] = light.map(|level| (level * per_step).min(MOST));
-    let octave = red.max(green).max(blue).to_bits() >> 23;
+    // Unlike `f32::min`, this need not care for NaN.
+    let [red, green, blue] = light.map(|level| if level * per_step < MOST { level * per_step } else { MOST });
+    let octave = red.to_bits().max(green.to_bits()).max(blue.to_bits()) >> 23;
     let exponent = octave.saturating_sub(127 + MANTISSA_BITS - 1);
     let per_unit = f32::from_bits((127 - exponent) << 23);
-    let mantissa = |steps: f32| ((steps * per_unit + 0.5) as u32).min(MANTISSA);
+    // Adding 2²³ rounds to a whole number, and leaves it in the lowest bits.
+    let mantissa = |steps: f32| ((steps * per_unit + 8_388_608.0).to_bits() & 0xFFFF).min(MANTISSA);
     mantissa(red)
         | mantissa(green) << MANTISSA_BITS
         | mantissa(blue) << (2 * MANTISSA_BITS)

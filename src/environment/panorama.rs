@@ -5,6 +5,7 @@ use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use once_cell::race::OnceBox;
+use rayon::prelude::*;
 
 use super::light_map::LightMap;
 use super::prefilter::Prefiltered;
@@ -27,21 +28,21 @@ impl Panorama {
     /// From whole rows of linear light, from the top. A value that is negative or not finite counts as 0.
     pub fn new(width: usize, pixels: &[[f32; 3]]) -> Self {
         let grid = Grid { width, height: pixels.len() / width };
-        let sound = |level: f32| if level > 0.0 && level < f32::INFINITY { level.min(BRIGHTEST) } else { 0.0 };
-        let mut total = 0.0;
-        let mut peak = 0.0;
-        let mut brightest = [0, 0];
-        for (row, pixels) in pixels.chunks_exact(width).enumerate() {
-            let mut sum = 0.0;
-            for (column, light) in pixels.iter().map(|pixel| luminance(pixel.map(sound))).enumerate() {
-                sum += light;
-                if light > peak {
-                    peak = light;
-                    brightest = [column, row];
-                }
-            }
-            total += sum * grid.solid_angle(row);
-        }
+        let sound = |level: f32| match level {
+            BRIGHTEST..f32::INFINITY => BRIGHTEST,
+            f32::MIN_POSITIVE..BRIGHTEST => level,
+            _ => 0.0,
+        };
+        let light_of = |pixel: &[f32; 3]| luminance(pixel.map(sound));
+        let sum_and_peak = |row: &[[f32; 3]]| {
+            row.iter().map(light_of).fold((0.0, 0), |(sum, peak), light| (sum + light, light.to_bits().max(peak)))
+        };
+        let rows: Vec<(f32, u32)> =
+            pixels.par_chunks_exact(width).with_min_len(grid.rows_per_task()).map(sum_and_peak).collect();
+        let total: f32 = rows.iter().enumerate().map(|(row, (sum, _))| sum * grid.solid_angle(row)).sum();
+        let row = (0..grid.height).max_by_key(|&row| rows[row].1).unwrap_or(0);
+        let brightest =
+            [(0..width).max_by_key(|column| light_of(&pixels[row * width + column]).to_bits()).unwrap_or(0), row];
         let mean = total / (4.0 * PI);
         let picture = LightMap::new(grid, mean, |column, row| pixels[row * width + column].map(sound));
         Self { sun: Sun::find(&picture, brightest, total), picture, mean, prefiltered: OnceBox::new() }

@@ -15,10 +15,10 @@ use super::survey::{Radiant, Survey};
 use crate::simd::*;
 
 /// The roughness of each level after the picture itself, and how often its grid is halved from the finest.
-const LEVELS: [(f32, usize); 7] = [(0.1, 0), (0.2, 1), (0.3, 1), (0.4, 2), (0.6, 3), (0.8, 3), (1.0, 3)];
+const LEVELS: [(f32, usize); 7] = [(0.1, 0), (0.2, 1), (0.3, 2), (0.4, 2), (0.6, 3), (0.8, 3), (1.0, 3)];
 const FINEST: Grid = Grid::of_width(256);
 /// A core reaches this many times α from its middle.
-const CORE: f32 = 7.0;
+const CORE: f32 = 6.0;
 
 pub(super) struct Prefiltered {
     levels: Vec<LightMap>,
@@ -78,7 +78,7 @@ impl Lobe {
     fn of_level(level: usize) -> Self {
         let alpha = LEVELS[level].0.powi(2);
         let rougher_alpha = LEVELS[(level + 1).min(LEVELS.len() - 1)].0.powi(2);
-        let is_whole = CORE * alpha > PI / 3.0;
+        let is_whole = CORE * alpha > PI / 4.0;
         Self {
             alpha,
             rougher_alpha,

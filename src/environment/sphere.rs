@@ -35,6 +35,11 @@ impl Grid {
         Self { width, height: width / 2 }
     }
 
+    /// Fewer are not worth waking another thread for.
+    pub fn rows_per_task(&self) -> usize {
+        16_384usize.div_ceil(self.width)
+    }
+
     /// The angle from straight up, so many rows from the top.
     pub fn polar_angle(&self, rows: f32) -> f32 {
         rows * PI / self.height as f32

@@ -8,12 +8,12 @@ use super::harmonics::Harmonics;
 use crate::simd::*;
 
 /// The light of the room itself: overhead, at the horizon, and underfoot.
-const SWEEP: [f32; 3] = [0.52, 0.36, 0.24];
+const SWEEP: [f32; 3] = [0.54, 0.35, 0.23];
 
 /// Degrees from +z toward +x, and up; the degrees that it spans across and up; and its light.
 const BOXES: [([f32; 2], [f32; 2], f32); 4] = [
     // The key, high on the left of both the front view and the usual one.
-    ([-22.0, 40.0], [46.0, 38.0], 6.5),
+    ([-22.0, 40.0], [46.0, 38.0], 6.2),
     // A tall fill on the right.
     ([98.0, 14.0], [26.0, 56.0], 3.0),
     // A long strip behind, which draws the rims, and lies in level faces that are seen from above.
@@ -23,7 +23,9 @@ const BOXES: [([f32; 2], [f32; 2], f32); 4] = [
 ];
 
 /// How soft their edges are in a mirror, as GGX's α.
-const EDGE: f32 = 0.006;
+const EDGE: f32 = 0.008;
+/// A lobe's core ends at this many times its α.
+const REACH: f32 = 3.0;
 
 /// A rectangle in the stereographic projection about its middle, where GGX's lobe is about as wide everywhere.
 struct SoftBox {
@@ -75,29 +77,37 @@ impl Studio {
     /// Round a unit direction, in GGX's lobe.
     #[inline(always)]
     pub fn blurred<S: Simd>(&self, direction: V3<S>, alpha: F<S>) -> F<S> {
-        let alpha_squared = alpha * alpha;
-        let softness = alpha_squared + EDGE * EDGE;
+        let reach = (alpha + EDGE) * REACH;
+        let per_reach = splat(alpha.simd, 1.0) / reach;
         let mut sum = splat(alpha.simd, 0.0);
         for SoftBox { axes, half_size: [wide, tall], light } in &self.boxes {
             let local = axes.direction(direction);
-            let projection = splat(alpha.simd, 1.0) / (local.z + 1.0).max(1e-3);
-            let covered = share_within(local.x * projection, *wide, softness)
-                * share_within(local.y * projection, *tall, softness);
-            // Straight behind a box, the projection has no meaning.
-            sum = fma(local.z.simd_gt(-0.99).select(covered, splat(alpha.simd, 0.0)), *light, sum);
+            let height = local.z + 1.0;
+            let is_near =
+                local.x.abs().simd_lt((reach + *wide) * height) & local.y.abs().simd_lt((reach + *tall) * height);
+            if is_near.any_true() {
+                let projection = splat(alpha.simd, 1.0) / height;
+                let covered = share_within(local.x * projection, *wide, per_reach)
+                    * share_within(local.y * projection, *tall, per_reach);
+                sum = is_near.select(fma(covered, *light, sum), sum);
+            }
         }
 
-        // The widest lobe is a cosine.
+        // A cosine stands for the lobe's long tail, and for all of the widest.
         let boxes = fma(self.harmonics.matte(direction).x - sum, alpha, sum);
         boxes + self.sweep.blurred(direction.y, alpha).x
     }
 }
 
-/// The share of GGX's slopes about `middle` that lie from −`reach` to `reach`.
+/// The share of a lobe about `middle` that lies from −`half_size` to `half_size`.
 #[inline(always)]
-fn share_within<S: Simd>(middle: F<S>, reach: f32, alpha_squared: F<S>) -> F<S> {
-    let high = middle + reach;
-    let low = middle - reach;
-    let below_high = high * inverse_sqrt(fma(high, high, alpha_squared));
-    (fma(-low, inverse_sqrt(fma(low, low, alpha_squared)), below_high) * 0.5).max(0.0)
+fn share_within<S: Simd>(middle: F<S>, half_size: f32, per_reach: F<S>) -> F<S> {
+    (share_up_to((middle + half_size) * per_reach) - share_up_to((middle - half_size) * per_reach)) * 0.5
+}
+
+/// From −1 to 1, within a few hundredths as the slopes of GGX's facets add up.
+#[inline(always)]
+fn share_up_to<S: Simd>(at: F<S>) -> F<S> {
+    let rest = (-at.abs() + 1.0).max(0.0);
+    times_sign(fma(-rest, rest * rest, 1.0), at)
 }

@@ -51,14 +51,17 @@ impl Sun {
 fn texels_round(grid: Grid, [column, row]: [usize; 2], angles: [f32; 2]) -> [Vec<[usize; 2]>; 2] {
     let middle = grid.direction(column, row);
     let reach = (angles[1] / grid.polar_angle(1.0)).ceil() as usize;
+    let cosines = angles.map(f32::cos);
     let mut texels = [Vec::new(), Vec::new()];
     for row in row.saturating_sub(reach)..grid.height.min(row + reach + 1) {
-        for column in 0..grid.width {
+        // Away from the brightest texel's column, the angle only grows.
+        let zone_of = |column: usize| {
             let cosine = grid.direction(column, row).dot(&middle);
-            if let Some(zone) = angles.iter().position(|angle| cosine >= angle.cos()) {
-                texels[zone].push([column, row]);
-            }
-        }
+            Some((column, cosines.iter().position(|&least| cosine >= least)?))
+        };
+        let rightward = (0..grid.width.div_ceil(2)).map_while(|step| zone_of((column + step) % grid.width));
+        let leftward = (1..=grid.width / 2).map_while(|step| zone_of((column + grid.width - step) % grid.width));
+        rightward.chain(leftward).for_each(|(column, zone)| texels[zone].push([column, row]));
     }
     texels
 }

@@ -13,15 +13,17 @@ pub(crate) struct TileFilm {
     planes: [Vec<u32>; Output::ALL.len()],
     /// The pixels from one row to the next.
     pub stride: usize,
+    /// Those of a plane, with that room.
+    pub pixels: usize,
 }
 
 impl TileFilm {
     pub fn make_room(&mut self, [width, height]: [u32; 2], outputs: Outputs) {
         self.stride = (width as usize).next_multiple_of(LANES);
-        let pixels = self.stride * (height as usize).next_multiple_of(4) + 2 * LANES;
+        self.pixels = self.stride * (height as usize).next_multiple_of(4) + 2 * LANES;
         for output in outputs.iter() {
             let plane = &mut self.planes[output as usize];
-            plane.resize(plane.len().max(pixels * output.words()), 0);
+            plane.resize(plane.len().max(self.pixels * output.words()), 0);
         }
     }
 

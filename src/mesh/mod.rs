@@ -1,6 +1,7 @@
 //! Triangle meshes: how they are stored, made, and clustered under a bounding volume hierarchy.
 
 mod aabb;
+mod atlas;
 mod bvh;
 mod bvh_build;
 mod geometry;
@@ -17,6 +18,7 @@ mod triangle_mesh;
 mod wedge;
 
 pub(crate) use aabb::Aabb;
+pub(crate) use atlas::Atlas;
 pub(crate) use bvh::{Bvh, BvhNode};
 pub(crate) use geometry::{Attribute, Corners, Geometry, PARALLEL_GRAIN, Primitive, Row, row_of, vector_of};
 pub(crate) use icosphere::{ICOSPHERE_SAGITTA, icosphere, refined_sphere};

@@ -4,7 +4,7 @@ use once_cell::race::OnceBox;
 use rayon::prelude::*;
 
 use super::seams::seams_of;
-use super::{Aabb, Attribute, Bvh, Corners, Geometry, PARALLEL_GRAIN, Row, Solid};
+use super::{Aabb, Atlas, Attribute, Bvh, Corners, Geometry, PARALLEL_GRAIN, Row, Solid};
 use crate::simd::*;
 
 /// A deformed mesh is built anew once its leaves overlap this many times as much as they did.
@@ -31,6 +31,14 @@ pub(crate) struct Round {
     pub solid: Solid,
     /// Each triangle's unit normal, and its distance from the origin.
     pub planes: Vec<Row>,
+    atlas: OnceBox<Atlas>,
+}
+
+impl Round {
+    /// Of a sphere, whose `mesh` this belongs to. It is built on first use.
+    pub fn atlas(&self, mesh: &TriangleMesh) -> &Atlas {
+        self.atlas.get_or_init(|| Box::new(Atlas::new(&mesh.geometry, &mesh.bvh)))
+    }
 }
 
 impl TriangleMesh {
@@ -59,7 +67,7 @@ impl TriangleMesh {
     pub fn of_solid(solid: Solid, geometry: Geometry) -> Self {
         let mesh = Self::new(geometry);
         let planes = (0..mesh.triangle_count()).map(|triangle| plane_of(&mesh.geometry, triangle)).collect();
-        Self { round: Some(Round { solid, planes }), ..mesh }
+        Self { round: Some(Round { solid, planes, atlas: OnceBox::new() }), ..mesh }
     }
 
     /// The same triangles on as many other positions. The corners of `normals` are in the order of the faces' numbers.

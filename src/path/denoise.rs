@@ -13,20 +13,27 @@ const PIXELS: usize = SIDE * (SIDE + 1);
 
 const KERNEL: [f32; 5] = [1.0 / 16.0, 0.25, 0.375, 0.25, 1.0 / 16.0];
 /// How much the square of a difference counts against a neighbour: in the normal, and in standard deviations.
-const PER_NORMAL: f32 = 24.0;
-const PER_DEVIATION: f32 = 0.08;
+const PER_NORMAL: f32 = 20.0;
+const PER_DEVIATION: f32 = 0.11;
 /// Added to the albedo, since a black surface still has a gloss.
 const LEAST_ALBEDO: f32 = 0.03;
-/// The normal of a pixel outside the picture, which is like no other.
+/// The normal of a pixel that sees nothing or lies outside the picture, which is like no other.
 const NOWHERE: f32 = 9.0;
 
 /// The sums of one tile.
 pub(crate) struct Noisy<'a> {
-    /// Of the even samples, and from the packet `odd` on, of the others.
+    /// Of the first half of the samples, and from the packet `second` on, of the other.
     pub sums: &'a RadianceBuffer,
-    pub odd: usize,
-    pub samples: u32,
+    pub second: usize,
+    pub samples: [u32; 2],
     pub guides: &'a Guides,
+}
+
+impl Noisy<'_> {
+    /// Of one sample.
+    fn share(&self) -> f32 {
+        1.0 / (self.samples[0] + self.samples[1]).max(1) as f32
+    }
 }
 
 /// Planes of a tile and its eight neighbours.
@@ -100,15 +107,20 @@ impl Denoiser {
             .light
             .mul_add(splat(simd, 1.0 / tile.guides.samples.max(1) as f32), V3::splat(simd, [LEAST_ALBEDO; 3]));
         self.albedo.set_packet(corner, lanes, albedo.stored());
-        self.normal.set_packet(corner, lanes, tile.guides.normal.get(simd, packet).light.unit().stored());
+        let Radiance { light: normals, clear: misses } = tile.guides.normal.get(simd, packet);
+        let hits = -misses + tile.guides.samples as f32;
+        let normal = (normals * (splat(simd, 1.0) / hits)).or(hits.simd_gt(0.0), V3::splat(simd, [NOWHERE; 3]));
+        self.normal.set_packet(corner, lanes, normal.stored());
 
         // The two halves of the samples differ by about as much as their mean errs.
-        let share = splat(simd, 1.0 / tile.samples.max(1) as f32);
-        let scale = V3::new(share / albedo.x, share / albedo.y, share / albedo.z);
-        let even = tile.sums.get(simd, packet).light.times(scale);
-        let odd = tile.sums.get(simd, tile.odd + packet).light.times(scale);
-        let error = brightness(even - odd).abs().min(1e15);
-        let [red, green, blue] = (even + odd).stored();
+        let one = splat(simd, 1.0);
+        let per_albedo = V3::new(one / albedo.x, one / albedo.y, one / albedo.z);
+        let first = tile.sums.get(simd, packet).light.times(per_albedo);
+        let second = tile.sums.get(simd, tile.second + packet).light.times(per_albedo);
+        let [in_first, in_second] = tile.samples.map(|count| count.max(1) as f32);
+        let difference = brightness(first) / in_first - brightness(second) / in_second;
+        let error = (difference.abs() * ((in_first * in_second).sqrt() / (in_first + in_second))).min(1e15);
+        let [red, green, blue] = ((first + second) * splat(simd, tile.share())).stored();
         self.light.set_packet(corner, lanes, [red, green, blue, (error * error).into()]);
     }
 
@@ -134,14 +146,14 @@ impl Denoiser {
     #[inline(always)]
     pub fn smoothed<S: Simd>(&self, simd: S, tile: &Noisy, packet: usize, [x, y]: [u32; 2]) -> Radiance<S> {
         let corner = (TILE + y as usize) * SIDE + TILE + x as usize;
-        let clear = tile.sums.get(simd, packet).clear + tile.sums.get(simd, tile.odd + packet).clear;
+        let clear = tile.sums.get(simd, packet).clear + tile.sums.get(simd, tile.second + packet).clear;
         Radiance {
             light: self.light.packet(simd, corner).times(self.albedo.packet(simd, corner)),
-            clear: clear / tile.samples.max(1) as f32,
+            clear: clear * tile.share(),
         }
     }
 
-    /// One pixel's estimate is far too rough.
+    /// One pixel's estimate is far too rough. But a lone speck keeps enough of its own to be smoothed away.
     #[inline(always)]
     fn blur_variance<S: Simd>(&mut self, simd: S, at: usize) {
         let normal = self.normal.rows(simd, at);
@@ -152,12 +164,14 @@ impl Denoiser {
             sum = fma(self.light.row(simd, 3, other), weight, sum);
             total += weight;
         }
-        (sum / total).store_slice(&mut self.smoothed.0[3][at..at + LANES]);
+        (sum / total).max(self.light.row(simd, 3, at) * 0.3).store_slice(&mut self.smoothed.0[3][at..at + LANES]);
     }
 
     #[inline(always)]
     fn smooth<S: Simd>(&mut self, simd: S, at: usize, step: usize) {
         let normal = self.normal.rows(simd, at);
+        // On an edge the mean normal is short, and the pixel is to take from both sides.
+        let per_normal = splat(simd, PER_NORMAL) / fma((-normal.length_squared() + 1.0).max(0.0), 14.0, 1.0);
         let own = self.light.rows(simd, at);
         let own_variance = self.light.row(simd, 3, at) + 1e-12;
         let mut sum = V3::zero(simd);
@@ -170,7 +184,7 @@ impl Denoiser {
             let difference = brightness((light - own).abs()).min(1e15);
             let unlikeness = difference * difference * PER_DEVIATION / (own_variance + other_variance);
             let weight =
-                falloff(fma((self.normal.rows(simd, other) - normal).length_squared(), PER_NORMAL, unlikeness)) * share;
+                falloff(fma((self.normal.rows(simd, other) - normal).length_squared(), per_normal, unlikeness)) * share;
             sum = light.mul_add(weight, sum);
             variance = fma(other_variance, weight * weight, variance);
             total += weight;

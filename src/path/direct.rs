@@ -59,7 +59,7 @@ impl<S: Simd, B: Bsdf<S>> DirectLight<'_, '_, S, B> {
         let mut incident = lights[0].incident(point);
         let mut radius = splat(simd, lights[0].radius);
         if lights.len() > 1 {
-            let chosen = as_index(sampler.fork(0).pair()[0] * lights.len() as f32).min(lights.len() as u32 - 1).into();
+            let chosen = as_index(sampler.fork(0).single() * lights.len() as f32).min(lights.len() as u32 - 1).into();
             let mut groups = Groups::new(&chosen, self.lanes);
             while let Some((index, lanes)) = groups.next(simd) {
                 incident = lights[index as usize].incident(point).or(mask(simd, lanes), &incident);

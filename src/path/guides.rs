@@ -41,13 +41,14 @@ impl Guides {
         let mut albedo = V3::zero(simd);
         let mut normal = V3::zero(simd);
         let mut lanes = u16::MAX;
+        let mut holes = 0;
         for depth in 0..MOST_SURFACES {
             // What a mirror shows of the sky is detail too.
             let hits =
                 tracer.nearest(world, &ray.query(lanes), if depth == 0 { RayKind::Camera } else { RayKind::Scattered });
             let missed = lanes & !hits.lanes(simd);
             albedo = ray.escaped(world, missed).light.min(V3::one(simd)).or(mask(simd, missed), albedo);
-            normal = V3::zero(simd).or(mask(simd, missed) & ray.bounces.simd_eq(0), normal);
+            holes |= missed & bits(ray.bounces.simd_eq(0));
             lanes &= !missed;
             if lanes == 0 {
                 break;
@@ -65,7 +66,7 @@ impl Guides {
 
             // Go on where most of its light comes from one direction.
             let passes = bsdf.opacity(world).simd_lt(0.5);
-            let [reflected, refracted] = bsdf.specular_lobes(world, &surface, ray.sampler);
+            let [reflected, refracted] = bsdf.specular_lobes(world, &surface, ray.sampler, Mask::splat(simd, false));
             let refracts = refracted.weight.largest().simd_gt(reflected.weight.largest());
             let weight = refracted.weight.or(refracts, reflected.weight);
             lanes &= bits(passes | (weight.largest().simd_gt(0.4) & !bsdf.is_rough(world)));
@@ -77,6 +78,6 @@ impl Guides {
             };
         }
         self.albedo.add(packet, Radiance::opaque(albedo));
-        self.normal.add(packet, Radiance::opaque(normal));
+        self.normal.add(packet, Radiance::in_lanes(normal, !holes));
     }
 }

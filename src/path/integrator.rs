@@ -10,8 +10,10 @@ use crate::simd::*;
 use crate::trace::{Hits, RayKind, RayQuery, RayQueue, Tracer};
 use crate::world::World;
 
-/// Russian roulette starts after this many bounces. The brightest paths still end now and then.
-const SAFE_BOUNCES: u32 = 3;
+/// Russian roulette keeps the root mean square of a path's throughput from falling below this. Higher is noisier, and lower is slower.
+const LEAST_THROUGHPUT: f32 = 0.28;
+/// After this many bounces even the brightest paths end now and then.
+const SAFE_BOUNCES: u32 = 8;
 const MOST_SURVIVAL: f32 = 0.98;
 
 /// What all the paths of a picture share.
@@ -101,15 +103,17 @@ impl PathTracer {
         hits: &Hits,
     ) -> (PathState<S>, u16) {
         let world = job.world;
-        let mut ray = path.ray;
+        let ray = &path.ray;
         let surface = self.tracer.interaction(simd, world, &ray.rays, hits);
-        ray.travel(world, surface.distance);
+        let arriving = ray.throughput_after(world, surface.distance);
         let stored = surface.stored();
-        let vertex = Vertex::traced(&ray, hits, hits.lanes(simd), &stored);
+        let vertex = Vertex::traced(ray, hits, hits.lanes(simd), &stored);
         let bsdf = B::at(world, &vertex.shading_point(simd));
 
         // Some paths pass a sheer surface as if it were not there.
-        let [mut choice, roulette] = ray.sampler.fork(fork::CHOICE).pair();
+        let chooser = ray.sampler.fork(fork::CHOICE);
+        let has_choice = world.style.physical || bsdf.uses(feature::SCATTERS);
+        let [roulette, mut choice] = if has_choice { chooser.pair() } else { [chooser.single(), splat(simd, 0.0)] };
         let mut passes = Mask::splat(simd, false);
         if bsdf.uses(feature::SHEER) {
             let opacity = bsdf.opacity(world);
@@ -139,9 +143,13 @@ impl PathTracer {
 
         // Pick the way on, and play Russian roulette.
         let sample = bsdf.sample(world, &surface, choice, ray.sampler.fork(fork::DIRECTION));
-        let throughput = ray.throughput.or(passes, ray.throughput.times(sample.lobe.weight));
-        let is_at_risk = ray.bounces.simd_ge(SAFE_BOUNCES) & !passes;
-        let survival = is_at_risk.select(throughput.largest().min(MOST_SURVIVAL), splat(simd, 1.0));
+        let throughput = arriving.or(passes, arriving.times(sample.lobe.weight));
+        let most = ray.bounces.simd_ge(SAFE_BOUNCES).select(splat(simd, MOST_SURVIVAL), splat(simd, 1.0));
+        let is_at_risk = ray.bounces.simd_gt(0) & !passes;
+        let survival = is_at_risk.select(
+            (rough_sqrt(throughput.length_squared() * (1.0 / 3.0)) * LEAST_THROUGHPUT.recip()).min(most),
+            splat(simd, 1.0),
+        );
         let is_alive = (may_bounce | passes) & roulette.simd_lt(survival) & throughput.largest().simd_gt(0.0);
 
         let leaving = ray.leaving(
@@ -158,7 +166,7 @@ impl PathTracer {
                 medium: ray.medium_beyond(world, &surface, sample.transmitted & !passes),
                 ..leaving
             },
-            light: gathered.times_plus(ray.throughput, path.light).or(stops, path.light),
+            light: gathered.times_plus(arriving, path.light).or(stops, path.light),
             density: (passes | sample.passes).select(path.density, sample.density),
             last_diffuse: (stops & sample.density.simd_gt(0.0)).select(leaving.path_length, path.last_diffuse),
         };

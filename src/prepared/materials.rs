@@ -20,9 +20,11 @@ pub(crate) enum Field {
     Optics,
     /// The glow, and how much of its colour an emitter gives off.
     Emission,
+    /// [`Self::Colour`], with the colour as linear light.
+    Light,
 }
 
-const FIELDS: usize = 5;
+const FIELDS: usize = 6;
 
 /// Material 0 is the default.
 #[derive(Clone)]
@@ -109,11 +111,11 @@ impl MaterialTable {
     /// The first three numbers of a field of each lane's material, and the fourth.
     #[inline(always)]
     pub fn gather<S: Simd>(&self, material: U<S>, field: Field) -> (V3<S>, F<S>) {
-        rows_of(self.rows.as_flattened(), (material << 2) + material + field as u32)
+        rows_of(self.rows.as_flattened(), (material << 2) + (material << 1) + field as u32)
     }
 }
 
-const _: () = assert!(FIELDS == 5, "`gather` multiplies by five");
+const _: () = assert!(FIELDS == 6, "`gather` multiplies by six");
 
 fn rows_for(material: &Material, features: u32) -> [Row; FIELDS] {
     let row = |[red, green, blue]: [f32; 3], fourth: f32| [red, green, blue, fourth];
@@ -127,6 +129,7 @@ fn rows_for(material: &Material, features: u32) -> [Row; FIELDS] {
         row(material.ks, material.shininess),
         [reflect, material.fuzz, material.ior, 0.0],
         row(material.glow, emit),
+        row(decoded(material.colour), f32::from_bits(features)),
     ]
 }
 

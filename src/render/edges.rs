@@ -1,7 +1,7 @@
 //! Anti-aliasing that spends samples only on the pixels at edges.
 
 use super::frame::Frame;
-use super::layer::Layer;
+use super::layer::{Layer, Source};
 use super::pipeline::{Pass, Pipeline};
 use crate::film::{Output, RadianceBuffer, TileFilm, quantised};
 use crate::raster::{Grid, PACKET_SIDE, Samples};
@@ -18,6 +18,9 @@ const PIXELS_PER_TURN: usize = 128 * 128 / SAMPLES;
 /// A pixel is at an edge if it differs from the mean of two opposite neighbours by more than this many levels.
 /// Unlike a difference from one neighbour, that passes over smooth slopes.
 const CONTRAST: u8 = 4;
+/// The same within a [smooth](super::smoothness) textured surface, where it takes a highlight, or an edge that is
+/// seen in metal or glass.
+const GLINT: u8 = 32;
 
 /// One layer of a tile that has a sample at the centre of each pixel.
 pub(super) struct Draft<'a, 'w> {
@@ -48,11 +51,13 @@ impl Edges {
     #[inline(never)]
     pub fn refine<S: Simd>(&mut self, simd: S, pipeline: &mut Pipeline, draft: &Draft, film: &mut TileFilm) {
         let grid = Grid::of_pixels(draft.size[0], draft.size[1]);
-        mark(simd, film.plane(draft.layer.output), film.stride, draft.size, &mut self.marks);
+        let is_spared = draft.layer.source == Source::Picture && draft.frame.spares_textures();
+        let smoothness = is_spared.then_some(&pipeline.smoothness.words[..]);
+        mark(simd, film.plane(draft.layer.output), smoothness, film.stride, draft.size, &mut self.marks);
         if draft.layer.has_floats {
             // Floats show edges between things that are all white in 8 bits.
             self.measure_brightness(simd, film);
-            mark(simd, &self.brightness, film.stride, draft.size, &mut self.bright_marks);
+            mark(simd, &self.brightness, None, film.stride, draft.size, &mut self.bright_marks);
             self.bright_marks.iter_mut().zip(&self.marks).for_each(|(bright, marks)| *bright &= !marks);
             list(&self.bright_marks, &grid, &mut self.pixels);
             self.resample(simd, pipeline, draft, false, film);
@@ -129,14 +134,25 @@ impl Edges {
 
 /// Sets the bits of each packet's pixels that are at an edge.
 #[inline(always)]
-fn mark<S: Simd>(simd: S, pixels: &[u32], stride: usize, [width, height]: [u32; 2], marks: &mut Vec<u16>) {
+fn mark<S: Simd>(
+    simd: S,
+    pixels: &[u32],
+    smoothness: Option<&[u32]>,
+    stride: usize,
+    [width, height]: [u32; 2],
+    marks: &mut Vec<u16>,
+) {
     const SIDE: usize = PACKET_SIDE as usize;
     let columns = width.div_ceil(PACKET_SIDE) as usize;
     marks.clear();
     marks.resize(columns * height.div_ceil(PACKET_SIDE) as usize, 0);
     for y in 1..height as usize - 1 {
         for first in (1..width as usize - 1).step_by(LANES) {
-            let at_edge = at_edge(simd, pixels, stride, y * stride + first) & first_lanes(width as usize - 1 - first);
+            let at = y * stride + first;
+            let mut at_edge = bends(simd, pixels, stride, at, CONTRAST) & first_lanes(width as usize - 1 - first);
+            if let Some(smoothness) = smoothness.filter(|_| at_edge != 0) {
+                at_edge &= bends(simd, smoothness, stride, at, CONTRAST) | bends(simd, pixels, stride, at, GLINT);
+            }
             for x in each_lane(at_edge).map(|lane| first + lane) {
                 marks[y / SIDE * columns + x / SIDE] |= 1 << (y % SIDE * SIDE + x % SIDE);
             }
@@ -144,16 +160,16 @@ fn mark<S: Simd>(simd: S, pixels: &[u32], stride: usize, [width, height]: [u32; 
     }
 }
 
-/// Which of the sixteen pixels from `at` are at an edge.
+/// Which of the sixteen pixels from `at` differ from the mean of two neighbours by more than `contrast`.
 #[inline(always)]
-fn at_edge<S: Simd>(simd: S, pixels: &[u32], stride: usize, at: usize) -> u16 {
+fn bends<S: Simd>(simd: S, pixels: &[u32], stride: usize, at: usize, contrast: u8) -> u16 {
     let middle = U::from_slice(simd, &pixels[at..at + LANES]).to_bytes();
     let mut excess = U::splat(simd, 0);
     for step in [1, stride] {
         let before = U::from_slice(simd, &pixels[at - step..][..LANES]).to_bytes();
         let after = U::from_slice(simd, &pixels[at + step..][..LANES]).to_bytes();
         let mean = (before & after) + ((before ^ after) >> 1);
-        excess |= U::from_bytes((mean.max(middle) - mean.min(middle)).saturating_sub(CONTRAST));
+        excess |= U::from_bytes((mean.max(middle) - mean.min(middle)).saturating_sub(contrast));
     }
     bits(excess.simd_ne(0))
 }

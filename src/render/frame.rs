@@ -4,7 +4,7 @@ use super::layer::Layer;
 use super::{Mode, Settings};
 use crate::environment::Surroundings;
 use crate::film::{Output, Outputs};
-use crate::prepared::Prepared;
+use crate::prepared::{Prepared, feature};
 use crate::raster::Samples;
 use crate::scene::{Camera, Description};
 use crate::shade::{Floor, Occlusion, Show, Viewer};
@@ -117,6 +117,12 @@ impl<'a> Frame<'a> {
     /// The pixels that are drawn round a tile and then dropped: finding edges needs each pixel's neighbours.
     pub fn margin(&self) -> u32 {
         u32::from(self.sampling == Sampling::Adaptive)
+    }
+
+    /// Whether anti-aliasing passes over the detail of textures. With several on each surface, it would take most of the time.
+    pub fn spares_textures(&self) -> bool {
+        let is_textured = self.world.style.physical && self.world.has(feature::PATTERNED);
+        is_textured && self.sampling == Sampling::Adaptive && self.viewer.is_none()
     }
 
     /// The outputs that are path-traced, if any are.

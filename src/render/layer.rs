@@ -77,6 +77,13 @@ impl Layer {
         [picture, rgba, albedo].into_iter().filter(move |layer| outputs.has(layer.output) || layer.has_floats)
     }
 
+    /// Whether all its pixels that see nothing are alike.
+    pub fn has_plain_background(&self, world: &World) -> bool {
+        let style = &world.style;
+        self.development.is_transparent
+            || (style.backdrop != Backdrop::Environment && style.background.up == style.background.down)
+    }
+
     /// The radiance of a packet of `rays` over the background, and exposed.
     #[inline(always)]
     pub fn exposed<S: Simd>(

@@ -11,6 +11,7 @@ mod open_blocks;
 mod pipeline;
 mod schedule;
 pub(crate) mod settings;
+mod smoothness;
 mod strips;
 #[cfg(test)]
 mod tests;

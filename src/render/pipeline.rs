@@ -6,6 +6,7 @@ use super::frame::Frame;
 use super::geometry::write_geometry;
 use super::layer::Source;
 use super::open_blocks::{OpenBlocks, Seen};
+use super::smoothness::Smoothness;
 use crate::film::{Radiance, RadianceBuffer, Region, TileFilm};
 use crate::raster::{Samples, VisibilityBuffer};
 use crate::shade::{CameraHits, FloorShadows, OcclusionCache, Show, Vertex, Viewer, Whitted, with_bsdf};
@@ -42,6 +43,8 @@ pub(super) struct Pipeline {
     whitted: Whitted,
     occlusion: OcclusionCache,
     pub floor: FloorShadows,
+    /// Of the last pass through the pixels, if the frame [spares textures](Frame::spares_textures).
+    pub smoothness: Smoothness,
     /// The result: for each source, an entry for each packet.
     radiance: [RadianceBuffer; 2],
 }
@@ -129,6 +132,9 @@ impl Pipeline {
                         let seen = cast_shadows(simd, frame, pass, &rays, receivers, &mut self.shadows);
                         let seen =
                             CameraHits { occlusion: frame.occlusion.is_some().then_some(&self.occlusion), ..seen };
+                        if pass.samples.is_lattice() && frame.spares_textures() {
+                            self.smoothness.write(simd, world, &seen);
+                        }
                         with_bsdf!(world, B => self.whitted.shade::<S, B<S>>(simd, world, &seen, radiance));
                     }
                 }
@@ -189,6 +195,7 @@ fn cast_shadows<'a, S: Simd>(
         max_bounces: frame.settings.bounces.unwrap_or(DEFAULT_BOUNCES),
         rays_per_sample: RAYS_PER_PIXEL.div_ceil(pass.samples_per_pixel),
         samples_per_pixel: pass.samples_per_pixel,
+        lanes_per_pixel: if pass.samples.is_lattice() { 1 } else { pass.samples_per_pixel },
         occlusion: None,
     }
 }

@@ -45,6 +45,7 @@ impl TileRenderer {
 
         if sources.contains(&Source::Picture) {
             self.pipeline.start_tile(simd, frame, tile);
+            self.pipeline.smoothness.make_room(self.film.pixels, self.film.stride);
         }
 
         // One pass through the pixels' centres gives the geometry, and the colours unless they take other samples.
@@ -139,9 +140,9 @@ impl TileRenderer {
     ) {
         let world = &frame.world;
         self.lay_out(frame, frame.path_outputs(), tile.size);
-        let odd = if frame.settings.denoise { self.lattice.chunks() } else { 0 };
-        traced.sums.make_room(self.lattice.chunks() + odd);
-        traced.guides.make_room(odd);
+        let second = if frame.settings.denoise { self.lattice.chunks() } else { 0 };
+        traced.sums.make_room(self.lattice.chunks() + second);
+        traced.guides.make_room(second);
         self.pipeline.start_tile(simd, frame, tile);
         let job = PathJob {
             world,
@@ -150,6 +151,9 @@ impl TileRenderer {
             clamp: frame.settings.clamp.unwrap_or(f32::MAX),
             floor: frame.floor.as_ref().map(|floor| (floor, &self.pipeline.floor)),
         };
+        // The halves take turns in runs of a power of two, each of which is spread evenly by itself.
+        let run = (frame.paths.unwrap_or(1) / 2).clamp(1, 16).ilog2();
+        let half_of = |sample: u32| sample >> run & 1;
         let centres = frame.rays(centre_of(tile), &self.lattice);
         for packet in self.order.iter().map(|&packet| packet as usize) {
             for sample in traced.samples..end {
@@ -158,11 +162,12 @@ impl TileRenderer {
                 if frame.settings.denoise && sample < Guides::MOST_SAMPLES {
                     with_bsdf!(world, B => traced.guides.add::<S, B<S>>(simd, &mut self.paths.tracer, world, packet, ray));
                 }
-                ray.owner += sample % 2 * (odd * LANES) as u32;
+                ray.owner += half_of(sample) * (second * LANES) as u32;
                 with_bsdf!(world, B => self.paths.start::<S, B<S>>(simd, &job, ray, &mut traced.sums));
             }
         }
         with_bsdf!(world, B => self.paths.follow::<S, B<S>>(simd, &job, 1, &mut traced.sums));
+        traced.in_second_half += (traced.samples..end).map(half_of).sum::<u32>();
         traced.samples = traced.samples.max(end);
         traced.guides.samples = traced.samples.min(Guides::MOST_SAMPLES);
     }
@@ -245,14 +250,20 @@ impl TileRenderer {
 #[derive(Default)]
 pub(super) struct TracedTile {
     pub samples: u32,
-    /// For the denoiser, those of the odd samples are kept apart, after the others.
+    /// For the denoiser, those of half the samples are kept apart, after the others.
     pub sums: RadianceBuffer,
+    in_second_half: u32,
     guides: Guides,
 }
 
 impl TracedTile {
     fn noisy(&self, lattice: &Samples) -> Noisy<'_> {
-        Noisy { sums: &self.sums, odd: lattice.chunks(), samples: self.samples, guides: &self.guides }
+        Noisy {
+            sums: &self.sums,
+            second: lattice.chunks(),
+            samples: [self.samples - self.in_second_half, self.in_second_half],
+            guides: &self.guides,
+        }
     }
 }
 
@@ -289,6 +300,8 @@ fn develop<S: Simd>(
     film: &mut TileFilm,
 ) {
     let is_bare = layer.development.is_bare() && !layer.has_floats && !layer.is_blended && count == 1;
+    let is_plain = layer.has_plain_background(&frame.world) && !layer.has_floats;
+    let mut empty = None;
     for row in 0..lattice.grid.rows {
         for column in 0..lattice.grid.columns {
             let packet = lattice.chunk_at(column, row);
@@ -298,9 +311,18 @@ fn develop<S: Simd>(
                 film.write_packet(layer.output, corner, [quantised(sum.light)]);
                 continue;
             }
+            let is_empty = is_plain && (sum.clear.simd_eq(count as f32) & sum.light.largest().simd_eq(0.0)).all_true();
+            if let Some(pixels) = empty.filter(|_| is_empty) {
+                film.write_packet(layer.output, corner, [pixels]);
+                continue;
+            }
             let mean = if count == 1 { sum } else { sum.scaled(1.0 / count as f32) };
             let exposed = layer.exposed(&frame.world, rays, packet, mean);
-            film.write_packet(layer.output, corner, [layer.development.pixels(exposed)]);
+            let pixels = layer.development.pixels(exposed);
+            film.write_packet(layer.output, corner, [pixels]);
+            if is_empty {
+                empty = Some(pixels);
+            }
             if layer.has_floats {
                 film.write_packet(
                     Output::Linear,

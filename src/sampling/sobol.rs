@@ -24,10 +24,21 @@ impl<S: Simd> Sampler<S> {
         Self { key: mixed(self.key + branch.wrapping_add(1).wrapping_mul(0x9E37_79B9)), ..self }
     }
 
+    #[inline(always)]
+    fn shuffled(self) -> U<S> {
+        scrambled(self.sample.reverse_bits(), self.key).reverse_bits()
+    }
+
+    /// The first of [`Self::pair`].
+    #[inline(always)]
+    pub fn single(self) -> F<S> {
+        fraction(scrambled(self.shuffled(), mixed(self.key)))
+    }
+
     /// Two numbers from 0 up to 1. Over any power of two of samples, they cover the square evenly.
     #[inline(always)]
     pub fn pair(self) -> [F<S>; 2] {
-        let shuffled = scrambled(self.sample.reverse_bits(), self.key).reverse_bits();
+        let shuffled = self.shuffled();
         // With its bits reversed, the first dimension is the index, and the second the index times Pascal's triangle.
         let mut second = shuffled;
         for (shift, lanes) in [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0F0F_0F0F), (8, 0x00FF_00FF), (16, 0xFFFF)] {

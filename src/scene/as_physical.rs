@@ -10,13 +10,14 @@ impl Material {
             Physical {
                 metallic: Textured::plain(f32::from(self.finish == Finish::Metal)),
                 roughness: Textured::plain(self.roughness_of_phong()),
-                specular: Textured::plain(f32::from(self.ks != [0.0; 3])),
+
                 transmission: Textured::plain(is_glass),
                 thickness: Textured::plain(is_glass),
                 ior: if self.finish == Finish::Glass { self.ior } else { Physical::default().ior },
                 ..Physical::default()
             }
         });
+        physical.specular.factor *= f32::from(!self.is_dull);
         physical.metallic = self.metallic.as_deref().cloned().unwrap_or(physical.metallic);
         physical.roughness = self.roughness.as_deref().cloned().unwrap_or(physical.roughness);
         physical

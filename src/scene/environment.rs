@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use super::Description;
 use crate::environment::Sky;
 
 /// Of an environment, and of a model's own lights.
@@ -61,10 +60,5 @@ impl Lighting {
     /// For a file that would take `usual`.
     pub fn materials_for(&self, usual: Materials) -> Materials {
         self.materials.unwrap_or(if self.environment.sky.is_some() { Materials::Pbr } else { usual })
-    }
-
-    pub fn apply(&self, scene: &mut Description) {
-        scene.materials = self.materials_for(scene.materials);
-        scene.environment = self.environment.or(&scene.environment);
     }
 }

@@ -12,6 +12,8 @@ pub(crate) struct Material {
     /// The weight of Phong's highlight.
     pub ks: Rgb,
     pub shininess: f32,
+    /// It is meant to have no gloss at all. A highlight may also be black because it is spread over everything.
+    pub is_dull: bool,
     pub finish: Finish,
     /// The share that is a plain mirror, from 0 to 1.
     pub reflect: f32,
@@ -84,6 +86,7 @@ impl Material {
             kd: 0.8,
             ks: [0.2; 3],
             shininess: 64.0,
+            is_dull: false,
             finish: Finish::Matte,
             reflect: 0.0,
             fuzz: 0.0,
@@ -97,6 +100,11 @@ impl Material {
             roughness: None,
             patterns: None,
         }
+    }
+
+    pub fn set_ks(&mut self, ks: f32) {
+        self.ks = [ks; 3];
+        self.is_dull = ks == 0.0;
     }
 
     /// Lets a mesh's vertex colours stand in place of its own colour.

@@ -99,13 +99,23 @@ pub(crate) trait Bsdf<S: Simd>: Copy {
     /// What a shadow ray keeps on its way through, which is never bent. The distance is in render space.
     fn transmittance(&self, world: &World, surface: &Interaction<S>) -> V3<S>;
     /// The roughness with which the rays of [`Self::specular_lobes`] are to see the environment.
-    fn blur(&self) -> F<S>;
+    fn blur(&self, is_shared: Mask<S>) -> F<S>;
+    /// The lanes that show enough of the light from all round for its occlusion to matter.
+    fn needs_ambient(&self, world: &World) -> Mask<S>;
 
     /// The lanes whose [`Self::specular_lobes`] depend on the sampler.
     fn is_rough(&self, world: &World) -> Mask<S>;
+    /// The most that it is worth sending from those.
+    fn rays_per_pixel(&self) -> u32;
 
-    /// The reflected ray and the refracted one.
-    fn specular_lobes(&self, world: &World, surface: &Interaction<S>, sampler: Sampler<S>) -> [Lobe<S>; 2];
+    /// The reflected ray and the refracted one. Where a lobe `is_shared`, this is one of several that are sent into it.
+    fn specular_lobes(
+        &self,
+        world: &World,
+        surface: &Interaction<S>,
+        sampler: Sampler<S>,
+        is_shared: Mask<S>,
+    ) -> [Lobe<S>; 2];
 
     /// `choice` is a number from 0 up to 1 that picks among the lobes.
     fn sample(&self, world: &World, surface: &Interaction<S>, choice: F<S>, sampler: Sampler<S>) -> BsdfSample<S>;

@@ -16,6 +16,8 @@ pub(crate) struct CameraHits<'a> {
     /// The rays that each sends to a light that has a size, and off a rough surface.
     pub rays_per_sample: u32,
     pub samples_per_pixel: u32,
+    /// How many of those lie side by side in a packet: a power of two.
+    pub lanes_per_pixel: u32,
     pub occlusion: Option<&'a OcclusionCache>,
 }
 

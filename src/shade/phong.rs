@@ -136,7 +136,8 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
         let simd = point.material.simd;
 
         // Gather the colours, and learn what else this packet needs.
-        let (written, features) = world.materials.gather(point.material, Field::Colour);
+        let (colour, features) =
+            world.materials.gather(point.material, if world.style.linear { Field::Light } else { Field::Colour });
         let wanted = world.style.features() & !if point.mapped.is_some() { feature::COLOUR_MAP } else { 0 };
         let features = mask(simd, point.lanes).select(features.to_bits() & wanted, U::splat(simd, 0));
         let [default_kd, default_faintest, ..] = *world.materials.row(0, Field::Weights);
@@ -149,8 +150,8 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
             smooth_normal: point.normal,
             incoming: point.incoming,
             view: point.incoming,
-            colour: if world.style.linear { written.decoded() } else { written },
-            diffuse: written,
+            colour,
+            diffuse: colour,
             faintest: splat(simd, default_faintest),
             has_own_weights: false,
             coverage: splat(simd, 1.0),
@@ -241,8 +242,18 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
     }
 
     #[inline(always)]
-    fn blur(&self) -> F<S> {
+    fn rays_per_pixel(&self) -> u32 {
+        u32::MAX
+    }
+
+    #[inline(always)]
+    fn blur(&self, _: Mask<S>) -> F<S> {
         splat(self.material.simd, 0.0)
+    }
+
+    #[inline(always)]
+    fn needs_ambient(&self, _: &World) -> Mask<S> {
+        !self.has(Self::NOT_MATTE)
     }
 
     #[inline(always)]
@@ -301,7 +312,7 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
     }
 
     #[inline(always)]
-    fn specular_lobes(&self, world: &World, surface: &Interaction<S>, sampler: Sampler<S>) -> [Lobe<S>; 2] {
+    fn specular_lobes(&self, world: &World, surface: &Interaction<S>, sampler: Sampler<S>, _: Mask<S>) -> [Lobe<S>; 2] {
         let simd = self.material.simd;
         let split = self.split(world, surface, sampler);
         let mirror = self.mirror_share(world);

@@ -87,12 +87,11 @@ impl<S: Simd> RayState<S> {
             .select(surface.front.select(surface.material, U::splat(self.medium.simd, 0)), self.medium)
     }
 
-    /// Takes off what their media absorb on the way to a surface.
+    /// Less what their media absorb on the way to a surface.
     #[inline(always)]
-    pub fn travel(&mut self, world: &World, distance: F<S>) {
-        if world.has(feature::SOLID) && self.medium.simd_ne(0).any_true() {
-            self.throughput = self.throughput.times(attenuation(world, self.medium, distance));
-        }
+    pub fn throughput_after(&self, world: &World, distance: F<S>) -> V3<S> {
+        let absorbs = world.has(feature::SOLID) && self.medium.simd_ne(0).any_true();
+        if absorbs { self.throughput.times(attenuation(world, self.medium, distance)) } else { self.throughput }
     }
 
     /// The rays that pass straight through a surface of this opacity.

@@ -14,9 +14,27 @@ use crate::world::World;
 
 /// A ray that would bring less than this share to its pixel is not traced.
 const FAINTEST: f32 = 1.0 / 1024.0;
+/// Under the physically based model, nor is one after the first bounce that has less than this share of its parent,
+/// or that share of its sample.
+const FAINT_BRANCH: f32 = 0.15;
+const FAINT_RAY: f32 = 0.04;
 
 /// The fork of a sampler that rough surfaces take, after those of the three ways on.
 const ROUGHNESS: u32 = 3;
+
+/// What is left to a surface itself, once its rays are on their way.
+struct Remainder<S: Simd> {
+    /// Of its local light.
+    share: F<S>,
+    untraced: V3<S>,
+}
+
+impl<S: Simd> Remainder<S> {
+    #[inline(always)]
+    fn with(&self, local_light: V3<S>) -> V3<S> {
+        local_light * self.share + self.untraced
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Whitted {
@@ -62,7 +80,7 @@ impl Whitted {
             let mut light =
                 world.style.summand(local_light(&mut self.tracer, world, &vertex, &bsdf, known, &shadow_rays));
             if bsdf.uses(feature::SCATTERS) {
-                light = light * self.scatter(simd, world, seen, &{ vertex }, &{ bsdf }, true);
+                light = self.scatter(simd, world, seen, &{ vertex }, &{ bsdf }, true).with(light);
             }
             radiance.set(packet, Radiance::in_lanes(light, vertex.lanes));
             if self.waiting.len() >= LANES {
@@ -96,7 +114,7 @@ impl Whitted {
             radiance.scatter(state.owner, &state.escaped(world, missed), missed);
             if hits.lanes(simd) != 0 {
                 let surface = self.tracer.interaction(simd, world, &state.rays, &hits).stored();
-                state.travel(world, surface.distance.load(simd));
+                state.throughput = state.throughput_after(world, surface.distance.load(simd));
                 let vertex = Vertex::traced(&state, &hits, hits.lanes(simd), &surface);
                 self.shade_traced::<S, B>(simd, world, seen, &vertex, None, radiance);
             }
@@ -154,7 +172,7 @@ impl Whitted {
         let known = |_| if world.style.shadows { Shadow::UNKNOWN } else { Shadow::NONE };
         let mut light = world.style.summand(local_light(&mut self.tracer, world, vertex, &bsdf, known, &shadow_rays));
         if bsdf.uses(feature::SCATTERS) {
-            light = light * self.scatter(simd, world, seen, vertex, &bsdf, transmittances.is_none());
+            light = self.scatter(simd, world, seen, vertex, &bsdf, transmittances.is_none()).with(light);
         }
         let state = vertex.state(simd);
         radiance.scatter(state.owner, &Radiance::opaque(light.times(state.throughput)), vertex.lanes);
@@ -172,12 +190,11 @@ impl Whitted {
         let cache = seen.occlusion?;
         let simd = bsdf.point().x.simd;
         let share = vertex.throughput(simd).largest() * bsdf.opacity(world) * (1.0 / seen.samples_per_pixel as f32);
-        let share = (mask(simd, vertex.lanes) & bsdf.reflecting(world)).select(share, splat(simd, 0.0));
+        let share = (mask(simd, vertex.lanes) & bsdf.needs_ambient(world)).select(share, splat(simd, 0.0));
         Some(cache.openness::<S, B>(simd, &mut self.tracer, world, vertex, share))
     }
 
     /// Queues the reflected and the refracted rays, and if they are to `pass`, those that go straight through.
-    /// Returns the share that is left for the local light.
     #[simd]
     #[inline(never)]
     fn scatter<S: Simd, B: Bsdf<S>>(
@@ -188,7 +205,8 @@ impl Whitted {
         vertex: &Vertex<S>,
         bsdf: &B,
         pass: bool,
-    ) -> F<S> {
+    ) -> Remainder<S> {
+        let mut untraced = V3::zero(simd);
         let state = vertex.state(simd);
         let surface = self.tracer.interaction(simd, world, &state.rays, vertex.hits);
         let opacity = bsdf.opacity(world);
@@ -205,28 +223,56 @@ impl Whitted {
                 _ if state.layers.simd_eq(0).all_true() => seen.rays_per_sample,
                 _ => seen.rays_per_sample.div_ceil(16),
             };
-            let throughput = state.throughput * is_shared.select(opacity * (1.0 / count as f32), opacity);
+            let count = count.min(bsdf.rays_per_pixel().div_ceil(seen.samples_per_pixel));
+            let share = is_shared.select(opacity * (1.0 / count as f32), opacity);
+            let throughput = state.throughput * share;
             for ray in 0..count {
                 let sample = is_shared.select(state.sampler.sample * count + ray, state.sampler.sample);
                 let sampler = Sampler { sample, ..state.sampler };
-                let lanes = vertex.lanes & bits(if ray == 0 { may_bounce } else { may_bounce & is_shared });
-                for (way, lobe) in (0..).zip(bsdf.specular_lobes(world, &surface, sampler.fork(ROUGHNESS))) {
+                // The same rays for every pixel leave no grain, and the blurred environment hides their pattern.
+                let mut for_roughness = sampler.fork(ROUGHNESS);
+                if world.style.physical {
+                    let sample = sample + (state.owner & (seen.lanes_per_pixel - 1)) * count;
+                    for_roughness = Sampler { key: U::splat(simd, ROUGHNESS), sample };
+                }
+                let lanes = vertex.lanes & if ray == 0 { u16::MAX } else { bits(is_shared) };
+                for (way, lobe) in (0..).zip(bsdf.specular_lobes(world, &surface, for_roughness, is_shared)) {
                     let transmitted = Mask::splat(simd, way == 1);
                     let next = RayState {
                         throughput: throughput.times(lobe.weight),
                         medium: state.medium_beyond(world, &surface, transmitted),
-                        blur: state.blur.max(bsdf.blur()),
+                        blur: state.blur.max(bsdf.blur(is_shared)),
                         bounces: state.bounces + 1,
                         sampler: sampler.fork(way),
                         ..state.leaving(&surface, vertex.hits, lobe.direction, transmitted)
                     };
-                    self.queue(&next, lanes);
+                    let mut traced = lanes & bits(may_bounce);
+
+                    // A faint branch of a branch would double the rays. It sees the environment, as a gloss does.
+                    if let Some(surroundings) = &world.surroundings {
+                        traced &= bits(
+                            state.bounces.simd_eq(0)
+                                | (lobe.weight.largest().simd_gt(FAINT_BRANCH)
+                                    & next.throughput.largest().simd_gt(FAINT_RAY)),
+                        );
+                        let rest = lanes
+                            & !traced
+                            & bits(
+                                lobe.weight.largest().simd_gt(0.0)
+                                    & (may_bounce | bsdf.mirror_share(world).simd_eq(0.0)),
+                            );
+                        if rest != 0 {
+                            let light = surroundings.blurred(simd, lobe.direction, next.blur, rest).times(lobe.weight);
+                            untraced = light.mul_add(share, untraced).or(mask(simd, rest), untraced);
+                        }
+                    }
+                    self.queue(&next, traced);
                 }
             }
         }
 
         // After the last bounce a mirror is a plain surface.
-        opacity * (-may_bounce.select(bsdf.mirror_share(world), splat(simd, 0.0)) + 1.0)
+        Remainder { share: opacity * (-may_bounce.select(bsdf.mirror_share(world), splat(simd, 0.0)) + 1.0), untraced }
     }
 
     #[inline(always)]

@@ -25,7 +25,10 @@ pub(crate) fn occluded<S: Simd>(
 
     // A solid settles its rays by its bounds, and anything else by its triangles.
     let mut intersector = Intersector::new(simd, 1.0, RayKind::Shadow);
-    let node = |index: u32| (&world.node(index).boxes, world.node(index).opaque_casters);
+    let near = query.rays.may_enter(&world.node(world.root).boxes, query.lanes);
+    let node = |index: u32| {
+        (&world.node(index).boxes, world.node(index).opaque_casters & if index == world.root { near } else { u16::MAX })
+    };
     let traversal = Traversal::new(world.root, &query.rays, query.lanes & !dark, stack);
     while let Some(leaf) = traversal.next_leaf(intersector.distance, stack, node) {
         let instance = world.instance(leaf.first);

@@ -1,7 +1,6 @@
 //! The ways to read a picture, and how each keeps a texel in 32 bits.
 
-use image::{Rgba, RgbaImage};
-use rayon::prelude::*;
+use image::RgbaImage;
 
 use crate::simd::*;
 
@@ -39,50 +38,75 @@ impl Layer {
         if is_clamped { Self::ClampedSlopes } else { Self::Slopes }
     }
 
-    /// The picture's texels at full size, from the bottom row up.
-    pub(super) fn texels(self, image: &RgbaImage, heights: Option<&[u16]>) -> Vec<u32> {
+    /// Writes the picture's texels at full size, given the number of a row from the bottom.
+    pub(super) fn rows_of(self, image: &RgbaImage, heights: Option<&[u16]>) -> impl Fn(usize, &mut [u32]) + Sync {
         let (width, height) = (image.width() as usize, image.height() as usize);
-        let pixel = |x: usize, y: usize| image.get_pixel(x as u32, (height - 1 - y) as u32);
-        let by_channel = |table: &[u32; 256], Rgba([red, green, blue, _]): Rgba<u8>| {
-            table[usize::from(red)] | table[usize::from(green)] << 10 | table[usize::from(blue)] << 20
+        let pixels = image.as_chunks::<4>().0;
+        let roots: [u32; 256] =
+            std::array::from_fn(|level| Self::Light.pack(decoded([level as f32 / 255.0; 3])) & CHANNEL);
+        let has_alpha = self == Self::Opacity && pixels.iter().any(|pixel| pixel[3] < u8::MAX);
+        let height_at = move |x: usize, y: usize| match heights {
+            Some(heights) => f32::from(heights[(height - 1 - y) * width + x]) / f32::from(u16::MAX),
+            None => brightness(pixels[(height - 1 - y) * width + x]),
         };
-        match self {
-            Self::Colour | Self::Light => {
-                let table = std::array::from_fn(|level| {
-                    let written = [level as f32 / 255.0; 3];
-                    self.pack(if self == Self::Light { decoded(written) } else { written }) & CHANNEL
-                });
-                by_rows(width, height, |x, y| by_channel(&table, *pixel(x, y)))
-            }
-            Self::Opacity => {
-                let has_alpha = image.pixels().any(|pixel| pixel[3] < u8::MAX);
-                let opacity =
-                    |pixel: &Rgba<u8>| if has_alpha { f32::from(pixel[3]) / 255.0 } else { brightness(pixel) };
-                by_rows(width, height, |x, y| self.pack([opacity(pixel(x, y)), 0.0, 0.0]))
-            }
-            Self::Slopes | Self::ClampedSlopes => {
-                let height_at = |x: usize, y: usize| match heights {
-                    Some(heights) => f32::from(heights[(height - 1 - y) * width + x]) / f32::from(u16::MAX),
-                    None => brightness(pixel(x, y)),
-                };
-                self.slopes(&by_rows(width, height, height_at), width)
+        move |y, row| {
+            let pairs = row.iter_mut().zip(&pixels[(height - 1 - y) * width..]);
+            match self {
+                Self::Colour => pairs.for_each(|(texel, &pixel)| {
+                    let levels = u32::from_le_bytes(pixel);
+                    *texel = (levels & 0xFF) << 2 | (levels & 0xFF00) << 4 | (levels & 0xFF_0000) << 6;
+                }),
+                Self::Light => pairs.for_each(|(texel, pixel)| {
+                    let root = |channel: usize| roots[usize::from(pixel[channel])];
+                    *texel = root(0) | root(1) << 10 | root(2) << 20;
+                }),
+                Self::Opacity if has_alpha => pairs.for_each(|(texel, pixel)| *texel = u32::from(pixel[3]) << 2),
+                Self::Opacity => pairs.for_each(|(texel, &pixel)| *texel = self.pack([brightness(pixel), 0.0, 0.0])),
+                Self::Slopes | Self::ClampedSlopes => {
+                    let (below, above) = self.neighbours(y, height);
+                    for (x, (texel, _)) in pairs.enumerate() {
+                        let (left, right) = self.neighbours(x, width);
+                        *texel = self.pack([
+                            height_at(right, y) - height_at(left, y),
+                            height_at(x, above) - height_at(x, below),
+                            0.0,
+                        ]);
+                    }
+                }
             }
         }
     }
 
-    /// The rise between each texel's two neighbours, across and up.
-    fn slopes(self, heights: &[f32], width: usize) -> Vec<u32> {
-        let neighbours = |at: usize, count: usize| {
-            let (before_first, after_last) = if self == Self::Slopes { (count - 1, 0) } else { (0, count - 1) };
-            (at.checked_sub(1).unwrap_or(before_first), if at + 1 < count { at + 1 } else { after_last })
+    /// Those between which a texel's slope is taken, in a line of `count`.
+    fn neighbours(self, at: usize, count: usize) -> (usize, usize) {
+        let (before_first, after_last) = if self == Self::Slopes { (count - 1, 0) } else { (0, count - 1) };
+        (at.checked_sub(1).unwrap_or(before_first), if at + 1 < count { at + 1 } else { after_last })
+    }
+
+    /// Writes the mean of each two by two texels of two rows. The loops are plain enough to become vector code.
+    pub(super) fn halve(self, [lower, upper]: [&[u32]; 2], means: &mut [u32]) {
+        let quads = lower.as_chunks().0.iter().zip(upper.as_chunks().0).map(|(&[a, b], &[c, d])| [a, b, c, d]);
+        let pairs = means.iter_mut().zip(quads);
+        let mean = |quad: [u32; 4], shift: u32, field: u32| {
+            ((quad.map(|texel| texel >> shift & field).iter().sum::<u32>() + 2) / 4) << shift
         };
-        let height = heights.len() / width;
-        let at = |x: usize, y: usize| heights[y * width + x];
-        by_rows(width, height, |x, y| {
-            let (left, right) = neighbours(x, width);
-            let (below, above) = neighbours(y, height);
-            self.pack([at(right, y) - at(left, y), at(x, above) - at(x, below), 0.0])
-        })
+        let root_mean_square = |quad: [u32; 4], shift: u32| {
+            let squares = quad.map(|texel| (texel >> shift & CHANNEL) as i32 as f32).map(|root| root * root);
+            // Adding 2²³ rounds to a whole number, and leaves it in the lowest bits.
+            (((squares[0] + squares[1] + squares[2] + squares[3]).sqrt() * 0.5 + 8_388_608.0).to_bits() & CHANNEL)
+                << shift
+        };
+        match self {
+            Self::Colour | Self::Opacity => pairs.for_each(|(texel, quad)| {
+                *texel = mean(quad, 0, CHANNEL) | mean(quad, 10, CHANNEL) | mean(quad, 20, CHANNEL)
+            }),
+            Self::Light => pairs.for_each(|(texel, quad)| {
+                *texel = root_mean_square(quad, 0) | root_mean_square(quad, 10) | root_mean_square(quad, 20)
+            }),
+            Self::Slopes | Self::ClampedSlopes => {
+                pairs.for_each(|(texel, quad)| *texel = mean(quad, 0, 0xFFFF) | mean(quad, 16, 0xFFFF))
+            }
+        }
     }
 
     /// Light is kept as its square root, which spends the bits where the eye sees them and is cheap to undo.
@@ -130,20 +154,6 @@ impl Layer {
     }
 }
 
-/// A value for each column and row, made on all threads.
-pub(super) fn by_rows<T: Clone + Default + Send>(
-    width: usize,
-    height: usize,
-    value: impl Fn(usize, usize) -> T + Sync,
-) -> Vec<T> {
-    const TEXELS_PER_TASK: usize = 16_384;
-    let mut values = vec![T::default(); width * height];
-    values.par_chunks_mut(width).with_min_len(TEXELS_PER_TASK.div_ceil(width)).enumerate().for_each(|(y, row)| {
-        row.iter_mut().enumerate().for_each(|(x, it)| *it = value(x, y));
-    });
-    values
-}
-
-fn brightness(&Rgba([red, green, blue, _]): &Rgba<u8>) -> f32 {
+fn brightness([red, green, blue, _]: [u8; 4]) -> f32 {
     (f32::from(red) + f32::from(green) + f32::from(blue)) / (3.0 * 255.0)
 }

@@ -22,7 +22,7 @@ impl Texture {
 
     /// The picture has at least one pixel.
     pub fn new(image: image::RgbaImage) -> Self {
-        let is_opaque = image.pixels().all(|pixel| pixel[3] == u8::MAX);
+        let is_opaque = image.rows().all(|row| row.fold(u8::MAX, |alpha, pixel| alpha & pixel[3]) == u8::MAX);
         Self { image, heights: None, is_opaque, pyramids: Default::default() }
     }
 

@@ -62,19 +62,56 @@ impl Facet {
 
     #[inline(always)]
     pub(super) fn meet<S: Simd>(&self, rays: &IncomingRays<S>) -> Interaction<S> {
-        let simd = rays.direction.x.simd;
-        let face = V3::splat(simd, self.face);
-        let height = splat(simd, self.height);
+        self.in_every_lane(rays.direction.x.simd).meet(rays, self.form)
+    }
+
+    #[inline(always)]
+    pub(super) fn in_every_lane<S: Simd>(&self, simd: S) -> Facets<S> {
+        Facets {
+            face: V3::splat(simd, self.face),
+            normal: V3::splat(simd, self.normal),
+            height: splat(simd, self.height),
+            rounding: splat(simd, self.rounding),
+            material: U::splat(simd, self.material),
+        }
+    }
+}
+
+/// One for each lane.
+#[derive(Clone, Copy)]
+pub(super) struct Facets<S: Simd> {
+    face: V3<S>,
+    normal: V3<S>,
+    height: F<S>,
+    rounding: F<S>,
+    material: U<S>,
+}
+
+impl<S: Simd> Facets<S> {
+    /// `self` in the chosen lanes, and `other` in the rest.
+    #[inline(always)]
+    pub fn or(&self, chosen: Mask<S>, other: &Self) -> Self {
+        Self {
+            face: self.face.or(chosen, other.face),
+            normal: self.normal.or(chosen, other.normal),
+            height: chosen.select(self.height, other.height),
+            rounding: chosen.select(self.rounding, other.rounding),
+            material: chosen.select(self.material, other.material),
+        }
+    }
+
+    #[inline(always)]
+    pub fn meet(&self, rays: &IncomingRays<S>, form: Form) -> Interaction<S> {
+        let Self { face, normal, height, rounding, material } = *self;
         let approach = face.dot(rays.direction);
         let (gap, side) = match rays.origin {
             Some(origin) => (height - face.dot(origin), -approach),
             None => (height, -height),
         };
-        let rounding = splat(simd, self.rounding);
         Interaction {
-            normal: V3::splat(simd, self.normal).times_sign(side),
-            material: U::splat(simd, self.material),
-            ..rays.meet(gap / approach, face.times_sign(side), rounding, side.simd_gt(0.0), self.form)
+            normal: normal.times_sign(side),
+            material,
+            ..rays.meet(gap / approach, face.times_sign(side), rounding, side.simd_gt(0.0), form)
         }
     }
 }

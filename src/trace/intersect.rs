@@ -1,10 +1,13 @@
 //! Finding the triangles that rays meet.
 
+use super::short_cuts::{on_ball, on_square};
+use super::traversal::{inverse_of, slab_test};
 use super::triangle::Crossing;
 use super::{Hits, RayPacket, StackEntry, Traversal, moller_trumbore, winners_of_ties};
 use crate::mesh::{Solid, TriangleMesh};
+
 use crate::simd::*;
-use crate::world::{COINCIDENT, World};
+use crate::world::{COINCIDENT, Form, World};
 
 /// Which triangles rays look for.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,18 +59,21 @@ pub(super) fn nearest_hits<S: Simd>(
 ) -> Hits {
     // The camera's rays run from its near plane to its far one.
     let mut intersector = Intersector::new(simd, query.limit, kind);
-    let mut query = *query;
+    let mut query = query;
+    let from_near_plane;
     if let [near, far] = world.view.depths
         && kind == RayKind::Camera
         && (near > 0.0 || far < f32::INFINITY)
     {
         let per_depth = splat(simd, 1.0) / query.rays.direction.dot(V3::splat(simd, world.view.forward.cast::<f32>()));
-        query.rays.origin = query.rays.at(per_depth * near);
+        from_near_plane =
+            RayQuery { rays: RayPacket { origin: query.rays.at(per_depth * near), ..query.rays }, ..*query };
+        query = &from_near_plane;
         intersector.distance = per_depth * (far - near);
     }
 
     for plane in world.planes.iter().filter(|plane| kind != RayKind::Camera || !plane.is_hidden) {
-        intersector.enter(simd, world, plane.instance, &query, query.lanes, stack);
+        intersector.enter(simd, world, plane.instance, query, query.lanes, stack);
     }
     let node = |index: u32| {
         let node = world.node(index);
@@ -76,7 +82,14 @@ pub(super) fn nearest_hits<S: Simd>(
     let traversal = Traversal::new(world.root, &query.rays, query.lanes, stack);
     while let Some(leaf) = traversal.next_leaf(intersector.distance, stack, node) {
         let instance = if kind == RayKind::Camera { leaf.first } else { world.for_any_ray(leaf.first) };
-        intersector.enter(simd, world, instance, &query, leaf.rays, stack);
+        let lanes = if kind == RayKind::Scattered {
+            intersector.settle_square(world, instance, query, leaf.rays)
+        } else {
+            leaf.rays
+        };
+        if lanes != 0 {
+            intersector.enter(simd, world, instance, query, lanes, stack);
+        }
     }
     intersector.hits
 }
@@ -92,7 +105,7 @@ pub(crate) struct Intersector<S: Simd> {
 /// One instance's triangles, and the rays in its space.
 struct Visit<'a, 'w, S: Simd> {
     world: &'a World<'w>,
-    rays: RayPacket<S>,
+    rays: &'a RayPacket<S>,
     mesh: &'a TriangleMesh,
     instance: u32,
     /// The rays that pass through the backs of triangles.
@@ -105,6 +118,23 @@ impl<S: Simd> Intersector<S> {
     #[inline(always)]
     pub fn new(simd: S, limit: f32, kind: RayKind) -> Self {
         Self { distance: splat(simd, limit), hits: Hits::NONE, kind }
+    }
+
+    /// Meets an instance that is a square, as walls often are. Returns the lanes that have yet to search it.
+    #[inline(always)]
+    fn settle_square(&mut self, world: &World, id: u32, query: &RayQuery<S>, lanes: u16) -> u16 {
+        let instance = world.instance(id);
+        let lanes = lanes & query.may_meet(id);
+        if lanes == 0
+            || instance.form != Form::Flat
+            || instance.item.is_one_sided
+            || instance.roots != instance.mesh.bvh.nodes[0].children
+        {
+            return lanes;
+        }
+        let found = on_square(&instance.mesh, &query.rays.transformed(&instance.object_from_render), lanes);
+        self.record(world, id, found.met, found.distance, found.primitives);
+        found.unsettled
     }
 
     /// Searches one instance with some of the rays.
@@ -138,15 +168,23 @@ impl<S: Simd> Intersector<S> {
         let rays = query.rays.transformed(&instance.object_from_render);
         let is_culled = if self.kind == RayKind::Camera { instance.fronts_only } else { instance.item.is_one_sided };
         let fronts_only = if is_culled { from_eye } else { 0 };
-        let visit = Visit { world, rays, mesh, instance: id, fronts_only, viewpoint };
+        let visit = Visit { world, rays: &rays, mesh, instance: id, fronts_only, viewpoint };
         if mesh.triangle_count() <= 2 && roots == mesh.bvh.nodes[0].children {
-            return self.meet_each_triangle(&visit, 0..mesh.triangle_count() as u32, lanes);
+            return self.meet_each_triangle(&visit, 0, first_lanes(mesh.triangle_count()), lanes);
         }
 
         // Half the rays through a ball's box miss the ball, and with it all the triangles within.
-        if instance.round().is_some_and(|round| round.solid == Solid::Sphere) {
+        if let Some(round) = instance.round().filter(|round| round.solid == Solid::Sphere) {
             let miss_squared = rays.origin.cross(rays.direction).length_squared();
             lanes &= bits(miss_squared.simd_le(rays.direction.length_squared() * 1.01));
+            if lanes != 0 && self.kind == RayKind::Scattered && fronts_only == 0 && world.style.paths {
+                let found = on_ball(round.atlas(mesh), &rays, lanes);
+                self.record(world, id, found.met, found.distance, found.primitives);
+                lanes = found.unsettled;
+            }
+            if lanes == 0 {
+                return;
+            }
         }
 
         // Test the clusters that they enter.
@@ -155,58 +193,92 @@ impl<S: Simd> Intersector<S> {
             (node, if index == 0 { roots } else { node.children })
         };
         let traversal = Traversal::new(0, &rays, lanes, stack);
+        let inverse = inverse_of(rays.direction);
         while let Some(leaf) = traversal.next_leaf(self.distance, stack, node) {
-            // The gather costs about as much as two tests.
-            if leaf.rays.count_ones() + 2 < u32::from(leaf.count) {
-                self.meet_each_ray(&visit, &leaf);
-            } else {
-                self.meet_each_triangle(&visit, leaf.first..leaf.first + u32::from(leaf.count), leaf.rays);
-            }
+            self.meet_cluster(&visit, &leaf, inverse);
         }
     }
 
-    /// All the rays against one triangle at a time.
+    /// Most rays that enter a cluster's box miss those of all its triangles, which is far less work to find.
     #[inline(always)]
-    fn meet_each_triangle(&mut self, visit: &Visit<S>, triangles: std::ops::Range<u32>, lanes: u16) {
+    fn meet_cluster(&mut self, visit: &Visit<S>, leaf: &StackEntry, inverse_direction: V3<S>) {
+        // For the rounding of a box, and of the distances that ties are judged by.
+        const PADDING: f32 = 8.0 * f32::EPSILON;
+        const BEYOND_TIES: f32 = 1.001;
         let simd = self.distance.simd;
-        for triangle in triangles {
-            let corners = corners_in_every_lane(simd, visit.mesh, triangle);
-            let crossing = moller_trumbore(&visit.rays, &corners);
-            let met =
-                visit.met(&visit.rays, &corners, &crossing, self.distance, facing(lanes, visit.fronts_only, &crossing));
-            if met != 0 {
-                self.record(visit, met, crossing.distance, primitives(U::splat(simd, triangle), &crossing));
-            }
-        }
-    }
+        let corners @ [a, b, c] = visit.mesh.cluster_corners(simd, leaf.first);
+        let low = a.min(b).min(c);
+        let high = a.max(b).max(c);
+        let centre = (low + high) * splat(simd, 0.5);
+        let half_size = (low.abs() + high.abs()).mul_add(splat(simd, PADDING), high - centre);
 
-    /// All the triangles of a cluster against one ray at a time.
-    #[inline(always)]
-    fn meet_each_ray(&mut self, visit: &Visit<S>, leaf: &StackEntry) {
-        let simd = self.distance.simd;
-        let corners = visit.mesh.cluster_corners(simd, leaf.first);
+        // Find the rays and the triangles that may meet.
+        let mut rays = 0u16;
+        let mut triangles = 0u16;
         for ray in each_lane(leaf.rays) {
+            let offset = centre - V3::splat(simd, visit.rays.origin.lane(ray));
+            let limit = splat(simd, self.distance[ray] * BEYOND_TIES);
+            let (_, met) = slab_test(offset, half_size, V3::splat(simd, inverse_direction.lane(ray)), limit);
+            let entered = bits(met) & first_lanes(leaf.count.into());
+            rays |= u16::from(entered != 0) << ray;
+            triangles |= entered;
+        }
+
+        // Loop over whichever are fewer.
+        if triangles.count_ones() < rays.count_ones() {
+            self.meet_each_triangle(visit, leaf.first, triangles, rays);
+        } else {
+            self.meet_each_ray(visit, leaf.first, &corners, triangles, rays);
+        }
+    }
+
+    /// Some rays against one triangle at a time. A bit of `triangles` counts from the `first`.
+    #[inline(always)]
+    fn meet_each_triangle(&mut self, visit: &Visit<S>, first: u32, triangles: u16, lanes: u16) {
+        let simd = self.distance.simd;
+        for triangle in each_lane(triangles).map(|lane| first + lane as u32) {
+            let corners = corners_in_every_lane(simd, visit.mesh, triangle);
+            let crossing = moller_trumbore(visit.rays, &corners);
+            let met =
+                visit.met(visit.rays, &corners, &crossing, self.distance, facing(lanes, visit.fronts_only, &crossing));
+            if met != 0 {
+                self.record(
+                    visit.world,
+                    visit.instance,
+                    met,
+                    crossing.distance,
+                    primitives(U::splat(simd, triangle), &crossing),
+                );
+            }
+        }
+    }
+
+    /// Some triangles of a cluster against one ray at a time.
+    #[inline(always)]
+    fn meet_each_ray(&mut self, visit: &Visit<S>, first: u32, corners: &[V3<S>; 3], triangles: u16, lanes: u16) {
+        let simd = self.distance.simd;
+        for ray in each_lane(lanes) {
             let rays = visit.rays.only(ray);
-            let crossing = moller_trumbore(&rays, &corners);
+            let crossing = moller_trumbore(&rays, corners);
             let limit = splat(simd, self.distance[ray]);
             let fronts_only = if visit.fronts_only >> ray & 1 == 0 { 0 } else { u16::MAX };
-            let met = visit.met(
-                &rays,
-                &corners,
-                &crossing,
-                limit,
-                facing(first_lanes(leaf.count.into()), fronts_only, &crossing),
-            );
-            let primitives = primitives(lane_numbers(simd) + leaf.first, &crossing);
+            let met = visit.met(&rays, corners, &crossing, limit, facing(triangles, fronts_only, &crossing));
+            let primitives = primitives(lane_numbers(simd) + first, &crossing);
             for lane in each_lane(met) {
-                self.record(visit, 1 << ray, splat(simd, crossing.distance[lane]), U::splat(simd, primitives[lane]));
+                self.record(
+                    visit.world,
+                    visit.instance,
+                    1 << ray,
+                    splat(simd, crossing.distance[lane]),
+                    U::splat(simd, primitives[lane]),
+                );
             }
         }
     }
 
     /// Keeps those hits of `lanes` that are nearer than the best so far, or that coincide with it and win the tie.
     #[inline(always)]
-    fn record(&mut self, visit: &Visit<S>, lanes: u16, distance: F<S>, primitives: U<S>) {
+    fn record(&mut self, world: &World, instance: u32, lanes: u16, distance: F<S>, primitives: U<S>) {
         let simd = distance.simd;
         let mut winners = lanes & bits(distance.simd_lt(self.distance * (1.0 - COINCIDENT)));
         if self.kind == RayKind::Shadow {
@@ -215,11 +287,11 @@ impl<S: Simd> Intersector<S> {
         }
         let ties = lanes & !winners & bits(distance.simd_lt(self.distance * (1.0 + COINCIDENT)));
         if ties != 0 {
-            winners |= winners_of_ties(simd, visit.world, visit.instance, primitives, &self.hits, ties);
+            winners |= winners_of_ties(simd, world, instance, primitives, &self.hits, ties);
         }
         let winners = mask(simd, winners);
         self.distance = winners.select(distance, self.distance);
-        self.hits.instance = winners.select(U::splat(simd, visit.instance), self.hits.instance.load(simd)).into();
+        self.hits.instance = winners.select(U::splat(simd, instance), self.hits.instance.load(simd)).into();
         self.hits.primitive = winners.select(primitives, self.hits.primitive.load(simd)).into();
     }
 }

@@ -9,6 +9,7 @@ mod intersect;
 mod packet;
 mod pencil;
 mod ray_queue;
+mod short_cuts;
 mod surface;
 mod tie;
 mod tracer;

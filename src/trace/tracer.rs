@@ -1,6 +1,6 @@
 //! One thread's means of following any rays to their surfaces.
 
-use super::facet::FacetCache;
+use super::facet::{FacetCache, Facets};
 use super::interaction::IncomingRays;
 use super::intersect::nearest_hits;
 use super::surface::{Fetched, on_instance};
@@ -35,15 +35,21 @@ impl Tracer {
         let rays = IncomingRays { origin: Some(rays.origin), direction: rays.direction };
         let zero = splat(simd, 0.0);
         let mut all = rays.meet(zero, -rays.direction, zero, Mask::splat(simd, true), Form::Any);
+        let mut facets: Option<Facets<S>> = None;
+        let mut on_facets = 0;
         let mut instances = hits.by_instance(hits.lanes(simd));
         while let Some((id, lanes)) = instances.next(simd) {
             let instance = world.instance(id);
-            let surface = match (instance.form == Form::Flat).then(|| self.facets.get(world, id, 0)).flatten() {
-                Some(facet) => facet.meet(&rays),
-                None => on_instance(world, instance, &rays, hits.triangles(simd), &mut self.fetched),
-            };
-            all = surface.or(mask(simd, lanes), &all);
+            if let Some(facet) = (instance.form == Form::Flat).then(|| self.facets.get(world, id, 0)).flatten() {
+                // All the flat things are met together.
+                let own = facet.in_every_lane(simd);
+                facets = Some(if let Some(others) = &facets { own.or(mask(simd, lanes), others) } else { own });
+                on_facets |= lanes;
+            } else {
+                all = on_instance(world, instance, &rays, hits.triangles(simd), &mut self.fetched)
+                    .or(mask(simd, lanes), &all);
+            }
         }
-        all
+        if let Some(facets) = &facets { facets.meet(&rays, Form::Flat).or(mask(simd, on_facets), &all) } else { all }
     }
 }

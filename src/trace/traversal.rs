@@ -8,6 +8,9 @@ use crate::mesh::BvhNode;
 use crate::simd::*;
 use crate::world::COINCIDENT;
 
+/// Rounding may shrink a ray's span within a box, and a flat box has none to spare (Ize 2013).
+const EXIT_PADDING: f32 = 1.0 + 8.0 * f32::EPSILON;
+
 /// A child that some rays enter, and how soon the first does.
 #[derive(Clone, Copy)]
 pub(crate) struct StackEntry {
@@ -38,15 +41,9 @@ struct Widening<S: Simd> {
 impl<S: Simd> Traversal<S> {
     #[inline(always)]
     pub fn new(root: u32, rays: &RayPacket<S>, live: u16, stack: &mut Vec<StackEntry>) -> Self {
-        let V3 { x, y, z } = rays.direction;
         let stack_floor = stack.len();
         stack.push(StackEntry { first: root, count: 0, rays: live, entry: 0.0 });
-        Self {
-            origin: rays.origin,
-            inverse_direction: V3::new(reciprocal(x), reciprocal(y), reciprocal(z)),
-            widening: None,
-            stack_floor,
-        }
+        Self { origin: rays.origin, inverse_direction: inverse_of(rays.direction), widening: None, stack_floor }
     }
 
     /// For all the segments from the origins of `rays` to the ellipses with these radii round their ends.
@@ -92,13 +89,14 @@ impl<S: Simd> Traversal<S> {
     /// Pushes the children that any live ray meets within its limit.
     #[inline(always)]
     fn enter(&self, node: &BvhNode, children: u16, live: u16, limit: &F<S>, stack: &mut Vec<StackEntry>) {
-        // Rounding may shrink a ray's span within a box, and a flat box has none to spare (Ize 2013).
-        const EXIT_PADDING: f32 = 1.0 + 8.0 * f32::EPSILON;
+        if self.widening.is_none() && children.count_ones() + 2 < live.count_ones() {
+            return self.enter_box_by_box(node, children, live, limit, stack);
+        }
         let simd = limit.simd;
         let centre = V3::load(simd, &node.centre);
         let half_size = V3::load(simd, &node.half_size);
 
-        // The slab test (Kay and Kajiya 1986), for one ray at a time.
+        // Test one ray at a time.
         let mut rays = U::splat(simd, 0);
         let mut entries = splat(simd, f32::MAX);
         for ray in each_lane(live) {
@@ -110,15 +108,11 @@ impl<S: Simd> Traversal<S> {
                 let share = (offset.dot(per_length) + half_size.dot(per_length.abs())).max(least_share[ray]).min(1.0);
                 half_size = V3::splat(simd, spread.lane(ray)).mul_add(share, half_size);
             }
-            let middle = offset.times(inverse);
-            let half_span = half_size.times(inverse.abs());
-            let entry = (middle - half_span).largest().max(0.0);
-            let met = entry.simd_le(((middle + half_span).smallest() * EXIT_PADDING).min(limit[ray]));
+            let (entry, met) = slab_test(offset, half_size, inverse, splat(simd, limit[ray]));
             rays = met.select(rays | (1 << ray), rays);
             entries = met.select(entries.min(entry), entries);
         }
 
-        // Insert them by distance, with the nearest on top.
         let floor = stack.len();
         for lane in each_lane(children & bits(rays.simd_ne(0))) {
             let child = StackEntry {
@@ -127,19 +121,85 @@ impl<S: Simd> Traversal<S> {
                 rays: rays[lane] as u16,
                 entry: entries[lane],
             };
-            let mut at = stack.len();
-            stack.push(child);
-            while at > floor && stack[at - 1].entry < child.entry {
-                stack[at] = stack[at - 1];
-                at -= 1;
-            }
-            stack[at] = child;
+            insert(stack, floor, child);
         }
     }
+
+    /// The same, for more rays than boxes.
+    #[inline(always)]
+    fn enter_box_by_box(&self, node: &BvhNode, children: u16, live: u16, limit: &F<S>, stack: &mut Vec<StackEntry>) {
+        let simd = limit.simd;
+        let floor = stack.len();
+        for lane in each_lane(children) {
+            let of_box = |[x, y, z]: &[Lanes<f32>; 3]| [x.0[lane], y.0[lane], z.0[lane]];
+            let offset = V3::splat(simd, of_box(&node.centre)) - self.origin;
+            let (entry, met) =
+                slab_test(offset, V3::splat(simd, of_box(&node.half_size)), self.inverse_direction, *limit);
+            let rays = live & bits(met);
+            if rays != 0 {
+                let entry = mask(simd, rays).select(entry, splat(simd, f32::MAX)).reduce_min();
+                insert(stack, floor, StackEntry { first: node.first[lane], count: node.count[lane], rays, entry });
+            }
+        }
+    }
+}
+
+/// Where rays enter boxes that lie at an offset from their origins, and whether they do (Kay and Kajiya 1986).
+#[inline(always)]
+pub(super) fn slab_test<S: Simd>(
+    offset: V3<S>,
+    half_size: V3<S>,
+    inverse_direction: V3<S>,
+    limit: F<S>,
+) -> (F<S>, Mask<S>) {
+    let middle = offset.times(inverse_direction);
+    let half_span = half_size.times(inverse_direction.abs());
+    let entry = (middle - half_span).largest().max(0.0);
+    (entry, entry.simd_le(((middle + half_span).smallest() * EXIT_PADDING).min(limit)))
+}
+
+/// By distance, with the nearest on top.
+#[inline(always)]
+fn insert(stack: &mut Vec<StackEntry>, floor: usize, child: StackEntry) {
+    let mut at = stack.len();
+    stack.push(child);
+    while at > floor && stack[at - 1].entry < child.entry {
+        stack[at] = stack[at - 1];
+        at -= 1;
+    }
+    stack[at] = child;
+}
+
+#[inline(always)]
+pub(super) fn inverse_of<S: Simd>(V3 { x, y, z }: V3<S>) -> V3<S> {
+    V3::new(reciprocal(x), reciprocal(y), reciprocal(z))
 }
 
 /// Finite even for 0, so that the slab test meets no NaN.
 #[inline(always)]
 fn reciprocal<S: Simd>(value: F<S>) -> F<S> {
     splat(value.simd, 1.0) / value.abs().max(1e-20).copysign(value)
+}
+
+impl<S: Simd> RayPacket<S> {
+    /// The children whose boxes touch the box round the segments of some lanes. Those of a room's walls do not.
+    #[inline(always)]
+    pub fn may_enter(&self, node: &BvhNode, lanes: u16) -> u16 {
+        let simd = self.origin.x.simd;
+        let end = self.origin + self.direction;
+        let low = self.origin.min(end).or(mask(simd, lanes), V3::splat(simd, [f32::MAX; 3]));
+        let high = self.origin.max(end).or(mask(simd, lanes), V3::splat(simd, [f32::MIN; 3]));
+        let centre = V3::load(simd, &node.centre);
+        let before = V3::splat(simd, [low.x.reduce_min(), low.y.reduce_min(), low.z.reduce_min()]) - centre;
+        let beyond = centre - V3::splat(simd, [high.x.reduce_max(), high.y.reduce_max(), high.z.reduce_max()]);
+        bits((before.max(beyond) - V3::load(simd, &node.half_size)).largest().simd_le(0.0))
+    }
+
+    /// The lanes that enter one box.
+    #[inline(always)]
+    pub fn enter_box(&self, centre: [f32; 3], half_size: [f32; 3]) -> u16 {
+        let simd = self.origin.x.simd;
+        let offset = V3::splat(simd, centre) - self.origin;
+        bits(slab_test(offset, V3::splat(simd, half_size), inverse_of(self.direction), splat(simd, f32::MAX)).1)
+    }
 }

@@ -11,6 +11,7 @@ mod frames;
 mod interrupt;
 mod manual;
 mod models;
+mod physical;
 mod reading;
 mod regions;
 mod repeatable;

@@ -72,6 +72,14 @@ fn materials_are_the_same_on_any_level_and_thread_count() {
     }
 }
 
+#[test]
+fn physical_pictures_are_the_same_on_any_level_and_thread_count() {
+    for flags in ["--environment studio --samples 1", "--materials pbr --mode path --samples 2 --denoise"] {
+        assert_repeatable(MATERIALS, flags);
+    }
+    assert_repeatable(PLAIN, "--environment studio --occlusion --tone neutral");
+}
+
 #[cfg(target_arch = "x86_64")]
 #[test]
 fn sse4_draws_nearly_the_same_and_its_regions_join_only_each_other() {

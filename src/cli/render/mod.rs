@@ -21,11 +21,11 @@ use input::Input;
 use plan::Plan;
 
 pub(super) fn run(args: RenderArgs, interrupt: &Interrupt) -> Result<(), Failure> {
+    job::start_threads(args.job.threads)?;
     let mut plan = Plan::new(&args)?;
     let inputs = inputs(&args)?;
     plan.check_outputs(&inputs)?;
     let share = plan.take_share(inputs.len() as u32);
-    job::start_threads(args.job.threads)?;
     interrupt.tidy_up_first()?;
     let progress = Progress::start(plan.quiet);
     if args.files_from.is_some() || inputs.len() > 1 {

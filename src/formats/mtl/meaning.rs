@@ -6,8 +6,6 @@ use crate::scene::{Finish, Material, Rgb, Textured};
 
 /// Below this exponent a highlight covers most of a surface, so it is dimmed as it spreads.
 const BROAD_HIGHLIGHT: f32 = 32.0;
-/// It is never dimmed to black, which would mean a surface that reflects nothing.
-const FAINTEST: f32 = 1e-9;
 /// The `Ks` that Blender gives every material.
 const USUAL_KS: f32 = 0.5;
 
@@ -30,7 +28,7 @@ pub(super) fn material(written: &tobj::Material, entry: &Entry) -> Material {
     let mirror = brightest(written.specular.unwrap_or_default());
     match written.illumination_model {
         Some(0) => material.finish = Finish::Emitter(1.0),
-        Some(1) => material.ks = [0.0; 3],
+        Some(1) => material.set_ks(0.0),
         // Exporters write 3 on anything shiny, so it takes a dominant `Ks` to make a mirror.
         Some(3) if mirror > brightest(colour).max(USUAL_KS) => material.reflect = mirror,
         Some(5) => material.reflect = mirror,
@@ -62,7 +60,9 @@ pub(in crate::formats) fn set_highlight(material: &mut Material, colour: Option<
     material.roughness = Textured::given(exponent.map_or(0.5, |exponent| 1.0 - (exponent / 1000.0).min(1.0).sqrt()));
     let exponent = exponent.unwrap_or(material.shininess);
     material.shininess = exponent.max(1.0);
-    material.ks = colour.unwrap_or(material.ks).map(|ks| ks * (exponent / BROAD_HIGHLIGHT).clamp(FAINTEST, 1.0));
+    let colour = colour.unwrap_or(material.ks);
+    material.ks = colour.map(|ks| ks * (exponent / BROAD_HIGHLIGHT).min(1.0));
+    material.is_dull = colour == [0.0; 3];
 }
 
 fn brightest(colour: Rgb) -> f32 {

@@ -65,7 +65,8 @@ impl Look {
 
     pub fn apply(&self, material: &mut Material) {
         if let Some((kd, ks)) = self.weights {
-            (material.kd, material.ks) = (kd, [ks; 3]);
+            material.kd = kd;
+            material.set_ks(ks);
         }
         material.shininess = self.shininess.unwrap_or(material.shininess);
         material.reflect = self.reflect.unwrap_or(material.reflect);
@@ -97,9 +98,6 @@ impl Look {
         }
         if let Some(physical) = material.physical.as_mut().map(Arc::make_mut) {
             physical.ior = self.ior.unwrap_or(physical.ior);
-            if self.weights.is_some_and(|(_, ks)| ks == 0.0) {
-                physical.specular.factor = 0.0;
-            }
         }
         material.metallic = self.metallic.and_then(Textured::given).or(material.metallic.take());
         material.roughness = self.roughness.and_then(Textured::given).or(material.roughness.take());

@@ -335,7 +335,8 @@ impl<'a> Draft<'a> {
                 None => line.load(&reading.files, file, named_files, warnings),
             };
         }
-        reading.lighting.apply(&mut scene);
+        scene.materials = reading.lighting.materials_for(scene.materials);
+        scene.environment = reading.lighting.environment.or(&scene.environment);
         let reading = &Reading {
             lighting: Lighting { materials: Some(scene.materials), ..Lighting::default() },
             ..reading.clone()

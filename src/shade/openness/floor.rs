@@ -7,6 +7,7 @@ use super::lattice::{CLASSES, Lattice, Taps, spacing};
 use super::rays::{clearness, luminances, sum_of_lanes};
 use crate::environment::{Sky, Surroundings, luminance};
 use crate::film::Region;
+use crate::prepared::feature;
 use crate::sampling::Sampler;
 use crate::scene::Point;
 use crate::shade::Bsdf;
@@ -15,7 +16,9 @@ use crate::trace::{RayPacket, RayQuery, Tracer};
 use crate::world::{Light, SUN_DISTANCE, World};
 
 /// Of rays, for each node. Most of them pass the model's box by, and cost next to nothing.
-const PACKETS: usize = 4;
+const PACKETS: usize = 8;
+/// Its shadows are soft, so fewer nodes will do than on a model.
+const NODES: u32 = 20_000;
 
 /// What all the tiles of a picture share.
 pub(crate) struct Floor {
@@ -61,7 +64,7 @@ impl Floor {
             lights: world.lights.iter().copied().chain(sun).collect(),
             glow: distribution.map_or(0.0, |it| it.total / PI),
             directions,
-            spacing: spacing(size, samples),
+            spacing: spacing(size, NODES, samples),
         })
     }
 
@@ -84,16 +87,11 @@ impl Floor {
     ) -> F<S> {
         let simd = segments.origin.x.simd;
         let one = splat(simd, 1.0);
-        let V3 { x, y, z } = segments.direction;
-        let inverse = V3::new(one / x.abs().max(1e-20), one / y.abs().max(1e-20), one / z.abs().max(1e-20));
-        let V3 { x: to_x, y: to_y, z: to_z } = V3::splat(simd, self.centre) - segments.origin;
-        let middle = V3::new(times_sign(to_x, x), times_sign(to_y, y), times_sign(to_z, z)).times(inverse);
-        let half_span = V3::splat(simd, self.half_size).times(inverse);
-        let enters = lanes & bits((middle - half_span).largest().max(0.0).simd_le((middle + half_span).smallest()));
+        let enters = lanes & segments.enter_box(self.centre, self.half_size);
         if enters == 0 {
             one
         } else {
-            mask(simd, enters).select(clearness::<S, B>(tracer, world, segments, enters), one)
+            mask(simd, enters).select(clearness::<S, B>(tracer, world, segments, enters, feature::SEE_THROUGH), one)
         }
     }
 

@@ -8,11 +8,10 @@ use crate::world::{CornerRays, View};
 /// The nodes of a square of two by two each take a share of the directions.
 pub(super) const CLASSES: usize = 4;
 
-/// The pixels from one node to the next, in a picture of this size and with so many samples for each pixel.
-pub(super) fn spacing((width, height): (u32, u32), samples: u32) -> u32 {
-    const NODES: f64 = 130_000.0;
-    const WIDEST: u32 = 8;
-    let nodes = NODES * f64::from(samples.div_ceil(4));
+/// The pixels from one node to the next. A picture has about `nodes` for every four samples of a pixel.
+pub(super) fn spacing((width, height): (u32, u32), nodes: u32, samples: u32) -> u32 {
+    const WIDEST: u32 = 12;
+    let nodes = f64::from(nodes) * f64::from(samples.div_ceil(4));
     ((f64::from(width) * f64::from(height) / nodes).sqrt().round() as u32).clamp(1, WIDEST)
 }
 

@@ -12,7 +12,9 @@ use crate::simd::*;
 use crate::trace::{RayKind, RayPacket, RayQuery, Tracer};
 use crate::world::{SUN_DISTANCE, World};
 
-/// A node looks past this many surfaces that are mostly not there.
+/// At 1080p, every fourth pixel of every fourth row.
+const NODES: u32 = 130_000;
+/// A node looks past this many surfaces that are glass, or mostly not there.
 const MOST_LAYERS: usize = 8;
 /// A point that has less than this weight of nodes like it traces rays of its own, this many for a whole pixel.
 const LEAST_WEIGHT: f32 = 0.02;
@@ -34,7 +36,7 @@ impl Occlusion {
     pub fn new(world: &World, distance: Option<f64>, size: (u32, u32), samples: u32) -> Self {
         const GOLDEN_ANGLE: f32 = 2.399_963;
         let distance = distance.or(world.bounds().map(|bounds| bounds.half_size().norm())).unwrap_or(0.0);
-        let spacing = spacing(size, samples);
+        let spacing = spacing(size, NODES, samples);
         let packets = if spacing == 1 { 2 } else { 1 };
 
         // Deal Vogel's spiral out, from another class on in each round, so that each one's points lie all round.
@@ -112,18 +114,18 @@ impl OcclusionCache {
     ) {
         query.from_eye = u16::MAX;
         for layer in 0..MOST_LAYERS {
-            // Find the surfaces, and which of them are mostly there.
+            // Find the surfaces, and which of them need it. What is seen through glass lies nearly straight behind.
             let hits = tracer.nearest(world, &query, if layer == 0 { RayKind::Camera } else { RayKind::Scattered });
             let mut solid = hits.lanes(simd);
             if solid == 0 {
                 return;
             }
             let surface = tracer.interaction(simd, world, &query.rays, &hits);
-            if world.has(feature::SHEER) {
+            if world.has(feature::SCATTERS) {
                 let state = RayState::along(query.rays);
                 let stored = surface.stored();
                 let bsdf = B::at(world, &Vertex::traced(&state, &hits, solid, &stored).shading_point(simd));
-                solid &= bits(bsdf.opacity(world).simd_ge(0.5));
+                solid &= bits(bsdf.opacity(world).simd_ge(0.5) & bsdf.needs_ambient(world));
             }
 
             // Each node sends whole packets from its one point.
@@ -139,7 +141,7 @@ impl OcclusionCache {
                         V3::splat(simd, face),
                         disc,
                     );
-                    open += sum_of_lanes(clearness::<S, B>(tracer, world, segments, u16::MAX));
+                    open += sum_of_lanes(clearness::<S, B>(tracer, world, segments, u16::MAX, feature::SHEER));
                 }
                 self.points[first + lane] =
                     [point[0], point[1], point[2], open / (self.occlusion.packets * LANES) as f32];
@@ -190,10 +192,12 @@ impl OcclusionCache {
             return known;
         }
 
-        // Trace the rest.
+        // Trace the rest: with the same rays for all, which leaves no grain, unless they are too few for that.
         let count =
             (mask(simd, lonely).select(share, splat(simd, 0.0)).reduce_max() * OWN_RAYS).ceil().min(OWN_RAYS) as u32;
-        let mut spiral = Spiral::new(count, vertex.state(simd).sampler.pair());
+        let is_plenty = count as f32 > OWN_RAYS / 2.0;
+        let mut spiral =
+            Spiral::new(count, if is_plenty { [splat(simd, 0.5); 2] } else { vertex.state(simd).sampler.pair() });
         let origin = normal.mul_add(world.view.pixel_width(point.length()) * 0.25, point);
         let mut open = splat(simd, 0.0);
         for _ in 0..count {
@@ -202,6 +206,7 @@ impl OcclusionCache {
                 world,
                 self.occlusion.segments(origin, normal, normal, spiral.next_point()),
                 lonely,
+                feature::SHEER,
             );
         }
         mask(simd, lonely).select(open * (1.0 / count as f32), known)

@@ -79,7 +79,7 @@ fn apply_one<'a, S: Simd>(
         }
 
         // Read the pictures, and put each to its uses.
-        let relief = Relief { world, instance, patch: &patch, spots };
+        let relief = Relief { world, patch: &patch, spots };
         let mut tilt = None;
         for group in paint.groups.iter().filter(|group| group[0].map.set == set) {
             for (read, &texel) in group.iter().zip(&patch.read(simd, group, world.style.linear)) {

@@ -18,12 +18,15 @@ pub(super) struct Chart<S: Simd> {
     pub gradients: [V3<S>; 2],
     /// How much relief shows, from 0 at a pole, where right and up have no meaning, to 1.
     pub relief: F<S>,
+    /// If the mesh has its own: the tangent in render space, of any length; and the sign of the front's normal × tangent
+    /// that a normal map's green runs along.
+    pub tangent: Option<(V3<S>, F<S>)>,
 }
 
 impl<S: Simd> Chart<S> {
     #[inline(always)]
     pub fn new(at: [F<S>; 2], gradients: [V3<S>; 2]) -> Self {
-        Self { origin: [0.0; 2], at, gradients, relief: splat(at[0].simd, 1.0) }
+        Self { origin: [0.0; 2], at, gradients, relief: splat(at[0].simd, 1.0), tangent: None }
     }
 
     /// A projection along `right` and `up` that covers the square from −1 to 1 once.

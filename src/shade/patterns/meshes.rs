@@ -55,10 +55,18 @@ impl<S: Simd> Within<S> {
 #[inline(never)]
 pub(super) fn chart<S: Simd>(simd: S, instance: &Instance, whole: &Instance, set: u8, spots: &Spots<S>) -> Chart<S> {
     let within = Within::new(instance, spots);
-    match instance.mesh.geometry.coordinates_of(set) {
+    let mut chart = match instance.mesh.geometry.coordinates_of(set) {
         Some(coordinates) => within.chart(coordinates.at_corners(spots.triangle, &within.indices)),
         None => boxed(simd, whole, within.face, spots.point),
+    };
+    if let Some(tangents) = &instance.mesh.geometry.tangents {
+        let [a, b, c, _] = tangents.indices(spots.triangle, &within.indices);
+        let (first, handedness) = gather_rows(&tangents.values, a);
+        let tangent = within.blend([first, gather_rows(&tangents.values, b).0, gather_rows(&tangents.values, c).0]);
+        let placed = instance.render_from_object.direction(tangent) * splat(simd, instance.scale.recip());
+        chart.tangent = Some((placed, if instance.mirrored { -handedness } else { handedness }));
     }
+    chart
 }
 
 /// Projects the pattern from whichever side of the cube round the mesh each triangle faces most.
@@ -93,15 +101,4 @@ pub(super) fn vertex_colours<S: Simd>(
     // A hit may lie well outside a sliver, for its size.
     let colour = within.blend([a, b, c]).max(a.min(b).min(c)).min(a.max(b).max(c));
     (colour.max(V3::zero(simd)), alpha.max(0.0).min(1.0))
-}
-
-/// In render space, of any length; and the sign of the front's normal × tangent that a normal map's green runs along.
-#[inline(always)]
-pub(super) fn tangents<S: Simd>(instance: &Instance, tangents: &Attribute, spots: &Spots<S>) -> (V3<S>, F<S>) {
-    let within = Within::new(instance, spots);
-    let [a, b, c, _] = tangents.indices(spots.triangle, &within.indices);
-    let (first, handedness) = gather_rows(&tangents.values, a);
-    let tangent = within.blend([first, gather_rows(&tangents.values, b).0, gather_rows(&tangents.values, c).0]);
-    let placed = instance.render_from_object.direction(tangent) * splat(handedness.simd, instance.scale.recip());
-    (placed, splat(handedness.simd, if instance.mirrored { -1.0 } else { 1.0 }) * handedness)
 }

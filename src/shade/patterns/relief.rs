@@ -4,11 +4,11 @@
 use nalgebra::Vector2;
 
 use super::chart::Patch;
-use super::meshes;
+
 use super::spots::Spots;
 use crate::scene::Map;
 use crate::simd::*;
-use crate::world::{Instance, World};
+use crate::world::World;
 
 /// How far white stands above black, as a share of one repeat's side. So slopes do not depend on size or tiling.
 pub(super) const BUMP_HEIGHT: f32 = 0.02;
@@ -19,7 +19,7 @@ const LEAST_FACING: f32 = 0.1;
 /// A tilt lies in the surface, and is added to its unit normal.
 pub(super) struct Relief<'a, 'w, S: Simd> {
     pub world: &'a World<'w>,
-    pub instance: &'a Instance<'w>,
+
     pub patch: &'a Patch<S>,
     pub spots: &'a Spots<S>,
 }
@@ -31,9 +31,8 @@ impl<S: Simd> Relief<'_, '_, S> {
     pub fn of_normals(&self, simd: S, map: &Map, texel: V3<S>, depth: f32) -> V3<S> {
         let Spots { normal, is_front, .. } = *self.spots;
         let side = is_front.select(splat(simd, 1.0), splat(simd, -1.0));
-        let (right, up, [across, upward]) = match &self.instance.mesh.geometry.tangents {
-            Some(tangents) => {
-                let (tangent, handedness) = meshes::tangents(self.instance, tangents, self.spots);
+        let (right, up, [across, upward]) = match self.patch.chart.tangent {
+            Some((tangent, handedness)) => {
                 let right = without(tangent, normal).unit();
                 (right, normal.cross(right) * (handedness * side), lean(texel))
             }

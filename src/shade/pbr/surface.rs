@@ -16,6 +16,11 @@ use crate::simd::*;
 use crate::trace::Interaction;
 use crate::world::{Incident, World};
 
+/// Outside path mode, glass that spreads rays over less than this many radians takes just one, and rougher glass
+/// takes so many for each radian, from 4 to 16.
+const CLEAR: f32 = 0.03;
+const RAYS_PER_RADIAN: f32 = 32.0;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Pbr<S: Simd> {
     material: U<S>,
@@ -30,6 +35,8 @@ pub(crate) struct Pbr<S: Simd> {
     smooth_normal: V3<S>,
     base: V3<S>,
     metallic: F<S>,
+    /// The share that is glass.
+    clearness: F<S>,
     opacity: F<S>,
     mirror: F<S>,
     occlusion: F<S>,
@@ -110,6 +117,7 @@ impl<S: Simd> Pbr<S> {
             smooth_normal: point.normal,
             base,
             metallic: values.metallic,
+            clearness: fma(-values.metallic, values.transmission, values.transmission),
             opacity: is_sheer.select(opacity, zero + 1.0),
             mirror: has(own, feature::MIRROR).select(values.mirror, zero),
             occlusion: values.occlusion,
@@ -122,13 +130,19 @@ impl<S: Simd> Pbr<S> {
     #[simd]
     #[inline(never)]
     fn lit_all_round(&self, simd: S, world: &World, openness: Option<F<S>>) -> V3<S> {
-        let open = openness.unwrap_or(splat(simd, 1.0)) * (-self.lobes.crossing + 1.0);
+        let open = openness.unwrap_or(splat(simd, 1.0)) * (-self.clearness + 1.0);
         let mut sum = self.base.times(V3::splat(simd, world.ambient)) * open;
         if let Some(surroundings) = world.surroundings.as_ref().filter(|_| !world.style.paths) {
             let shelter = Shelter { mapped: self.occlusion, openness, horizon: self.smooth_normal };
             sum = self.lobes.under(surroundings, &shelter, self.lanes, self.lanes & !bits(self.is_traced)) + sum;
         }
         V3::zero(simd).or(self.is_emitter, sum)
+    }
+
+    #[inline(always)]
+    fn rough_lanes(&self) -> Mask<S> {
+        let is_glass = self.lobes.crossing.simd_gt(0.0);
+        if let Some(glass) = &self.glass { is_glass & glass.spread(&self.lobes).simd_gt(CLEAR) } else { is_glass }
     }
 
     #[inline(always)]
@@ -161,7 +175,7 @@ impl<S: Simd> Pbr<S> {
             passes: Mask::splat(simd, false),
         };
         if let Some(glass) = &self.glass {
-            let split = glass.split(&self.lobes, surface, numbers);
+            let split = glass.split(&self.lobes, surface, glass.spread(&self.lobes).simd_gt(1e-4), numbers);
             let crosses = !is_mirror & choice.simd_lt(chances.crossing);
             sample.transmitted = crosses & choice.simd_ge(chances.crossing * split.fresnel);
             sample.passes = sample.transmitted & !glass.is_solid;
@@ -181,7 +195,7 @@ impl<S: Simd> Pbr<S> {
 
     #[simd]
     #[inline(never)]
-    fn traced_lobes(&self, simd: S, surface: &Interaction<S>, sampler: Sampler<S>) -> [Lobe<S>; 2] {
+    fn traced_lobes(&self, simd: S, surface: &Interaction<S>, sampler: Sampler<S>, is_shared: Mask<S>) -> [Lobe<S>; 2] {
         let rest = -self.mirror + 1.0;
         let glossy = (self.lobes.glossy * self.occlusion).or(self.is_traced, V3::zero(simd));
         let mut reflected =
@@ -189,7 +203,7 @@ impl<S: Simd> Pbr<S> {
         let Some(glass) = &self.glass else {
             return [reflected, Lobe { direction: -self.lobes.view, weight: V3::zero(simd) }];
         };
-        let split = glass.split(&self.lobes, surface, sampler.pair());
+        let split = glass.split(&self.lobes, surface, is_shared, sampler.pair());
         let crossing = self.lobes.crossing * rest;
         reflected.direction = split.reflected.or(split.fresnel.simd_gt(0.0), reflected.direction);
         reflected.weight = reflected.weight + V3::grey(crossing * split.fresnel);
@@ -303,21 +317,41 @@ impl<S: Simd> Bsdf<S> for Pbr<S> {
         through.mul_add(self.opacity, past)
     }
 
-    /// Half its own, which smooths the noise of few rays and widens their lobe little.
+    /// A lone ray takes the middle of a rough lobe, and sees all its blur. Several need only smooth the gaps between them.
     #[inline(always)]
-    fn blur(&self) -> F<S> {
+    fn blur(&self, is_shared: Mask<S>) -> F<S> {
         let roughness = self.lobes.facets.roughness;
-        roughness.simd_lt(SMOOTH).select(roughness, (roughness * 0.5).max(SMOOTH))
+        is_shared.select(roughness * 0.6, roughness)
+    }
+
+    #[inline(always)]
+    fn needs_ambient(&self, _: &World) -> Mask<S> {
+        let is_mirror = self.is_traced & self.metallic.simd_gt(0.9);
+        !self.is_emitter & !is_mirror & self.clearness.simd_lt(0.8)
     }
 
     #[inline(always)]
     fn is_rough(&self, _: &World) -> Mask<S> {
-        self.lobes.crossing.simd_gt(0.0) & !self.is_traced
+        self.rough_lanes()
     }
 
     #[inline(always)]
-    fn specular_lobes(&self, _: &World, surface: &Interaction<S>, sampler: Sampler<S>) -> [Lobe<S>; 2] {
-        self.traced_lobes(self.material.simd, surface, sampler)
+    fn rays_per_pixel(&self) -> u32 {
+        let Some(glass) = &self.glass else { return 1 };
+        let spread = (mask(self.material.simd, self.lanes) & self.rough_lanes())
+            .select(glass.spread(&self.lobes), splat(self.material.simd, 0.0));
+        ((spread.reduce_max() * RAYS_PER_RADIAN) as u32).clamp(4, 16)
+    }
+
+    #[inline(always)]
+    fn specular_lobes(
+        &self,
+        _: &World,
+        surface: &Interaction<S>,
+        sampler: Sampler<S>,
+        is_shared: Mask<S>,
+    ) -> [Lobe<S>; 2] {
+        self.traced_lobes(self.material.simd, surface, sampler, is_shared)
     }
 
     #[inline(always)]

@@ -67,9 +67,11 @@ fn a_mask_cuts_below_its_cutoff_and_leaves_the_rest_opaque() {
     file.json["materials"][0]["alphaMode"] = json!("MASK");
     file.json["materials"][0]["alphaCutoff"] = json!(0.3);
     file.json["materials"][0]["extensions"] = json!({"KHR_materials_unlit": {}});
-    let picture = file.saved().render(&format!("a.glb {}", FRONT.replace("albedo", "lit")));
-    assert_colour(&picture, (10, 20), BLACK);
-    assert_colour(&picture, (30, 20), RED);
+    for flags in ["--tone none", "--materials phong"] {
+        let picture = file.saved().render(&format!("a.glb {flags} {}", FRONT.replace("albedo", "lit")));
+        assert_colour(&picture, (10, 20), BLACK);
+        assert_colour(&picture, (30, 20), RED);
+    }
 }
 
 #[test]

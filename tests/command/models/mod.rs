@@ -6,6 +6,7 @@ mod clips;
 mod fbx;
 mod gltf;
 mod gltf_materials;
+mod gltf_shading;
 mod marks;
 mod scans;
 #[cfg(feature = "3mf")]
