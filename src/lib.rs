@@ -14,7 +14,7 @@
 //!
 //! The features `cli` and `window`, which are on by default, only add the command. Turn them off for the library alone.
 //! The feature `formats`, also on by default, stands for the decoders `3mf`, `dds`, `draco`, `fbx`, `ktx2`, `meshopt`,
-//! `tiff` and `webp`.
+//! `tiff` and `webp`. The last default one, `pack`, turns scenes into bytes for other processes.
 //!
 //! # Conventions
 //! - The world is right-handed with y up. Screen right is forward × y, and the field of view is horizontal.
@@ -59,15 +59,18 @@ mod world;
 #[doc = include_str!("../docs/library.md")]
 struct ManualExamples;
 
+#[cfg(feature = "pack")]
+pub use api::Pack;
 pub use api::{
-    BuildError, Camera, Environment, Light, Material, Mesh, MeshBuilder, Object, Opening, Placement, Renderer, Scene,
-    SceneBuilder, Sight, Sights, Texture,
+    BuildError, Calibration, Camera, CameraList, Environment, Framing, Light, Material, Mesh, MeshBuilder,
+    MetallicRoughness, Object, Opening, Placement, Renderer, Scene, SceneBuilder, Sight, Sights, Texture,
 };
 pub use diagnostic::{Diagnostic, Severity};
-pub use film::{Image, Output, Tone};
+pub use film::{Array, Image, Output, Tone};
 pub use formats::OpenError;
 pub use output::ImageFormat;
 pub use render::{Drawing, Hit, Mode, OnProgress, RenderError, Settings, Shading};
-pub use scene::Materials;
-pub use shade::Show;
+pub use scene::{Materials, Up};
+pub use shade::{Forward, Show};
+pub use texture::Wrap;
 pub use world::Specular;

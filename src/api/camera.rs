@@ -1,14 +1,10 @@
 //! Cameras.
 
-use std::ops::RangeInclusive;
+use nalgebra::Matrix4;
 
 use super::BuildError;
 use super::checked::{Checked, affine, changed, direction, not_negative, point, positive, require};
 use crate::scene::{self, Axis, Direction, Projection};
-
-/// In sides of the picture. Beyond these, `f32` no longer tells one pixel's ray from the next.
-const FOCAL_SHARES: RangeInclusive<f64> = 1e-3..=1e9;
-const FARTHEST_CENTRE: f64 = 1e3;
 
 /// A place to see the scene from. The world's y is up in its picture, unless it is told otherwise.
 #[derive(Clone, Debug)]
@@ -19,11 +15,17 @@ impl Camera {
     /// A pinhole camera. The field of view is horizontal, in degrees: above 0 and at most 179.
     pub fn new(position: [f64; 3], direction: [f64; 3], field_of_view: f64) -> Self {
         let camera = || {
-            let is_sound = positive(field_of_view).is_ok_and(|degrees| degrees <= 179.0);
-            require(is_sound, || format!("a field of view is above 0 and at most 179, not {field_of_view}"))?;
+            super::checked::field_of_view(field_of_view)?;
             Ok(scene::Camera::new(point(position)?, super::checked::direction(direction)?, field_of_view))
         };
         Self(camera())
+    }
+
+    /// The one that OpenGL would draw through, given the rows of its projection matrix times its view matrix. That may
+    /// shift, skew and mirror the picture. Parallel rays start on its near plane, and their depths count from there.
+    pub fn clip_matrix(rows: [[f64; 4]; 4]) -> Self {
+        let camera = scene::Camera::of_clip_matrix(&Matrix4::from(rows).transpose());
+        Self(camera.ok_or_else(|| BuildError(format!("no camera has the matrix {rows:?}"))))
     }
 
     /// Turns it about its axis, so that `up` points up in its picture. Along the axis, `up` changes nothing.
@@ -38,10 +40,8 @@ impl Camera {
     /// Puts it where the rows of a rigid matrix from its own space to the world say. In that space x is right, y is up,
     /// and it looks along −z.
     pub fn pose(self, rows: [[f64; 4]; 4]) -> Self {
-        const RIGID: f64 = 1e-3;
         let pose = affine(rows).and_then(|pose| {
-            let is_rigid = pose.linear.is_orthogonal(RIGID) && !pose.mirrors();
-            require(is_rigid, || format!("a camera's pose may only turn and move it, and {rows:?} does more"))?;
+            require(pose.is_rigid(), || format!("a camera's pose may only turn and move it, and {rows:?} does more"))?;
             Ok(pose)
         });
         Self(changed(self.0, pose, |camera, pose| {
@@ -55,14 +55,10 @@ impl Camera {
     /// They count from the picture's top left corner, so the middle is half the size. Other sizes show the same view.
     pub fn intrinsics(self, focal: [f64; 2], centre: [f64; 2], size: [u32; 2]) -> Self {
         self.projected(|| {
-            let shares = |pixels: [f64; 2]| Ok([0, 1].map(|axis| pixels[axis] / f64::from(size[axis])));
+            let shares = |pixels: [f64; 2]| [0, 1].map(|axis| pixels[axis] / f64::from(size[axis]));
             require(!size.contains(&0), || format!("a picture has a pixel, and one of {size:?} has none"))?;
-            let [focal, centre] = [shares(focal)?, shares(centre)?];
-            let is_sound = focal.iter().all(|share| FOCAL_SHARES.contains(share));
-            require(is_sound, || "a focal length is from 0.001 to a billion times the picture's side".into())?;
-            let is_near = centre.iter().all(|share| share.abs() <= FARTHEST_CENTRE);
-            require(is_near, || "a principal point lies within 1,000 sides of the picture".into())?;
-            Ok(Projection::Intrinsics { focal, centre })
+            let rule = "a focal length is 0.001 to a billion sides of the picture, and a principal point within 1,000";
+            Projection::calibrated(shares(focal), shares(centre)).ok_or_else(|| BuildError(rule.into()))
         })
     }
 
@@ -97,8 +93,51 @@ impl Camera {
         self.0.clone().map(drop)
     }
 
+    /// Its numbers, for a picture of this size.
+    ///
+    /// # Errors
+    /// As for [`Camera::check`].
+    pub fn calibration(&self, size: [u32; 2]) -> Result<Calibration, BuildError> {
+        self.0.clone().map(|camera| Calibration { camera, size })
+    }
+
     fn projected(self, projection: impl FnOnce() -> Checked<Projection>) -> Self {
         Self(changed(self.0, projection(), |camera, projection| camera.projection = projection))
+    }
+}
+
+/// Where a camera is, and how it projects onto the pixels of a picture.
+#[derive(Clone, Copy, Debug)]
+pub struct Calibration {
+    camera: scene::Camera,
+    size: [u32; 2],
+}
+
+impl Calibration {
+    /// As [`Camera::pose`] takes it.
+    pub fn pose(&self) -> [[f64; 4]; 4] {
+        self.camera.pose().rows()
+    }
+
+    /// As [`Camera::intrinsics`] takes them. If it is orthographic, they are the pixels in a unit of length. The first is
+    /// negative if the picture is mirrored.
+    pub fn focal(&self) -> [f64; 2] {
+        self.camera.intrinsics(self.size)[0]
+    }
+
+    /// Where its axis meets the picture, from the top left corner.
+    pub fn centre(&self) -> [f64; 2] {
+        self.camera.intrinsics(self.size)[1]
+    }
+
+    /// As [`Camera::depths`] takes them.
+    pub fn depths(&self) -> [f64; 2] {
+        self.camera.depths
+    }
+
+    /// Whether its rays are parallel.
+    pub fn is_orthographic(&self) -> bool {
+        self.camera.projection.is_orthographic()
     }
 }
 

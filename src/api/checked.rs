@@ -57,6 +57,21 @@ pub(super) fn fraction(value: f32) -> Checked<f32> {
     Ok(value)
 }
 
+pub(super) fn field_of_view(degrees: f64) -> Checked<()> {
+    let is_sound = positive(degrees).is_ok_and(|degrees| degrees <= 179.0);
+    require(is_sound, || format!("a field of view is above 0 and at most 179, not {degrees}"))
+}
+
+pub(super) fn fractions<const N: usize>(values: [f32; N]) -> Checked<[f32; N]> {
+    values.iter().try_for_each(|&value| fraction(value).map(drop)).map(|()| values)
+}
+
+/// Red, green and blue of light, which may exceed 1.
+pub(super) fn light(rgb: [f32; 3]) -> Checked<[f32; 3]> {
+    let is_sound = rgb.iter().all(|level| (0.0..=MAX_MAGNITUDE as f32).contains(level));
+    require(is_sound, || format!("light is from 0 to 1e15, not {rgb:?}")).map(|()| rgb)
+}
+
 pub(super) fn affine(rows: [[f64; 4]; 4]) -> Checked<Transform> {
     const ROUNDING: f64 = 1e-6;
     let is_sound = rows.as_flattened().iter().all(|value| value.abs() <= MAX_MAGNITUDE);

@@ -32,6 +32,12 @@ impl Scene {
         Ok(())
     }
 
+    /// Takes all objects out, and gives them in their order.
+    pub fn take_objects(&mut self) -> Vec<Object> {
+        self.prepared = Arc::default();
+        std::mem::take(self.objects_to_change()).into_iter().map(Object::from).collect()
+    }
+
     /// Puts another object in the place of one.
     ///
     /// # Errors
@@ -119,7 +125,24 @@ impl Scene {
     /// If the ratio is not from 0 to 1.
     pub fn set_ambient(&mut self, ratio: f32, rgb: [u8; 3]) -> Result<(), BuildError> {
         self.unshared().ambient = Ambient { ratio: fraction(ratio)?, colour: rgb_from_bytes(rgb) };
+        self.unshared().ambient_light = [0.0; 3];
         Ok(())
+    }
+
+    /// The same as linear light: so much of a surface's red, green and blue is added to it, in every mode.
+    ///
+    /// # Errors
+    /// If a part is not from 0 to 10^15.
+    pub fn set_ambient_light(&mut self, rgb: [f32; 3]) -> Result<(), BuildError> {
+        self.unshared().ambient_light = checked::light(rgb)?;
+        self.unshared().ambient = Ambient::default();
+        Ok(())
+    }
+
+    /// Whether each camera sees it lit as a bare model is, by lights or a studio that turn with that camera. They stand in
+    /// for its own lights, ambient light and environment.
+    pub fn set_stage_lighting(&mut self, is_stage_lit: bool) {
+        self.unshared().is_stage_lit = is_stage_lit;
     }
 
     /// The colours of the sky straight up and straight down.

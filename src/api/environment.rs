@@ -62,6 +62,14 @@ impl Environment {
         Self(changed(self.0, checked, |environment, ()| environment.strength = Some(factor)))
     }
 
+    /// Whether a scene would take it.
+    ///
+    /// # Errors
+    /// For the first number that it was given and does not allow.
+    pub fn check(&self) -> Result<(), BuildError> {
+        self.0.as_ref().map(drop).map_err(Clone::clone)
+    }
+
     fn of(sky: Checked<Sky>) -> Self {
         Self(sky.map(|sky| scene::Environment { sky: Some(sky), ..scene::Environment::default() }))
     }

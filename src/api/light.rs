@@ -1,5 +1,6 @@
 //! Lights.
 
+use super::BuildError;
 use super::checked::{self, Checked, changed, fraction, not_negative, point, require};
 use crate::scene::{self, LightKind, rgb_from_bytes};
 
@@ -42,9 +43,25 @@ impl Light {
         Self(self.0.map(|light| scene::Light { colour: rgb_from_bytes(rgb), ..light }))
     }
 
+    /// Gives it a colour of linear light, each part from 0 to 1. Under [`Materials::Pbr`](crate::Materials::Pbr) its
+    /// intensity is then that of `KHR_lights_punctual`: a lamp fades as 1/d², and a sun of π makes white show 1.
+    pub fn punctual(self, rgb: [f32; 3]) -> Self {
+        Self(changed(self.0, checked::fractions(rgb), |light, colour| {
+            *light = scene::Light { colour, is_punctual: true, ..*light }
+        }))
+    }
+
     /// Makes it a ball, which casts soft shadows.
     pub fn radius(self, radius: f64) -> Self {
         Self(changed(self.0, not_negative(radius), |light, radius| light.radius = radius))
+    }
+
+    /// Whether a scene would take it.
+    ///
+    /// # Errors
+    /// For the first number that it was given and does not allow.
+    pub fn check(&self) -> Result<(), BuildError> {
+        self.0.as_ref().map(drop).map_err(Clone::clone)
     }
 }
 

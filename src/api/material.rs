@@ -1,14 +1,8 @@
 //! How an object looks.
 
-use std::sync::Arc;
-
-use image::RgbaImage;
-
-use super::BuildError;
-use super::checked::{Checked, changed, fraction, not_negative, positive, require};
-use crate::formats::MAX_PICTURE_SIDE;
-use crate::scene::{self, Finish, Map, Textured, rgb_from_bytes};
-use crate::texture;
+use super::checked::{Checked, changed, fraction, fractions, not_negative, positive};
+use super::{BuildError, Texture};
+use crate::scene::{self, Finish, Textured, rgb_from_bytes};
 
 /// How a surface looks. Each choice means what the `.rt` option of that name does.
 #[derive(Clone, Debug)]
@@ -35,6 +29,11 @@ impl Material {
     /// A surface that gives off `strength` times its colour. In path mode it lights the scene.
     pub fn emitter(rgb: [u8; 3], strength: f32) -> Self {
         Self::finished(rgb, not_negative(strength.into()).map(|_| Finish::Emitter(strength)))
+    }
+
+    /// Its colour more finely than in bytes, each part from 0 to 1.
+    pub fn colour(self, rgb: [f32; 3]) -> Self {
+        self.with(fractions(rgb), |material, rgb| material.colour = rgb)
     }
 
     /// The weights of Phong's diffuse term and highlight, each from 0 to 1, and the highlight's exponent.
@@ -71,11 +70,19 @@ impl Material {
 
     /// A picture that multiplies the colour. Where it is not opaque, the surface is not either.
     pub fn texture(self, texture: &Texture) -> Self {
-        self.with(Ok(Map::new(Arc::clone(&texture.picture))), |material, map| {
+        self.with(Ok(texture.map()), |material, map| {
             let patterns = material.patterns.get_or_insert_default();
-            patterns.opacity = (!texture.is_opaque).then(|| map.clone());
+            patterns.opacity = (!map.texture.is_opaque()).then(|| map.clone());
             patterns.texture = Some(map);
         })
+    }
+
+    /// Whether a scene would take it.
+    ///
+    /// # Errors
+    /// For the first number that it was given and does not allow.
+    pub fn check(&self) -> Result<(), BuildError> {
+        self.0.as_ref().map(drop).map_err(Clone::clone)
     }
 
     fn finished(rgb: [u8; 3], finish: Checked<Finish>) -> Self {
@@ -84,29 +91,5 @@ impl Material {
 
     fn with<T>(self, value: Checked<T>, set: impl FnOnce(&mut scene::Material, T)) -> Self {
         Self(changed(self.0, value, set))
-    }
-}
-
-/// A picture that materials can share. A clone shares it too.
-#[derive(Clone, Debug)]
-pub struct Texture {
-    picture: Arc<texture::Texture>,
-    is_opaque: bool,
-}
-
-impl Texture {
-    /// From red, green, blue and alpha in rows from the top. On a mesh, the coordinates (0, 0) are its bottom left.
-    ///
-    /// # Errors
-    /// If a side is 0 or above 16,384, or there are not width × height pixels.
-    pub fn new(width: u32, height: u32, pixels: &[[u8; 4]]) -> Result<Self, BuildError> {
-        let is_sound = [width, height].iter().all(|side| (1..=MAX_PICTURE_SIDE).contains(side));
-        require(is_sound, || format!("a texture has 1 to 16,384 pixels a side, not {width} by {height}"))?;
-        let count = pixels.len();
-        let is_whole = count == width as usize * height as usize;
-        require(is_whole, || format!("a texture of {width} by {height} cannot be made of {count} pixels"))?;
-        let image = RgbaImage::from_fn(width, height, |x, y| pixels[(y * width + x) as usize].into());
-        let is_opaque = pixels.iter().all(|pixel| pixel[3] == u8::MAX);
-        Ok(Self { picture: Arc::new(texture::Texture::new(image)), is_opaque })
     }
 }

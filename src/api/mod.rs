@@ -3,6 +3,7 @@
 
 mod builder;
 mod camera;
+mod camera_list;
 mod checked;
 mod editing;
 mod environment;
@@ -11,23 +12,37 @@ mod kept_shadow_tests;
 mod light;
 mod material;
 mod mesh;
+mod mesh_builder;
+mod metallic_roughness;
 mod object;
 mod opening;
+mod orbits;
+#[cfg(feature = "pack")]
+mod pack;
 mod placement;
 mod renderer;
 mod scene;
 mod sights;
+mod texture;
+mod vertices;
 
 pub use builder::SceneBuilder;
-pub use camera::Camera;
+pub use camera::{Calibration, Camera};
+pub use camera_list::CameraList;
 pub use checked::BuildError;
 pub use environment::Environment;
 pub use light::Light;
-pub use material::{Material, Texture};
-pub use mesh::{Mesh, MeshBuilder};
+pub use material::Material;
+pub use mesh::Mesh;
+pub use mesh_builder::MeshBuilder;
+pub use metallic_roughness::MetallicRoughness;
 pub use object::Object;
 pub use opening::Opening;
+pub use orbits::Framing;
+#[cfg(feature = "pack")]
+pub use pack::Pack;
 pub use placement::Placement;
 pub use renderer::Renderer;
 pub use scene::Scene;
 pub use sights::{Sight, Sights};
+pub use texture::Texture;

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Scene;
 use crate::diagnostic::Diagnostic;
 use crate::formats::{Choice, Files, OpenError, Reading, Source};
-use crate::render::Settings;
+
 use crate::scene::{Lighting, Materials, STRENGTHS, Staging};
 
 impl Scene {
@@ -52,6 +52,8 @@ impl Scene {
 pub struct Opening {
     choice: Choice,
     lighting: Lighting,
+    size: Option<(u32, u32)>,
+    is_unstaged: bool,
 }
 
 impl Opening {
@@ -82,6 +84,17 @@ impl Opening {
         Self { lighting: Lighting { light_strength, ..self.lighting }, ..self }
     }
 
+    /// The size of the picture that a bare model is framed for.
+    pub fn size(self, width: u32, height: u32) -> Self {
+        Self { size: Some((width.max(1), height.max(1))), ..self }
+    }
+
+    /// Whether a bare model is stood upright, framed and lit, as it is by default. Otherwise it lies where its file puts
+    /// it, and has only its own cameras and lights.
+    pub fn staged(self, is_staged: bool) -> Self {
+        Self { is_unstaged: !is_staged, ..self }
+    }
+
     /// As [`Scene::open_with_warnings`].
     ///
     /// # Errors
@@ -106,8 +119,15 @@ impl Opening {
     fn read(&self, path: &Path, files: Files) -> Result<(Scene, Vec<Diagnostic>), OpenError> {
         let source = Source::open(
             path,
-            &Reading { files, choice: self.choice.clone(), lighting: self.lighting.clone(), ..Reading::default() },
+            &Reading {
+                files,
+                choice: self.choice.clone(),
+                lighting: self.lighting.clone(),
+                is_for_both_models: self.is_unstaged,
+                ..Reading::default()
+            },
         )?;
-        Ok((Scene::of(source.scene(0, &Staging::default(), Settings::DEFAULT_SIZE)), source.warnings))
+        let scene = if self.is_unstaged { source.unstaged() } else { source.scene(0, &Staging::default(), self.size) };
+        Ok((Scene::of(scene), source.warnings))
     }
 }

@@ -1,5 +1,6 @@
 //! Model matrices.
 
+use super::BuildError;
 use super::checked::{Checked, affine, point, positive};
 use crate::scene::{Point, Transform, Trs};
 
@@ -43,6 +44,14 @@ impl Placement {
     /// The factors along x, y and z. A negative one mirrors, and none may be zero.
     pub fn scale(self, factors: [f64; 3]) -> Self {
         Self { factors, ..self }
+    }
+
+    /// Whether a scene would take it.
+    ///
+    /// # Errors
+    /// For the first number that it was given and does not allow.
+    pub fn check(&self) -> Result<(), BuildError> {
+        self.checked().map(drop)
     }
 
     pub(super) fn checked(self) -> Checked<Transform> {

@@ -3,14 +3,16 @@
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use once_cell::race::OnceBox;
+use rayon::prelude::*;
 
-use super::Camera;
+use super::{Camera, Environment, Light};
 use crate::film::Image;
 use crate::prepared::Prepared;
-use crate::render::{self, Drawing, Hit, RenderError, Settings};
-use crate::scene::Description;
+use crate::render::{self, Drawing, Hit, OnProgress, RenderError, Settings};
+use crate::scene::{Backdrop, Background, Description, Materials};
 use crate::shadow::KeptShadows;
 use crate::simd::Level;
 
@@ -71,6 +73,39 @@ impl Scene {
         self.description.cameras.iter().map(|&camera| camera.into())
     }
 
+    /// Likewise its lights.
+    pub fn lights(&self) -> impl ExactSizeIterator<Item = Light> {
+        self.description.lights.iter().map(|&light| light.into())
+    }
+
+    /// How much of a surface's red, green and blue its ambient light adds, under Phong's model.
+    pub fn ambient(&self) -> [f32; 3] {
+        let Description { ambient, ambient_light, .. } = *self.description;
+        [0, 1, 2].map(|channel| ambient.ratio * ambient.colour[channel] + ambient_light[channel])
+    }
+
+    /// The colours of its sky straight up and straight down, from 0 to 1, unless the camera sees its environment.
+    pub fn background(&self) -> Option<[[f32; 3]; 2]> {
+        let Background { up, down } = self.description.background;
+        (Settings::default().style_for(&self.description).backdrop != Backdrop::Environment).then_some([up, down])
+    }
+
+    /// The light from all round it, if it has any but its background.
+    pub fn environment(&self) -> Option<Environment> {
+        let environment = &self.description.environment;
+        environment.sky.is_some().then(|| Environment(Ok(environment.clone())))
+    }
+
+    /// How its surfaces reflect light.
+    pub fn materials(&self) -> Materials {
+        self.description.materials
+    }
+
+    /// The width and the height of its picture, unless the settings give others.
+    pub fn size(&self) -> [u32; 2] {
+        Settings::default().size_for(&self.description).into()
+    }
+
     /// The name and the length in seconds of each clip of an object's model, in the order of its file.
     pub fn animations(&self, object: usize) -> impl Iterator<Item = (&str, f64)> {
         let model = self.description.objects.get(object).and_then(|object| object.model());
@@ -95,6 +130,28 @@ impl Scene {
         let mut image = Image::default();
         self.drawing(camera, settings)?.draw(&mut image, &|_| ControlFlow::Continue(()))?;
         Ok(image)
+    }
+
+    /// Draws many pictures, several at a time, which keeps all threads busy however small they are. Each has the pixels
+    /// that it would have alone. `progress` hears of the share of all that is done.
+    ///
+    /// # Errors
+    /// As for [`Scene::render`], or [`RenderError::Cancelled`] once `progress` breaks.
+    pub fn render_each(&self, shots: &[(Camera, Settings)], progress: OnProgress) -> Result<Vec<Image>, RenderError> {
+        let finished = AtomicUsize::new(0);
+        let draw = |(camera, settings): &(Camera, Settings)| {
+            let mut image = Image::default();
+            let report = |share: f32| progress(((finished.load(Relaxed) as f32 + share) / shots.len() as f32).min(1.0));
+            self.drawing(camera, settings)?.draw(&mut image, &report)?;
+            finished.fetch_add(1, Relaxed);
+            Ok(image)
+        };
+
+        // The first builds what they all share.
+        let Some((first, rest)) = shots.split_first() else { return Ok(Vec::new()) };
+        let mut images = vec![draw(first)?];
+        images.append(&mut rest.par_iter().with_max_len(1).map(draw).collect::<Result<_, _>>()?);
+        Ok(images)
     }
 
     /// Sets up what [`Scene::render`] would draw.

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 use crate::formats::Reading;
 use crate::formats::Source;
 use crate::render::Settings;
-use crate::scene::Staging;
+use crate::scene::{Camera, Staging};
 
 /// Of the input and every file that it names, wherever they lie.
 pub(crate) fn fingerprint_of_source(input: &Path, source: &Source) -> io::Result<String> {
@@ -33,16 +33,17 @@ pub(crate) fn fingerprint_of_source(input: &Path, source: &Source) -> io::Result
     Ok(format!("{whole:032x}"))
 }
 
-/// `settings` are those of a picture of this `size`.
+/// `settings` are those of a picture of this `size`. A camera is `rigged` if it does not come from the input.
 pub(crate) fn fingerprint_of_flags(
     (settings, size): (&Settings, (u32, u32)),
     reading: &Reading,
     staging: &Staging,
     all_cameras: bool,
+    rigged: Option<&Camera>,
 ) -> String {
     let settings = Settings { size: Some(size), region: None, ..settings.clone() };
     let reading = Reading { deny_warnings: false, ..reading.clone() };
-    format!("{:032x}", xxh3_128(format!("{:?}", (settings, reading, staging, all_cameras)).as_bytes()))
+    format!("{:032x}", xxh3_128(format!("{:?}", (settings, reading, staging, all_cameras, rigged)).as_bytes()))
 }
 
 fn digest(write: impl FnOnce(&mut BufWriter<Xxh3>) -> io::Result<()>) -> io::Result<u128> {

@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use nalgebra::Rotation3;
 
+use super::Rig;
 use crate::formats::Content;
 use crate::formats::Source;
 use crate::scene::{Camera, Description, Staging, Vector};
@@ -28,13 +29,14 @@ pub(crate) struct Shot {
 }
 
 impl Reel {
-    /// With no `camera` chosen, each has its frames.
-    pub fn new(source: &Source, staging: &Staging, camera: Option<usize>) -> Self {
-        let cameras = match &source.content {
+    /// With no `camera` chosen, each has its frames, as has each of a rig.
+    pub fn new(source: &Source, staging: &Staging, camera: Option<usize>, rig: Option<&Rig>) -> Self {
+        let own_cameras = match &source.content {
             Content::Scene(scene) if camera.is_none() => scene.cameras.len().max(1),
             Content::Model(model) if camera.is_none() => model.cameras.len().max(1),
             _ => 1,
         };
+        let cameras = rig.map_or(own_cameras, Rig::cameras);
         // A bare model turns under its lights, so each step is a scene of its own.
         let turns = staging.turntable.filter(|_| !matches!(source.content, Content::Model(_))).unwrap_or(1) as usize;
         Self { scenes: source.count(staging), first_camera: camera.unwrap_or(0), cameras, turns }
@@ -56,8 +58,13 @@ impl Reel {
 }
 
 impl Shot {
+    /// With the size of its picture, which is `usual` unless the rig gives another.
+    pub fn camera(&self, scene: &Description, rig: Option<&Rig>, usual: (u32, u32)) -> (Camera, (u32, u32)) {
+        rig.map_or_else(|| (self.own_camera(scene), usual), |rig| rig.camera(self.camera, scene, usual))
+    }
+
     /// A scene turns with its lights, which is the same as its camera going round it the other way.
-    pub fn camera(&self, scene: &Description) -> Camera {
+    fn own_camera(&self, scene: &Description) -> Camera {
         let camera = scene.cameras[self.camera];
         if self.turn == 0.0 {
             return camera;

@@ -4,10 +4,12 @@ mod fingerprint;
 mod frames;
 mod list;
 mod names;
+mod rig;
 mod shard;
 
 pub(crate) use fingerprint::{fingerprint_of_flags, fingerprint_of_source};
 pub(crate) use frames::{Reel, Shot};
 pub(crate) use list::read_list;
-pub(crate) use names::{Claims, Pattern, partial};
+pub(crate) use names::{Claims, Pattern, beside, partial};
+pub(crate) use rig::Rig;
 pub(crate) use shard::Shard;

@@ -6,12 +6,26 @@ use std::path::{Component, Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_128;
 
+const PASS: &[u8] = b"{pass}";
+
 /// An output's path, with places for the input's name and folder, and for the frame's number.
 pub(crate) struct Pattern(pub PathBuf);
 
 impl Pattern {
     pub fn is_numbered(&self) -> bool {
         bytes_of(&self.0).contains(&b'#')
+    }
+
+    pub fn has_place_for_pass(&self) -> bool {
+        memchr::memmem::find(bytes_of(&self.0), PASS).is_some()
+    }
+
+    pub fn for_pass(&self, name: &str) -> Self {
+        let mut bytes = bytes_of(&self.0).to_owned();
+        while let Some(at) = memchr::memmem::find(&bytes, PASS) {
+            bytes.splice(at..at + PASS.len(), name.bytes());
+        }
+        Self(path_of(bytes))
     }
 
     /// What takes a place is plain text, even if it holds a `#` or a `{name}`.
@@ -44,6 +58,13 @@ pub(crate) fn partial(path: &Path) -> PathBuf {
     let mut extension = OsString::from("partial.");
     extension.push(path.extension().unwrap_or_default());
     path.with_extension(extension)
+}
+
+/// The way to `file` from the folder of another, with slashes on every system.
+pub(crate) fn beside(other: &Path, file: &Path) -> String {
+    let [from, to] = [other, file].map(|path| real_folder(path.parent().unwrap_or(Path::new(""))));
+    let way = pathdiff::diff_paths(&to, from).unwrap_or(to).join(file.file_name().unwrap_or_default());
+    way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// Which input is to write which file.

@@ -13,7 +13,7 @@ use super::destination::FRAMES_PER_SECOND;
 use super::failure::Failure;
 use super::values::{self, Backdrop, CameraChoice, EnvironmentChoice};
 use crate::batch::Shard;
-use crate::film::Region;
+use crate::film::{Output, Region};
 use crate::render::settings::{BOUNCES, SAMPLES, SEGMENTS};
 use crate::scene::Point;
 
@@ -25,8 +25,8 @@ pub(super) struct RenderArgs {
     /// Take more inputs from this list, one a line; - is standard input
     #[arg(long, value_name = "PATH", requires = "written")]
     pub files_from: Option<PathBuf>,
-    /// The picture to write: .png, .ppm, .bmp, .jpg, .exr, .hdr, .gif or .apng. A run of # is the frame number,
-    /// {name} the input's name and {dir} its folder [default: open the window]
+    /// The picture to write: .png, .ppm, .bmp, .jpg, .exr, .hdr, .npy, .gif or .apng. A run of # is the frame
+    /// number, {name} the input's name, {dir} its folder and {pass} the pass [default: open the window]
     #[arg(short, long, value_name = "PATH", group = "written")]
     pub output: Option<PathBuf>,
     /// Write <scene name>.bmp in the current folder, as miniRT does
@@ -39,6 +39,9 @@ pub(super) struct RenderArgs {
     pub job: JobArgs,
     #[command(flatten)]
     pub animation: AnimationArgs,
+
+    #[command(flatten)]
+    pub data: DataArgs,
     #[command(flatten)]
     pub split: SplitArgs,
 }
@@ -62,7 +65,7 @@ impl RenderArgs {
 #[command(next_help_heading = "Animation")]
 pub(super) struct AnimationArgs {
     /// N frames of one whole turn of the model, or of the scene about its middle
-    #[arg(long, value_name = "N", requires = "written", conflicts_with = "eye", value_parser = values::count(values::FRAMES))]
+    #[arg(long, value_name = "N", requires = "written", conflicts_with = "aimed", value_parser = values::count(values::FRAMES))]
     pub turntable: Option<u32>,
     /// A frame for each step of the model's clip, at --fps. In the window it starts playing
     #[arg(long, conflicts_with_all = ["turntable", "time"])]
@@ -73,6 +76,26 @@ pub(super) struct AnimationArgs {
     /// How many frames a second has, in a GIF or APNG and under --animate
     #[arg(long, value_name = "N", default_value_t = FRAMES_PER_SECOND, value_parser = values::frames_per_second)]
     pub fps: f64,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Data sets")]
+pub(super) struct DataArgs {
+    /// N frames, from orbits that lie evenly all round
+    #[arg(long, value_name = "N", group = "aimed", requires = "written", conflicts_with_all = ["camera", "look", "animate"], value_parser = values::count(values::FRAMES))]
+    pub views: Option<u32>,
+    /// A frame for each camera of a NeRF or nerfstudio transforms.json
+    #[arg(long, value_name = "PATH", group = "aimed", requires = "written", conflicts_with_all = ["camera", "look", "animate", "fov", "ortho"])]
+    pub cameras: Option<PathBuf>,
+    /// Write the cameras of all frames as such a file; {name} is the input's name
+    #[arg(long, value_name = "PATH", requires = "written")]
+    pub save_cameras: Option<PathBuf>,
+    /// What to write of each frame: rgb, rgba, linear, albedo, depth, normals, positions, ids, triangles, barycentrics
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', requires = "written", value_parser = values::pass)]
+    pub passes: Vec<Output>,
+    /// A PNG holds depth times K, in 16 bits
+    #[arg(long, value_name = "K", default_value = "1000", value_parser = values::positive)]
+    pub depth_scale: f64,
 }
 
 #[derive(clap::Args)]
@@ -205,13 +228,16 @@ impl PictureArgs {
 #[command(next_help_heading = "A camera of your own")]
 pub(super) struct AimArgs {
     /// Look from this point, in the file's own coordinates
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, conflicts_with_all = ["camera", "look"], value_parser = values::point)]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, group = "aimed", conflicts_with_all = ["camera", "look"], value_parser = values::point)]
     pub eye: Option<Point>,
     /// Look at this point [default: the middle of the bounds]
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, requires = "eye", value_parser = values::point)]
     pub target: Option<Point>,
+    /// Look at the middle from these angles in degrees; 0,0 is the front, 90,0 the right and 0,90 the top
+    #[arg(long, value_name = "AZIMUTH,ELEVATION", allow_hyphen_values = true, group = "aimed", conflicts_with_all = ["camera", "look"], value_parser = values::angles)]
+    pub orbit: Option<[f64; 2]>,
     /// The horizontal field of view [default: 40]
-    #[arg(long, value_name = "DEGREES", requires = "eye", value_parser = values::field_of_view)]
+    #[arg(long, value_name = "DEGREES", requires = "aimed", value_parser = values::field_of_view)]
     pub fov: Option<f64>,
 }
 

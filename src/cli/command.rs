@@ -28,6 +28,8 @@ Examples:
   tessray lab.in -o lab-##.png                       one picture for each display of a script
   tessray model.obj -o spin.gif --turntable 50       a model, framed, lit and turning
   tessray *.stl -o thumbs/{name}.png --size 256x256  many thumbnails in one command
+  tessray model.glb -o {pass}/###.png --views 100 --passes rgba,depth --save-cameras transforms.json
+                                                     a data set for NeRF
   tessray scene.rt -o part-3.png --shard 3/8         one of eight jobs on a cluster
   tessray merge part-*.png -o out.png                join what they drew
   tessray check --strict scenes/*.rt                 hold scenes to miniRT's grammar

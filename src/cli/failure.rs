@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 
@@ -12,6 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::formats::OpenError;
 use crate::render::RenderError;
 
+const FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
 pub(super) const INTERRUPTED: u8 = 130;
 
@@ -60,34 +60,34 @@ impl Failure {
     }
 
     /// Tells the user, and gives the exit status.
-    pub fn report(self) -> ExitCode {
+    pub fn report(self) -> u8 {
         match self {
             Self::Usage(error) if error.use_stderr() => {
                 // clap quotes arguments raw, and a file's name may hold anything.
                 error.to_string().lines().for_each(report::line);
-                ExitCode::from(BAD_USAGE)
+                BAD_USAGE
             }
             Self::Usage(help) => {
                 // Whoever closed the pipe has read enough.
                 _ = help.print();
-                ExitCode::SUCCESS
+                0
             }
             Self::Input(diagnostics) => {
                 report::line(report::ERROR_HEADING);
                 report::diagnostics(&diagnostics);
-                ExitCode::FAILURE
+                FAILED
             }
-            Self::Reported => ExitCode::FAILURE,
+            Self::Reported => FAILED,
             Self::Interrupted(partial) => {
                 if let Some(partial) = partial {
                     report::line(&format!("Stopped. The picture so far is in {}", partial.display()));
                 }
-                ExitCode::from(INTERRUPTED)
+                INTERRUPTED
             }
             Self::Problem { message, help } => {
                 report::line(report::ERROR_HEADING);
                 report::problem(&message, help);
-                ExitCode::FAILURE
+                FAILED
             }
         }
     }

@@ -32,6 +32,7 @@ impl Interrupt {
 
     /// From now on Ctrl+C, and a scheduler's SIGTERM, first remove the files that are being written.
     pub fn tidy_up_first(&self) -> Result<(), Failure> {
+        Draft::list_all();
         let [interrupted, terminated] = [SIGINT, SIGTERM].map(|signal| {
             let arrived = Arc::default();
             flag::register(signal, Arc::clone(&arrived)).expect(CATCHABLE);

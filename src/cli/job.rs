@@ -48,6 +48,11 @@ fn no_camera(file: &Path, settings: &Settings, count: usize) -> Failure {
 /// The camera that the settings choose, once they are known to suit the scene of `file`.
 pub(super) fn camera(file: &Path, scene: &Scene, settings: &Settings) -> Result<Camera, Failure> {
     settings.check(scene.description())?;
+    chosen_camera(file, scene, settings)
+}
+
+/// The same, whatever the other settings are.
+pub(super) fn chosen_camera(file: &Path, scene: &Scene, settings: &Settings) -> Result<Camera, Failure> {
     let cameras = &scene.description().cameras;
     cameras.get(settings.camera).copied().ok_or_else(|| no_camera(file, settings, cameras.len()))
 }
@@ -77,7 +82,7 @@ impl Job {
     pub fn with_scene(&self, work: impl FnOnce(&Scene) -> Result<(), Failure>) -> Result<(), Failure> {
         let source = ManuallyDrop::new(Source::open(&self.file, &self.reading)?);
         check_own_camera(&self.file, &source, &self.staging, &self.settings)?;
-        work(&ManuallyDrop::new(Scene::of(source.scene(0, &self.staging, self.settings.size_or_default()))))?;
+        work(&ManuallyDrop::new(Scene::of(source.scene(0, &self.staging, self.settings.size))))?;
         if !self.quiet {
             report::diagnostics(&source.warnings);
             report::suggest_sse4();

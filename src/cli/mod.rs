@@ -25,6 +25,7 @@ mod window;
 #[path = "no_window.rs"]
 mod window;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -35,14 +36,16 @@ use interrupt::Interrupt;
 
 /// Runs the command.
 pub fn main() -> ExitCode {
-    match run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.report(),
-    }
+    main_with(std::env::args_os()).into()
 }
 
-fn run() -> Result<(), Failure> {
-    let args = Args::try_parse().map_err(Failure::Usage)?;
+/// The same with these arguments, of which the first is its name. Gives the exit status. A process can run it only once.
+pub fn main_with(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    run(arguments.into_iter().collect()).map_or_else(Failure::report, |()| 0)
+}
+
+fn run(arguments: Vec<OsString>) -> Result<(), Failure> {
+    let args = Args::try_parse_from(arguments).map_err(Failure::Usage)?;
     let interrupt = Interrupt::watch();
     match args.command {
         Some(Command::Check(args)) => check::run(&args),

@@ -13,11 +13,11 @@ use crate::environment::Sky;
 use crate::film::Tone;
 use crate::formats::{self, Choice, Files, PANORAMA_HELP, Reading, read_panorama};
 use crate::render::{Mode, Settings, Shading};
-use crate::scene::{Aim, Environment, Lighting, Materials, Side, Staging, Up, rgb_from_bytes};
+use crate::scene::{Aim, Environment, Lighting, Materials, Side, Staging, Station, Up, rgb_from_bytes};
 use crate::shade::Show;
 use crate::world::Specular;
 
-const FIELD_OF_VIEW: f64 = 40.0;
+pub(super) const FIELD_OF_VIEW: f64 = 40.0;
 
 /// Also puts `--root` into force.
 pub(super) fn reading(args: &ReadingArgs, pose: &PoseArgs) -> Result<Reading, Failure> {
@@ -74,6 +74,8 @@ pub(super) fn played(mut reading: Reading, is_played: bool) -> Reading {
 }
 
 pub(super) fn staging(JobArgs { model, picture, aim, .. }: &JobArgs) -> Staging {
+    let from_eye = aim.eye.map(|eye| Station::Eye { eye, target: aim.target });
+    let from_orbit = aim.orbit.map(|[azimuth, elevation]| Station::Orbit { azimuth, elevation });
     Staging {
         side: match model.look.unwrap_or(LookArg::Iso) {
             LookArg::Front => Side::Front,
@@ -93,7 +95,7 @@ pub(super) fn staging(JobArgs { model, picture, aim, .. }: &JobArgs) -> Staging 
         own_cameras_first: picture.camera.is_some(),
         is_side_given: model.look.is_some(),
         keeps_materials: matches!(picture.view, ViewArg::Albedo),
-        aim: aim.eye.map(|eye| Aim { eye, target: aim.target, fov: aim.fov.unwrap_or(FIELD_OF_VIEW) }),
+        aim: from_eye.or(from_orbit).map(|station| Aim { station, fov: aim.fov.unwrap_or(FIELD_OF_VIEW) }),
         has_floor: model.floor,
         ..Staging::default()
     }

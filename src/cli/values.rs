@@ -8,7 +8,7 @@ use std::str::FromStr;
 use indicatif::HumanCount;
 
 use crate::batch::Shard;
-use crate::film::Region;
+use crate::film::{Output, Region};
 use crate::render::settings::{MARK_SIZES, SIDES, STOPS, is_positive};
 use crate::render::{RenderError, Shading};
 use crate::scene::{MAX_MAGNITUDE, Point, STRENGTHS};
@@ -154,6 +154,17 @@ pub(super) fn field_of_view(text: &str) -> Result<f64, &'static str> {
 pub(super) fn point(text: &str) -> Result<Point, &'static str> {
     let point = listed::<f64, 3>(text).filter(|point| point.iter().all(|at| at.abs() <= MAX_MAGNITUDE));
     point.map(Point::from).ok_or("expected three numbers within 1e15 of zero, as in 3,1.5,-4")
+}
+
+pub(super) fn angles(text: &str) -> Result<[f64; 2], &'static str> {
+    listed::<f64, 2>(text)
+        .filter(|angles| angles.iter().all(|angle| angle.is_finite()))
+        .ok_or("expected two angles in degrees, as in 30,20")
+}
+
+pub(super) fn pass(text: &str) -> Result<Output, String> {
+    Output::named(&text.trim().to_ascii_lowercase())
+        .ok_or_else(|| format!("expected one of {}", Output::ALL.map(Output::name).join(", ")))
 }
 
 /// Exactly `N` values, with commas between them.

@@ -1,9 +1,11 @@
 //! Light that changes only with height, such as a scene's background.
 
+use serde::{Deserialize, Serialize};
+
 use crate::simd::*;
 
 /// A parabola in the direction's y, which stays a parabola when it is blurred.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Gradient {
     level: [f32; 3],
     slope: [f32; 3],

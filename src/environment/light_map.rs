@@ -1,6 +1,7 @@
 //! An equirectangular picture of light, in 32 bits a texel.
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::sphere::Grid;
 use crate::simd::*;
@@ -12,7 +13,7 @@ const EXPONENT_SHIFT: u32 = 3 * MANTISSA_BITS;
 /// The smallest step is this share of the mean. The greatest value is then four million times the mean.
 const FINEST_STEP: f32 = 1.0 / (1 << 18) as f32;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct LightMap {
     pub grid: Grid,
     /// In rows from the top, with a border of one texel, so that the four round any point lie in two pairs.

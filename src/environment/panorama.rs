@@ -6,6 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use once_cell::race::OnceBox;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::light_map::LightMap;
 use super::prefilter::Prefiltered;
@@ -15,12 +16,14 @@ use super::sun::Sun;
 /// Squares of sums of this still fit in `f32`.
 const BRIGHTEST: f32 = 1e12;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Panorama {
     pub(super) picture: LightMap,
     pub(super) sun: Option<Sun>,
     /// The luminance, over the sphere.
     mean: f32,
     /// No thread waits for another: two that want it at once both build it.
+    #[serde(skip)]
     prefiltered: OnceBox<Prefiltered>,
 }
 

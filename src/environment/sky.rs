@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use nalgebra::{Rotation3, Vector3};
+use serde::{Deserialize, Serialize};
 
 use super::sphere::{Grid, luminance, place_of};
 use super::studio::Studio;
@@ -10,7 +11,7 @@ use super::survey::{Radiant, Survey, direction_of};
 use super::{Distribution, Gradient, Panorama};
 use crate::simd::*;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Sky {
     Gradient(Gradient),
     Studio,
@@ -35,7 +36,10 @@ pub(crate) struct Surroundings {
 impl Surroundings {
     /// Turned counter-clockwise, as seen from above.
     pub fn new(sky: Sky, degrees: f64, strength: f32) -> Self {
-        let world_from_sky = Rotation3::from_axis_angle(&Vector3::y_axis(), degrees.to_radians());
+        Self::turned(sky, Rotation3::from_axis_angle(&Vector3::y_axis(), degrees.to_radians()), strength)
+    }
+
+    pub fn turned(sky: Sky, world_from_sky: Rotation3<f64>, strength: f32) -> Self {
         Self { sky, sky_from_world: Affine::new(&world_from_sky.inverse().to_homogeneous()), world_from_sky, strength }
     }
 

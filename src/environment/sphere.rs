@@ -3,6 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use nalgebra::Vector3;
+use serde::{Deserialize, Serialize};
 
 use crate::sampling::circle;
 use crate::simd::*;
@@ -23,7 +24,7 @@ pub(super) fn direction_at<S: Simd>(across: F<S>, height: F<S>) -> V3<S> {
 }
 
 /// The texels of a picture, as places on the sphere.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Grid {
     pub width: usize,
     pub height: usize,

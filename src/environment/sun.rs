@@ -1,6 +1,7 @@
 //! Finding a sun in a picture, so that it can cast a shadow as a light does.
 
 use nalgebra::Vector3;
+use serde::{Deserialize, Serialize};
 
 use super::light_map::LightMap;
 use super::sphere::{Grid, luminance};
@@ -9,6 +10,7 @@ use super::sphere::{Grid, luminance};
 const RADIUS: f32 = 2.5;
 const LEAST_SHARE: f32 = 0.2;
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Sun {
     /// The unit vector toward it.
     pub direction: Vector3<f32>,

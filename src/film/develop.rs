@@ -1,10 +1,12 @@
 //! From the light that a pixel has gathered to what is shown.
 
+use serde::{Deserialize, Serialize};
+
 use super::Radiance;
 use crate::simd::*;
 
 /// How bright light is fitted into a picture, in path mode and under the physically based model.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Tone {
     /// It is cut off at white.
@@ -30,6 +32,8 @@ pub(crate) struct Development {
     pub is_linear: bool,
     /// The background is left out, so alpha may be below 1.
     pub is_transparent: bool,
+    /// The radiance is the pixel already, and is not multiplied by its alpha.
+    pub is_finished: bool,
 }
 
 impl Development {
@@ -52,13 +56,19 @@ impl Development {
         Radiance { light: light * alpha, ..radiance }
     }
 
+    /// An exposed sample, as it is averaged with its pixel's others.
+    #[inline(always)]
+    pub fn shown<S: Simd>(&self, radiance: Radiance<S>) -> Radiance<S> {
+        if self.is_finished { radiance } else { radiance.clamped() }
+    }
+
     /// Exposed light as red, green and blue, not times alpha, and then 255 minus alpha, from the lowest byte up.
     #[inline(always)]
     pub fn pixels<S: Simd>(&self, radiance: Radiance<S>) -> U<S> {
         let mut light = radiance.light;
         let mut clear = U::splat(radiance.clear.simd, 0);
         if self.is_transparent {
-            light = light * (splat(clear.simd, 1.0) / alpha_of(&radiance));
+            light = if self.is_finished { light } else { light * (splat(clear.simd, 1.0) / alpha_of(&radiance)) };
             clear = level(radiance.clear) << 24;
         }
         quantised(if self.is_linear { light.encoded() } else { light }) | clear

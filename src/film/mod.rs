@@ -1,5 +1,6 @@
 //! The film: light in floats while a tile is drawn, and the named outputs that it is developed into.
 
+mod array;
 mod band;
 mod develop;
 mod image;
@@ -10,6 +11,7 @@ mod region;
 mod tests;
 mod tile;
 
+pub use array::Array;
 pub(crate) use band::Band;
 pub use develop::Tone;
 pub(crate) use develop::{Development, Exposure, quantised};

@@ -43,6 +43,26 @@ impl Output {
         Self::Barycentrics,
     ];
 
+    /// The one that the command and Python call so.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|output| output.name() == name)
+    }
+
+    /// What the command and Python call it. That of [`Output::Faces`] is `triangles`.
+    pub fn name(self) -> &'static str {
+        ["rgb", "rgba", "linear", "albedo", "depth", "normals", "positions", "ids", "triangles", "barycentrics"]
+            [self as usize]
+    }
+
+    /// The numbers for each pixel in its [`Array`](crate::Array).
+    pub fn channels(self) -> usize {
+        match self {
+            Self::Rgba => 4,
+            Self::Depth | Self::Ids | Self::Faces => 1,
+            _ => 3,
+        }
+    }
+
     /// The 32-bit words that a pixel takes in a tile.
     pub(super) fn words(self) -> usize {
         match self {

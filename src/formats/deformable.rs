@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::mesh::normals::{Smoothing, smooth};
+use crate::mesh::normals::Smoothing;
 use crate::mesh::{Attribute, Corners, Geometry, Row};
 use crate::scene::Part;
 
@@ -44,7 +44,7 @@ impl Deformable {
         let own = mesh.geometry.normals.as_ref().filter(|own| own.values.len() == normals.len());
         let normals = match &self.normals {
             Normals::Given(corners) => own.map(|_| Attribute { values: normals, corners: corners.clone() }),
-            Normals::Smoothed(crease) => smooth(&positions, &mesh.triangles_as_given(), Smoothing::Crease(*crease)),
+            Normals::Smoothed(crease) => mesh.smoothed(&positions, Smoothing::Crease(*crease)),
         };
         Part { mesh: Arc::new(mesh.deformed(positions, normals)), ..self.part.clone() }
     }

@@ -35,6 +35,7 @@ mod sweep;
 mod text;
 #[cfg(feature = "3mf")]
 mod three_mf;
+mod transforms;
 mod tree;
 mod weld;
 
@@ -45,9 +46,11 @@ pub(crate) use names::names_a_script;
 pub(crate) use open::{open, with_its_line};
 pub(crate) use panoramas::{PANORAMA_HELP, read_panorama};
 pub(crate) use picture_files::MAX_PICTURE_SIDE;
+pub(crate) use pictures::read_texture;
 pub(crate) use reading::{Content, Opened, Reading};
 #[cfg(feature = "window")]
 pub(crate) use rt::rewrite::{Change, Values, rewrite};
 pub use source::OpenError;
 pub(crate) use source::Source;
 pub(crate) use text::read_stream;
+pub(crate) use transforms::{Photo, read_photos, text_of_photos};

@@ -84,3 +84,8 @@ pub(super) fn read(files: &Files, file: &Path) -> Result<Picture, String> {
         files.named(file).and_then(|file| files.open(file, u64::MAX)).map_err(|cause| cause.to_string())?;
     Picture::read(BufReader::new(reader), file.as_os_str().as_encoded_bytes())
 }
+
+/// As sRGB. The error is why it cannot be used.
+pub(crate) fn read_texture(file: &Path) -> Result<Arc<Texture>, String> {
+    read(&Files::Disk, file).map(|picture| picture.colour)
+}

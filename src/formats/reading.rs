@@ -28,6 +28,8 @@ pub(crate) struct Reading {
     pub strict: bool,
     pub deny_warnings: bool,
     pub lighting: Lighting,
+    /// The model of materials may yet change, so all that either takes is wanted.
+    pub is_for_both_models: bool,
 }
 
 impl Reading {
@@ -37,7 +39,7 @@ impl Reading {
 
     /// Whether what only the physically based model takes is wanted of a format that is usually drawn by Phong's.
     pub(super) fn is_physical(&self) -> bool {
-        self.lighting.materials_for(Materials::Phong) == Materials::Pbr
+        self.is_for_both_models || self.lighting.materials_for(Materials::Phong) == Materials::Pbr
     }
 
     /// The same, for files that may have come or gone since.

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use super::{Content, Opened, Reading, open};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::scene::{Description, Lighting, Model, Stage, Staging, Up};
+use crate::scene::{DEFAULT_SIZE, Description, Lighting, Model, Stage, Staging, Up, unstaged};
 
 /// A file that was read whole, and gives one scene or several.
 pub(crate) struct Source {
@@ -60,8 +60,8 @@ impl Source {
         })
     }
 
-    /// The scene of this index. A bare model is framed for a picture of this size.
-    pub fn scene(&self, index: usize, staging: &Staging, (width, height): (u32, u32)) -> Arc<Description> {
+    /// The scene of this index. Cameras are placed for a picture of this size, or else of the usual one.
+    pub fn scene(&self, index: usize, staging: &Staging, size: Option<(u32, u32)>) -> Arc<Description> {
         match &self.content {
             Content::Scene(first) => {
                 let mut scene = match staging.fps.filter(|_| index > 0) {
@@ -69,8 +69,9 @@ impl Source {
                     None => Arc::clone(first),
                 };
                 if let Some(aim) = staging.aim {
-                    let middle = first.bounds().map_or_else(|| first.typical_place(), |bounds| bounds.centre());
-                    let mut camera = aim.camera(middle, staging.up.unwrap_or(Up::Y), false);
+                    let (width, height) = size.or(first.size).unwrap_or(DEFAULT_SIZE);
+                    let aspect = f64::from(width) / f64::from(height);
+                    let mut camera = aim.camera(&first.subject(), staging.up.unwrap_or(Up::Y), false, aspect);
                     camera.mirrored = first.cameras[0].mirrored;
                     Arc::make_mut(&mut scene).cameras.insert(0, camera);
                 }
@@ -78,8 +79,17 @@ impl Source {
             }
             Content::Script(script) => script.scene(index).into(),
             Content::Model(model) => {
+                let (width, height) = size.unwrap_or(DEFAULT_SIZE);
                 self.stage(model, staging, f64::from(width) / f64::from(height)).scene(index).into()
             }
+        }
+    }
+
+    /// Its first scene, with no stage round a model.
+    pub fn unstaged(&self) -> Arc<Description> {
+        match &self.content {
+            Content::Model(model) => unstaged(model, &self.lighting).into(),
+            _ => self.scene(0, &Staging::default(), None),
         }
     }
 
@@ -105,6 +115,10 @@ pub struct OpenError {
 }
 
 impl OpenError {
+    pub(crate) fn of(error: Diagnostic) -> Self {
+        Self { diagnostics: vec![error], is_bad_choice: false }
+    }
+
     /// The file's errors, of which there is at least one, and its warnings.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics

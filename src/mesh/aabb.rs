@@ -1,9 +1,11 @@
 //! Axis-aligned boxes in `f32`.
 
+use serde::{Deserialize, Serialize};
+
 use super::Row;
 
 /// Four lanes wide, like a row of a mesh, so that growing it is two instructions. The fourth means nothing.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Aabb {
     pub min: Row,
     pub max: Row,

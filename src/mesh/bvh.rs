@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{Aabb, PARALLEL_GRAIN};
 use crate::simd::{LANES, Lanes, each_lane};
 
 /// The boxes of up to sixteen children, one in each lane.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct BvhNode {
     pub centre: [Lanes<f32>; 3],
     pub half_size: [Lanes<f32>; 3],
@@ -38,7 +39,7 @@ impl BvhNode {
 }
 
 /// Node 0 is the root, and a node comes before its children. The items are numbered in the order of the leaves.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Bvh {
     pub nodes: Vec<BvhNode>,
     pub bounds: Aabb,

@@ -3,6 +3,7 @@
 //! Every row is 16 bytes, so that a kernel fetches it with one load.
 
 use nalgebra::Vector3;
+use serde::{Deserialize, Serialize};
 
 /// Fewer triangles or vertices than this are not worth waking another thread for.
 pub(crate) const PARALLEL_GRAIN: usize = 16_384;
@@ -24,7 +25,7 @@ pub(crate) fn row_of(vector: Vector3<f64>) -> Row {
 }
 
 /// What the entries of a geometry's `triangles` stand for. Lines and points are *marks*: their size is in pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Primitive {
     #[default]
     Triangles,
@@ -35,11 +36,13 @@ pub(crate) enum Primitive {
 }
 
 /// Every index is in range, and every value that a triangle uses is finite.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Geometry {
     pub positions: Vec<Row>,
     pub triangles: Vec<Corners>,
     pub primitive: Primitive,
+    /// The width of its marks in pixels, in place of what the settings say.
+    pub mark_size: Option<f64>,
     /// Of unit length, or zero. A triangle whose three normals are zero is flat, as all are if there are none.
     pub normals: Option<Attribute>,
     /// u and v, with (0, 0) at the bottom left of a texture.
@@ -53,7 +56,7 @@ pub(crate) struct Geometry {
 }
 
 /// A value at each corner of each triangle.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Attribute {
     pub values: Vec<Row>,
     /// One entry for each triangle, or `None` if the values are indexed like the positions.
@@ -91,6 +94,7 @@ impl Geometry {
             positions,
             triangles,
             primitive: Primitive::Triangles,
+            mark_size: None,
             normals: self.normals.as_ref().map(&change),
             coordinates: self.coordinates.as_ref().map(&change),
             other_coordinates: self.other_coordinates.iter().map(&change).collect(),

@@ -12,6 +12,7 @@ mod morton;
 pub(crate) mod normals;
 mod positions;
 mod seams;
+mod shared_normals;
 mod star;
 mod subdivide;
 mod triangle_mesh;

@@ -4,6 +4,7 @@
 use rayon::prelude::*;
 
 use super::incidence::Incidence;
+use super::shared_normals::shared_normals;
 use super::star::{Extras, Rule, Star};
 use super::wedge::Surface;
 use super::{Attribute, Corners, Row};
@@ -19,6 +20,8 @@ const COSINE_SLACK: f32 = 1e-6;
 pub(crate) enum Smoothing<'a> {
     /// Across each edge whose faces differ by at most this many degrees.
     Crease(f64),
+    /// Round each vertex, whatever the angles.
+    All,
     /// Within each triangle's group. Group 0 is flat.
     Groups(&'a [u32]),
 }
@@ -26,6 +29,10 @@ pub(crate) enum Smoothing<'a> {
 /// `None` if every triangle is flat.
 pub(crate) fn smooth(positions: &[Row], triangles: &[Corners], smoothing: Smoothing) -> Option<Attribute> {
     let rule = match smoothing {
+        Smoothing::All => {
+            return shared_normals(positions, triangles)
+                .or_else(|| smooth(positions, triangles, Smoothing::Crease(180.0)));
+        }
         Smoothing::Crease(degrees) if degrees <= 0.0 => return None,
         Smoothing::Groups(groups) if groups.iter().all(|&group| group == 0) => return None,
         Smoothing::Groups(groups) => Rule::Groups(groups),

@@ -2,16 +2,19 @@
 
 use once_cell::race::OnceBox;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
+use super::normals::{Smoothing, smooth};
 use super::seams::seams_of;
-use super::{Aabb, Atlas, Attribute, Bvh, Corners, Geometry, PARALLEL_GRAIN, Row, Solid};
+use super::shared_normals::shared_normals;
+use super::{Aabb, Atlas, Attribute, Bvh, Corners, Geometry, PARALLEL_GRAIN, Primitive, Row, Solid};
 use crate::simd::*;
 
 /// A deformed mesh is built anew once its leaves overlap this many times as much as they did.
 const TOO_LOOSE: f64 = 2.0;
 
 /// Triangles in clusters of neighbours, each at most one vector's worth, which are the leaves of a BVH.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct TriangleMesh {
     /// With its triangles in the order of the leaves.
     pub geometry: Geometry,
@@ -19,9 +22,14 @@ pub(crate) struct TriangleMesh {
     pub faces: Vec<u32>,
     /// The triangles that light can pass through are kept apart in it.
     pub bvh: Bvh,
+    /// Only the shared meshes of unit solids have one.
+    #[serde(skip)]
     pub round: Option<Round>,
     overlap_as_built: f64,
+    #[serde(skip)]
     seams: OnceBox<Vec<Corners>>,
+    #[serde(skip)]
+    points: OnceBox<[Vec<f32>; 3]>,
 }
 
 /// The triangles of a unit solid. There the blend of the corners' normals at a hit follows from the hit itself, so the
@@ -60,7 +68,19 @@ impl TriangleMesh {
         for corners in geometry.attributes_mut().filter_map(|attribute| attribute.corners.as_mut()) {
             *corners = reordered(corners, &faces);
         }
-        Self { geometry, faces, overlap_as_built: bvh.overlap, bvh, round: None, seams: OnceBox::new() }
+        Self::of(geometry, faces, bvh)
+    }
+
+    fn of(geometry: Geometry, faces: Vec<u32>, bvh: Bvh) -> Self {
+        Self {
+            geometry,
+            faces,
+            overlap_as_built: bvh.overlap,
+            bvh,
+            round: None,
+            seams: OnceBox::new(),
+            points: OnceBox::new(),
+        }
     }
 
     /// For triangles whose corners lie on the unit solid, and have its normals.
@@ -81,6 +101,7 @@ impl TriangleMesh {
             normals,
             triangles: triangles.clone(),
             primitive: *primitive,
+            mark_size: self.geometry.mark_size,
             coordinates: coordinates.clone(),
             other_coordinates: other_coordinates.clone(),
             colours: colours.clone(),
@@ -89,7 +110,7 @@ impl TriangleMesh {
         let mut bvh = self.bvh.clone();
         bvh.fit(triangles.len(), |triangle| bounds_of(&geometry, triangle));
         if bvh.overlap <= TOO_LOOSE * self.overlap_as_built {
-            return Self { geometry, faces: self.faces.clone(), bvh, round: None, seams: OnceBox::new(), ..*self };
+            return Self { overlap_as_built: self.overlap_as_built, ..Self::of(geometry, self.faces.clone(), bvh) };
         }
         let mut is_apart = vec![false; triangles.len()];
         bvh.items_under(bvh.apart).for_each(|triangle| is_apart[triangle] = true);
@@ -119,7 +140,7 @@ impl TriangleMesh {
         }
         bvh.fit(geometry.triangles.len(), |triangle| bounds_of(&geometry, triangle));
         let faces = self.faces.iter().flat_map(|&face| [face; 2]).collect();
-        Self { geometry, faces, overlap_as_built: bvh.overlap, bvh, round: None, seams: OnceBox::new() }
+        Self::of(geometry, faces, bvh)
     }
 
     pub fn triangle_count(&self) -> usize {
@@ -131,9 +152,33 @@ impl TriangleMesh {
         self.seams.get_or_init(|| Box::new(seams_of(&self.geometry)))
     }
 
+    /// Of points: their x, y and z in the order of the leaves, with room to load a whole vector from any. They are
+    /// copied on first use.
+    pub fn points(&self) -> &[Vec<f32>; 3] {
+        self.points.get_or_init(|| {
+            let Geometry { positions, triangles, .. } = &self.geometry;
+            let rows: Vec<Row> =
+                triangles.par_iter().with_min_len(PARALLEL_GRAIN).map(|point| positions[point[0] as usize]).collect();
+            Box::new([0, 1, 2].map(|axis| rows.iter().map(|row| row[axis]).chain([0.0; LANES]).collect()))
+        })
+    }
+
+    /// If it is of points: gives each the number of its position, although some may have been left out.
+    pub fn number_points_by_position(&mut self) {
+        if self.geometry.primitive == Primitive::Points {
+            self.faces = self.geometry.triangles.iter().map(|point| point[0]).collect();
+        }
+    }
+
+    /// Normals for as many other positions, as [`Self::deformed`] takes them.
+    pub fn smoothed(&self, positions: &[Row], smoothing: Smoothing) -> Option<Attribute> {
+        let shared = matches!(smoothing, Smoothing::All).then(|| shared_normals(positions, &self.geometry.triangles));
+        shared.flatten().or_else(|| smooth(positions, &self.triangles_as_given(), smoothing))
+    }
+
     /// The triangles in the order of their numbers.
     pub fn triangles_as_given(&self) -> Vec<Corners> {
-        let mut triangles = vec![[0; 4]; self.triangle_count()];
+        let mut triangles = vec![[0; 4]; self.faces.iter().max().map_or(0, |&last| last as usize + 1)];
         self.faces
             .iter()
             .zip(&self.geometry.triangles)

@@ -9,6 +9,8 @@ mod format;
 mod merge;
 #[cfg(feature = "cli")]
 mod palette;
+#[cfg(feature = "cli")]
+mod passes;
 mod pixels;
 #[cfg(feature = "cli")]
 mod record;
@@ -22,6 +24,7 @@ pub(crate) use replace::replace_file;
 pub(crate) use {
     animation::{Animated, Animation},
     merge::{MergeError, Mosaic},
+    passes::{Pass, PassFormat},
     record::Record,
     replace::Draft,
 };

@@ -3,15 +3,16 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
-/// The temporary files of this process, for when it must quit in the middle of writing them.
-static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+/// The temporary files of this process, for when it must quit in the middle of writing them. Only the command lists
+/// them: a library's user may fork, and the child would wait for ever on a lock that was held just then.
+static UNFINISHED: OnceLock<Mutex<Vec<PathBuf>>> = OnceLock::new();
 
-fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+fn unfinished() -> Option<MutexGuard<'static, Vec<PathBuf>>> {
+    Some(UNFINISHED.get()?.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
 /// A temporary file beside its destination. Dropping it removes the file.
@@ -19,6 +20,7 @@ pub(crate) struct Draft {
     pub file: File,
     temporary: PathBuf,
     destination: PathBuf,
+    is_finished: bool,
 }
 
 impl Draft {
@@ -29,15 +31,21 @@ impl Draft {
         // tempfile's own way of opening would make the picture private to its owner.
         let made = tempfile::Builder::new().prefix(".tessray-").make_in(folder, |name| File::create_new(name))?;
         let (file, temporary) = made.keep()?;
-        unfinished.push(temporary.clone());
-        Ok(Self { file, temporary, destination: destination.to_owned() })
+        unfinished.iter_mut().for_each(|unfinished| unfinished.push(temporary.clone()));
+        Ok(Self { file, temporary, destination: destination.to_owned(), is_finished: false })
     }
 
     /// Gives the file its real name.
-    pub fn finish(self) -> io::Result<()> {
+    pub fn finish(mut self) -> io::Result<()> {
         fs::rename(&self.temporary, &self.destination)?;
-        unfinished().retain(|path| *path != self.temporary);
+        self.is_finished = true;
         Ok(())
+    }
+
+    /// From now on, drafts are listed for [`Self::abandon_all`].
+    #[cfg(feature = "cli")]
+    pub fn list_all() {
+        UNFINISHED.get_or_init(Mutex::default);
     }
 
     /// Removes every draft of the process. While the result lives, no other can be started.
@@ -45,7 +53,7 @@ impl Draft {
     #[must_use]
     pub fn abandon_all() -> impl Sized {
         let unfinished = unfinished();
-        unfinished.iter().for_each(|path| _ = fs::remove_file(path));
+        unfinished.iter().flat_map(|paths| paths.iter()).for_each(|path| _ = fs::remove_file(path));
         unfinished
     }
 }
@@ -53,9 +61,10 @@ impl Draft {
 impl Drop for Draft {
     fn drop(&mut self) {
         let mut unfinished = unfinished();
-        if let Some(at) = unfinished.iter().position(|path| *path == self.temporary) {
+        unfinished.iter_mut().for_each(|unfinished| unfinished.retain(|path| *path != self.temporary));
+        if !self.is_finished {
             // Whatever made the writing fail is the error to report.
-            _ = fs::remove_file(unfinished.swap_remove(at));
+            _ = fs::remove_file(&self.temporary);
         }
     }
 }

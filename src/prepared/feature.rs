@@ -26,6 +26,8 @@ pub(crate) const MARKS: u32 = 1 << 11;
 pub(crate) const COAT: u32 = 1 << 12;
 pub(crate) const SHEEN: u32 = 1 << 13;
 pub(crate) const SOLID: u32 = 1 << 14;
+/// In forward shading, its alpha lets the pixel behind it show.
+pub(crate) const BLENDED: u32 = 1 << 15;
 
 pub(crate) const ANY_PATTERN: u32 = PATTERNED | COLOUR_MAP;
 /// It sends rays on.

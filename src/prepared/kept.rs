@@ -92,6 +92,8 @@ pub(crate) struct Prepared {
     /// The objects that are planes, and those that are lone triangles.
     pub planes: Vec<u32>,
     triangles: Vec<u32>,
+    /// In pixels, of the marks that have had a size of their own.
+    pub widest_mark: f64,
     entries: Vec<Entry>,
     shared: HashMap<usize, SharedMaterials>,
     materials_as_built: usize,
@@ -107,6 +109,7 @@ impl Prepared {
             loose: None,
             planes: Vec::new(),
             triangles: Vec::new(),
+            widest_mark: 0.0,
             entries: Vec::with_capacity(scene.objects.len()),
             shared: HashMap::new(),
             materials_as_built: 0,
@@ -127,6 +130,7 @@ impl Prepared {
         let first = self.items.len() as u32;
         let mut entry = Entry { class, items: first..first, material: 0, own_material: None };
         self.store_material(&mut entry, object);
+        self.note_marks(object);
         match class {
             Class::Plane => self.planes.push(index),
             Class::LoneTriangle => self.triangles.push(index),
@@ -140,28 +144,23 @@ impl Prepared {
         self.entries.push(entry);
     }
 
-    /// Follows a change to one object. Returns false if that takes preparing the scene anew.
+    /// Follows a change to one object, on this thread alone. Returns false if that takes preparing the scene anew.
     #[must_use]
     pub fn update(&mut self, scene: &Description, index: usize) -> bool {
         let object = &scene.objects[index];
         let mut entry = self.entries[index].clone();
         // Models that have come and gone leave their materials behind.
-        if entry.class != Class::of(object) || self.materials.len() > 2 * self.materials_as_built + 1024 {
+        let is_cluttered = self.materials.len() > 2 * self.materials_as_built + 1024;
+        if entry.class != Class::of(object) || entry.class == Class::LoneTriangle || is_cluttered {
             return false;
         }
         self.store_material(&mut entry, object);
+        self.note_marks(object);
         self.entries[index] = entry.clone();
         for (part, at) in (0..).zip(entry.items) {
             self.set_item(scene, at, self.item(index as u32, object, part, entry.material));
         }
-        if entry.class == Class::LoneTriangle {
-            let item = self.gather_lone_triangles(scene);
-            self.set_item(scene, self.items.len() as u32 - 1, item);
-        }
-        if self.bvh.is_worn() {
-            self.build_bvh(scene);
-        }
-        true
+        !self.bvh.is_worn()
     }
 
     fn set_item(&mut self, scene: &Description, at: u32, item: Item) {
@@ -173,6 +172,11 @@ impl Prepared {
         let items = self.items.par_iter().with_min_len(PARALLEL_GRAIN);
         let summaries: Vec<Summary> = items.map(|item| self.summary(scene, item)).collect();
         self.bvh = SceneBvh::new(&summaries, &scene.typical_place());
+    }
+
+    fn note_marks(&mut self, object: &Object) {
+        let parts = object.model().into_iter().flat_map(|model| model.parts.iter());
+        self.widest_mark = parts.filter_map(|part| part.mesh.geometry.mark_size).fold(self.widest_mark, f64::max);
     }
 
     fn store_material(&mut self, entry: &mut Entry, object: &Object) {
@@ -201,9 +205,11 @@ impl Prepared {
         let Some(model) = object.model() else { return plain(material) };
         let own @ Part { mesh, slots, apart_slots, .. } = &model.parts[part as usize];
         let mut item = plain(material + if object.material.is_some() { is_unlit(own).into() } else { slots.start });
+        let first = object.material.as_ref().unwrap_or(&model.materials[slots.start as usize]);
+        item.is_one_sided = first.is_one_sided && !mesh.geometry.is_marks();
         if object.material.is_none() {
             item.has_slots = slots.len() > 1;
-            item.is_one_sided = model.materials[slots.start as usize].is_one_sided && !mesh.geometry.is_marks();
+
             item.features = [0; 2];
             for slot in 0..slots.len() as u32 {
                 let group = usize::from(apart_slots.binary_search(&slot).is_err());

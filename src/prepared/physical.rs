@@ -2,7 +2,7 @@
 
 use super::feature;
 use crate::mesh::Row;
-use crate::scene::{Finish, Material, Physical};
+use crate::scene::{AlphaUse, Finish, Material, Physical};
 use crate::simd::decoded;
 
 /// Below this roughness, metal and glass send on one ray, and show other objects.
@@ -67,6 +67,7 @@ pub(super) fn features_of(material: &Material, physical: &Physical) -> u32 {
         (is_emitter, feature::EMITTER | feature::GLOWING),
         (!is_emitter, reflecting),
         (material.is_sheer(), feature::SHEER),
+        (material.alpha_use == AlphaUse::Blended && material.has_alpha(), feature::BLENDED),
         (material.glow != [0.0; 3], feature::GLOWING),
     ])
 }

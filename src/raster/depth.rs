@@ -71,30 +71,25 @@ impl DepthBuffer {
         pairs: &[u32],
         instance: u32,
     ) {
-        let nearest = splat(simd, self.limits[1]);
-        let (just_nearer, just_farther) = (1.0 + self.margin, 1.0 - self.margin);
-        let all_hits = &mut self.hits[..];
-        let depths = &mut self.depths[..all_hits.len()];
+        let mut contest = self.contest(world, instance);
         for &pair in pairs {
-            // Evaluate the triangle's planes at the samples.
             let (slot, chunk) = (Pair(pair).slot(), Pair(pair).chunk());
             let (x, y) = points.of(simd, chunk);
             let (covered, depth) = setups.at(simd, slot).cover(x, y);
-            let primitive = U::splat(simd, setups.primitive(slot));
+            contest.enter(chunk, covered, depth, U::splat(simd, setups.primitive(slot)));
+        }
+    }
 
-            // Compare its depth with what is there.
-            let hits = &mut all_hits[chunk];
-            let old = depths[chunk].load(simd);
-            let contends = covered & depth.simd_le(nearest) & depth.simd_gt(old * just_farther);
-            let mut wins = contends & depth.simd_gt(old * just_nearer);
-            if (contends ^ wins).any_true() {
-                wins |= mask(simd, winners_of_ties(simd, world, instance, primitive, hits, bits(contends ^ wins)));
-            }
-
-            // A whole store, unlike a masked one, can be forwarded to the next pair, which often has the same chunk.
-            depths[chunk] = wins.select(depth, old).into();
-            hits.instance = wins.select(U::splat(simd, instance), hits.instance.load(simd)).into();
-            hits.primitive = wins.select(primitive, hits.primitive.load(simd)).into();
+    #[inline(always)]
+    pub fn contest<'a, 'w>(&'a mut self, world: &'a World<'w>, instance: u32) -> Contest<'a, 'w> {
+        Contest {
+            world,
+            instance,
+            depths: &mut self.depths[..self.hits.len()],
+            hits: &mut self.hits,
+            nearest: self.limits[1],
+            just_nearer: 1.0 + self.margin,
+            just_farther: 1.0 - self.margin,
         }
     }
 
@@ -111,5 +106,58 @@ impl DepthBuffer {
             }
         }
         true
+    }
+}
+
+/// One instance against what a buffer holds.
+pub(super) struct Contest<'a, 'w> {
+    world: &'a World<'w>,
+    instance: u32,
+    hits: &'a mut [Hits],
+    depths: &'a mut [Lanes<f32>],
+    nearest: f32,
+    just_nearer: f32,
+    just_farther: f32,
+}
+
+impl Contest<'_, '_> {
+    /// Tests a primitive at the samples of a chunk that it covers.
+    #[inline(always)]
+    pub fn enter<S: Simd>(&mut self, chunk: usize, covered: Mask<S>, depth: F<S>, primitive: U<S>) {
+        // Compare its depth with what is there.
+        let simd = depth.simd;
+        let hits = &mut self.hits[chunk];
+        let old = self.depths[chunk].load(simd);
+        let contends = covered & depth.simd_le(self.nearest) & depth.simd_gt(old * self.just_farther);
+        let mut wins = contends & depth.simd_gt(old * self.just_nearer);
+        if (contends ^ wins).any_true() {
+            wins |=
+                mask(simd, winners_of_ties(simd, self.world, self.instance, primitive, hits, bits(contends ^ wins)));
+        }
+
+        // A whole store, unlike a masked one, can be forwarded to the next pair, which often has the same chunk.
+        self.depths[chunk] = wins.select(depth, old).into();
+        hits.instance = wins.select(U::splat(simd, self.instance), hits.instance.load(simd)).into();
+        hits.primitive = wins.select(primitive, hits.primitive.load(simd)).into();
+    }
+
+    /// The lanes whose depths are not behind what their own samples hold. A sample is a chunk times sixteen, plus a lane.
+    #[inline(always)]
+    pub fn may_win<S: Simd>(&mut self, samples: U<S>, depths: F<S>) -> Mask<S> {
+        depths.simd_gt(gather_floats(Lanes::flatten(self.depths), samples) * self.just_farther)
+    }
+
+    /// [`Self::enter`], at one sample. The depth is not before the near plane.
+    #[inline(always)]
+    pub fn enter_one<S: Simd>(&mut self, simd: S, sample: usize, depth: f32, primitive: u32) {
+        let (chunk, lane) = (sample / LANES, sample % LANES);
+        let old = &mut self.depths[chunk].0[lane];
+        if depth > *old * self.just_nearer {
+            *old = depth;
+            self.hits[chunk].instance.0[lane] = self.instance;
+            self.hits[chunk].primitive.0[lane] = primitive;
+        } else if depth > *old * self.just_farther {
+            self.enter(chunk, mask(simd, 1 << lane), splat(simd, depth), U::splat(simd, primitive));
+        }
     }
 }

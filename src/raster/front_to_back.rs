@@ -2,7 +2,7 @@
 
 use super::depth::DepthBuffer;
 use super::samples::Cells;
-use super::{Projection, Samples};
+use super::{Footprint, Projection, Samples};
 use crate::mesh::BvhNode;
 use crate::simd::*;
 
@@ -17,8 +17,13 @@ pub(super) struct Children<S: Simd> {
 impl<S: Simd> Children<S> {
     #[inline(always)]
     pub fn of(simd: S, node: &BvhNode, projection: &Projection, samples: &Samples) -> Self {
-        let footprint = projection.boxes(V3::load(simd, &node.centre), V3::load(simd, &node.half_size));
-        let (cells, over_samples) = samples.cells_under(&footprint);
+        Self::under(&projection.boxes(V3::load(simd, &node.centre), V3::load(simd, &node.half_size)), node, samples)
+    }
+
+    /// From their footprints.
+    #[inline(always)]
+    pub fn under(footprint: &Footprint<S>, node: &BvhNode, samples: &Samples) -> Self {
+        let (cells, over_samples) = samples.cells_under(footprint);
         Self { visible: node.children & bits(over_samples & samples.any_in(&cells)), cells, nearest: footprint.nearest }
     }
 }

@@ -9,6 +9,7 @@ mod batch;
 mod depth;
 mod front_to_back;
 mod pairing;
+mod points;
 mod projection;
 mod rasterizer;
 mod samples;

@@ -84,6 +84,18 @@ fn spread<S: Simd>(half_size: V3<S>, row: &[f32; 4]) -> F<S> {
 }
 
 impl<S: Simd> Footprint<S> {
+    /// Moved out to the left and up by the first amount, and to the right and down by the second.
+    #[inline(always)]
+    pub fn grown(&self, [before, after]: [f32; 2]) -> Self {
+        Self {
+            left: self.left - before,
+            right: self.right + after,
+            top: self.top - before,
+            bottom: self.bottom + after,
+            ..*self
+        }
+    }
+
     /// The largest x and y within each, without their signs, or else `most`.
     #[inline(always)]
     pub fn extent(&self, most: f32) -> [F<S>; 2] {

@@ -24,7 +24,7 @@ pub(super) struct Draw<'a, 'w> {
 /// Memory that is reused from mesh to mesh.
 #[derive(Default)]
 pub(super) struct Rasterizer {
-    waiting: FrontToBack,
+    pub waiting: FrontToBack,
     triangles: Queue,
     indices: Vec<[Lanes<u32>; 3]>,
     corners: Vec<[Lanes<f32>; 3]>,

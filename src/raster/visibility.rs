@@ -4,6 +4,7 @@ use nalgebra::Matrix4;
 
 use super::depth::DepthBuffer;
 use super::front_to_back::{Children, FrontToBack};
+use super::points::draw_points;
 use super::rasterizer::{Draw, Rasterizer};
 use super::{MeshView, Projection, SLOTS, Samples};
 use crate::simd::*;
@@ -50,7 +51,11 @@ impl VisibilityBuffer {
                     break;
                 }
                 let view = MeshView::from_eye(world.instance(child.first), &projection, world.view.mirrored);
-                self.rasterizer.draw(simd, &Draw { world, instance: child.first, view, samples }, &mut self.buffer);
+                let draw = Draw { world, instance: child.first, view, samples };
+                match draw.view.instance.point_size {
+                    Some(size) => draw_points(simd, &draw, size, &mut self.rasterizer.waiting, &mut self.buffer),
+                    None => self.rasterizer.draw(simd, &draw, &mut self.buffer),
+                }
             }
         }
     }

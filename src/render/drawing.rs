@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::frame::Frame;
 use super::schedule::{Tile, TileGrid};
 use super::strips::{Strips, locked};
-use super::tile::{TileRenderer, TracedTile};
+use super::tile::{GoesOn, TileRenderer, TracedTile};
 use super::{RenderError, Settings};
 use crate::film::{Band, Image, Output, Outputs, Region};
 use crate::path::{Denoiser, Emitters};
@@ -26,7 +26,7 @@ const SAMPLES_PER_PASS: u32 = 32;
 const LOCKED_ROWS: u32 = 16;
 const STREAMED_ROWS: u32 = 32;
 
-/// Hears of the share of a drawing that is done, up to 1, after each tile, and may break it off. The drawing threads
+/// Hears of the share of a drawing that is done, up to 1, after each tile and within a slow one, and may break it off. The drawing threads
 /// call it, so calls may overlap and come slightly out of order.
 pub type OnProgress<'a> = &'a (dyn Fn(f32) -> ControlFlow<()> + Sync);
 
@@ -138,8 +138,8 @@ impl<'a> Drawing<'a> {
         let strips = Strips::new(&grid, STREAMED_ROWS, |_| (None::<Image>, grid.columns()));
         let spare = Mutex::new(Vec::new());
         let is_out_of_memory = AtomicBool::new(false);
-        let draw = |renderer: &mut TileRenderer, tile: Tile| {
-            dispatch!(self.frame.level, simd => renderer.draw(simd, &self.frame, &tile.area));
+        let draw = |renderer: &mut TileRenderer, tile: Tile, goes_on: GoesOn| {
+            dispatch!(self.frame.level, simd => renderer.draw(simd, &self.frame, &tile.area, goes_on));
             strips.for_tile(tile, |area, (pixels, missing)| {
                 let strip = pixels.get_or_insert_with(|| locked(&spare).pop().unwrap_or_default());
                 if self.prepare(strip, area).is_err() {
@@ -200,8 +200,8 @@ impl<'a> Drawing<'a> {
         }
         let grid = self.grid(self.frame.tile_size());
         let strips = bands(&grid, image);
-        let draw = |renderer: &mut TileRenderer, tile: Tile| {
-            dispatch!(self.frame.level, simd => renderer.draw(simd, &self.frame, &tile.area));
+        let draw = |renderer: &mut TileRenderer, tile: Tile, goes_on: GoesOn| {
+            dispatch!(self.frame.level, simd => renderer.draw(simd, &self.frame, &tile.area, goes_on));
             strips.for_tile(tile, |_, band| {
                 self.copy(renderer, band, self.frame.tile_outputs, tile, self.frame.margin())
             });
@@ -223,7 +223,7 @@ impl<'a> Drawing<'a> {
             }
         });
         let strips = (!frame.settings.denoise).then(|| bands(&paths.grid, image));
-        let draw = |renderer: &mut TileRenderer, tile: Tile| {
+        let draw = |renderer: &mut TileRenderer, tile: Tile, _: GoesOn| {
             let traced = &mut *locked(&paths.tiles[tile.index]);
             dispatch!(frame.level, simd => renderer.add_paths(simd, frame, &paths.emitters, &tile.area, end, traced));
             if let Some(strips) = &strips {
@@ -243,7 +243,7 @@ impl<'a> Drawing<'a> {
         let traced: Vec<&TracedTile> = held.iter().map(|tile| &**tile).collect();
         let grid = self.grid(PATH_TILE);
         let strips = bands(&grid, image);
-        let draw = |renderer: &mut TileRenderer, tile: Tile| {
+        let draw = |renderer: &mut TileRenderer, tile: Tile, _: GoesOn| {
             let touching = paths.grid.touching(tile.area.grown(1));
             let mut round: Vec<_> = touching.map(|other| (other.area, traced[other.index])).collect();
             round.sort_by_key(|(area, _)| *area == tile.area);

@@ -110,7 +110,7 @@ impl Edges {
                 for (at, chunk) in (first_chunk..).take(pixels.len().div_ceil(PIXELS_PER_CHUNK)).enumerate() {
                     let radiance = pipeline.radiance(layer.source).get(simd, chunk);
                     let exposed = layer.exposed(&frame.world, &rays, chunk, radiance);
-                    self.exposed[0].set(at, exposed.clamped());
+                    self.exposed[0].set(at, layer.development.shown(exposed));
                     self.exposed[1].set(at, layer.in_floats(&frame.world, &rays, chunk, radiance, exposed));
                 }
                 if in_bytes {

@@ -7,7 +7,7 @@ use crate::film::{Output, Outputs};
 use crate::prepared::{Prepared, feature};
 use crate::raster::Samples;
 use crate::scene::{Camera, Description};
-use crate::shade::{Floor, Occlusion, Show, Viewer};
+use crate::shade::{Floor, Forward, Occlusion, Show, Viewer};
 use crate::shadow::{KeptShadows, PlacedMap};
 use crate::simd::{Level, dispatch};
 use crate::trace::{CameraRays, Lens};
@@ -41,6 +41,7 @@ pub(super) struct Frame<'a> {
     pub sampling: Sampling,
     /// What the picture shows, unless it is lit.
     pub viewer: Option<Viewer>,
+    pub forward: Option<Forward>,
     pub lens: Option<Lens>,
     pub occlusion: Option<Occlusion>,
     pub floor: Option<Floor>,
@@ -60,11 +61,12 @@ impl<'a> Frame<'a> {
     ) -> Self {
         let size = settings.size_for(scene);
         let world = World::new(scene, prepared, camera, size, settings.style_for(scene));
-        world.place_clouds();
+
         let is_lit = settings.show == Show::Lit;
         let has_lens = is_lit && settings.mode != Mode::Raster && camera.aperture > 0.0;
         let has_paths = is_lit && settings.mode == Mode::Path && !settings.outputs.among(Outputs::PICTURES).is_empty();
         let tile_outputs = if has_paths { settings.outputs.without(Outputs::PICTURES) } else { settings.outputs };
+        world.place_clouds(has_paths || has_lens || settings.mode == Mode::Trace);
         // The outputs have no say in this: it shapes the tiles, and so the rounding of every output.
         let sampling = match (settings.show, settings.samples) {
             (Show::Depth | Show::Ids, _) => Sampling::Fixed(1),
@@ -78,12 +80,12 @@ impl<'a> Frame<'a> {
             let is_prefiltered = is_lit && shows_colours && (!has_paths || scene.floor.is_some());
             let prefilter = || world.surroundings.iter().filter(|_| is_prefiltered).for_each(Surroundings::prepare);
             if world.style.physical {
-                rayon::join(prefilter, || world.materials.prepare_pictures(true));
+                rayon::join(prefilter, || world.materials.prepare_pictures(world.style.linear));
             } else {
                 world.materials.prepare_pictures(world.style.linear);
             }
         }
-        let has_rays = is_lit && shows_colours && settings.mode != Mode::Raster;
+        let has_rays = is_lit && shows_colours && settings.mode != Mode::Raster && !world.style.forward;
         let samples = settings.samples.filter(|_| !has_paths).unwrap_or(1);
         Self {
             settings: settings.clone(),
@@ -93,6 +95,7 @@ impl<'a> Frame<'a> {
             tile_outputs,
             sampling,
             viewer: (!is_lit).then(|| Viewer::new(&world, settings.show, settings.outputs.has(Output::Linear))),
+            forward: settings.forward_for(scene),
             lens: has_lens.then(|| dispatch!(level, simd => Lens::new(simd, &world, camera.aperture, camera.focus))),
             occlusion: settings
                 .occlusion

@@ -4,7 +4,7 @@ use super::frame::Frame;
 use crate::film::{Output, TileFilm};
 use crate::shadow::Receivers;
 use crate::simd::*;
-use crate::trace::{CameraRays, barycentrics_at, objects_and_faces};
+use crate::trace::{CameraRays, barycentrics_at, marked_lanes, objects_and_faces};
 
 /// The samples of `rays` are the pixels of `film`.
 #[simd]
@@ -19,6 +19,10 @@ pub(super) fn write_geometry<S: Simd>(
     let world = &frame.world;
     let outputs = frame.tile_outputs;
     let to_world = splat(simd, world.view.scale.recip() as f32);
+    let file_from_world =
+        world.scene.world_from_file.filter(|_| frame.settings.file_coordinates).map(|it| it.inverse());
+    let turn = file_from_world.map(|it| Affine::new(&it.matrix()));
+    let eye = file_from_world.map_or(world.view.eye.coords, |it| it.point(&world.view.eye.coords));
     for (slot, packet) in receivers.order.iter().map(|&packet| packet as usize).enumerate() {
         let (x, y) = rays.points.of(simd, packet);
         let corner = [x[0] as u32, y[0] as u32];
@@ -33,15 +37,18 @@ pub(super) fn write_geometry<S: Simd>(
             film.write_packet(Output::Depth, corner, [depth.to_bits()]);
         }
         if outputs.has(Output::Normals) {
-            film.write_packet(
-                Output::Normals,
-                corner,
-                V3::load(simd, &surface.normal).or(is_seen, V3::zero(simd)).to_bits(),
-            );
+            let mut normal = V3::load(simd, &surface.normal);
+            if world.has_marks() {
+                let back = V3::splat(simd, (-world.view.forward).cast::<f32>());
+                normal = back.or(mask(simd, marked_lanes(simd, world, hits)), normal);
+            }
+            normal = if let Some(turn) = &turn { turn.direction(normal) } else { normal };
+            film.write_packet(Output::Normals, corner, normal.or(is_seen, V3::zero(simd)).to_bits());
         }
         if outputs.has(Output::Positions) {
-            let eye = V3::splat(simd, world.view.eye.coords.cast::<f32>());
-            let point = rays.rays(simd, packet).at(distance).mul_add(to_world, eye);
+            let mut from_eye = rays.rays(simd, packet).at(distance);
+            from_eye = if let Some(turn) = &turn { turn.direction(from_eye) } else { from_eye };
+            let point = from_eye.mul_add(to_world, V3::splat(simd, eye.cast::<f32>()));
             film.write_packet(Output::Positions, corner, point.or(is_seen, V3::zero(simd)).to_bits());
         }
         if outputs.has(Output::Ids) || outputs.has(Output::Faces) {

@@ -38,9 +38,13 @@ pub(super) struct Layer {
 impl Layer {
     pub fn all(settings: &Settings, world: &World, outputs: Outputs) -> impl Iterator<Item = Self> + use<> {
         let style = &world.style;
-        let is_linear = style.linear;
+        let is_linear = style.linear && !style.forward;
         let is_lit = settings.show == Show::Lit;
-        let tone = settings.tone.unwrap_or(world.scene.tone);
+        let tone = settings.tone.unwrap_or(if world.scene.is_stage_lit && style.physical {
+            Tone::Neutral
+        } else {
+            world.scene.tone
+        });
         let is_colour = matches!(settings.show, Show::Lit | Show::Albedo);
         let picture = Self {
             output: Output::Rgb,
@@ -49,6 +53,7 @@ impl Layer {
                 exposure: (is_linear && is_lit).then(|| Exposure { gain: settings.exposure.exp2(), tone }),
                 is_linear: is_linear && is_colour,
                 is_transparent: settings.transparent,
+                is_finished: style.forward,
             },
             has_floats: outputs.has(Output::Linear),
             floats_tone: Some(settings.tone.unwrap_or_default()).filter(|&own| own != tone),
@@ -66,7 +71,7 @@ impl Layer {
         let albedo = Self {
             output: Output::Albedo,
             source: Source::Albedo,
-            development: Development { exposure: None, is_linear, is_transparent: false },
+            development: Development { exposure: None, is_linear: style.linear, ..Development::default() },
             has_floats: false,
             floats_tone: None,
             spares_background: false,
@@ -93,6 +98,9 @@ impl Layer {
         packet: usize,
         mut radiance: Radiance<S>,
     ) -> Radiance<S> {
+        if self.development.is_finished {
+            return radiance;
+        }
         let simd = radiance.clear.simd;
         let has_holes = !self.development.is_transparent && radiance.clear.simd_gt(0.0).any_true();
         let mut background = V3::zero(simd);

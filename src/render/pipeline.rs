@@ -135,7 +135,10 @@ impl Pipeline {
                         if pass.samples.is_lattice() && frame.spares_textures() {
                             self.smoothness.write(simd, world, &seen);
                         }
-                        with_bsdf!(world, B => self.whitted.shade::<S, B<S>>(simd, world, &seen, radiance));
+                        match &frame.forward {
+                            Some(forward) => forward.shade(simd, &mut self.whitted.tracer, world, &seen, radiance),
+                            None => with_bsdf!(world, B => self.whitted.shade::<S, B<S>>(simd, world, &seen, radiance)),
+                        }
                     }
                 }
             }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::tile::TileRenderer;
+use super::tile::{GoesOn, TileRenderer};
 use crate::film::Region;
 
 thread_local! {
@@ -59,15 +59,19 @@ impl TileGrid {
     }
 
     /// Has every tile drawn, in order, by whichever thread is free. `report` hears of the share that is done, and may
-    /// break off.
+    /// break off. A slow tile can ask it too, through its last argument, whether to go on.
     pub fn draw(
         &self,
-        draw: impl Fn(&mut TileRenderer, Tile) + Sync,
+        draw: impl Fn(&mut TileRenderer, Tile, GoesOn) + Sync,
         report: impl Fn(f32) -> ControlFlow<()> + Sync,
     ) -> ControlFlow<()> {
         let started = AtomicUsize::new(0);
         let finished = AtomicUsize::new(0);
         let is_stopped = AtomicBool::new(false);
+        let goes_on_after = |done: usize| {
+            is_stopped.fetch_or(report(done as f32 / self.len() as f32).is_break(), Ordering::Relaxed);
+            !is_stopped.load(Ordering::Relaxed)
+        };
         (0..rayon::current_num_threads().min(self.len())).into_par_iter().with_max_len(1).for_each(|_| {
             let mut renderer = RENDERER.take().unwrap_or_default();
             renderer.forget();
@@ -76,9 +80,8 @@ impl TileGrid {
                 if index >= self.len() {
                     break;
                 }
-                draw(&mut renderer, self.tile(index));
-                let done = finished.fetch_add(1, Ordering::Relaxed) + 1;
-                is_stopped.fetch_or(report(done as f32 / self.len() as f32).is_break(), Ordering::Relaxed);
+                draw(&mut renderer, self.tile(index), &|| goes_on_after(finished.load(Ordering::Relaxed)));
+                goes_on_after(finished.fetch_add(1, Ordering::Relaxed) + 1);
             }
             RENDERER.set(Some(renderer));
         });

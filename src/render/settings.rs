@@ -1,11 +1,13 @@
 //! What to draw, and how.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use super::RenderError;
 use crate::film::{Output, Outputs, Region, Tone};
-use crate::scene::{Backdrop, Background, Description, Materials, Rgb, rgb_from_bytes};
-use crate::shade::Show;
+use crate::formats::names_a_script;
+use crate::scene::{Backdrop, Background, DEFAULT_SIZE, Description, Materials, Rgb, rgb_from_bytes};
+use crate::shade::{Forward, Show};
 use crate::world::{Detail, Falloff, Specular, Style};
 
 /// With flat shading the facets are meant to show, and to stay put when the camera moves.
@@ -76,6 +78,8 @@ pub struct Settings {
     pub(crate) point_size: f64,
     pub(crate) line_width: f64,
     pub(crate) outputs: Outputs,
+    pub(crate) file_coordinates: bool,
+    pub(crate) forward: Option<Forward>,
 }
 
 impl Default for Settings {
@@ -106,13 +110,13 @@ impl Default for Settings {
             point_size: Style::default().point_size,
             line_width: Style::default().line_width,
             outputs: Outputs::RGB,
+            file_coordinates: false,
+            forward: None,
         }
     }
 }
 
 impl Settings {
-    pub(crate) const DEFAULT_SIZE: (u32, u32) = (1280, 720);
-
     /// The picture's size. The default is the scene's own, else 1280 by 720.
     pub fn size(self, width: u32, height: u32) -> Self {
         Self { size: Some((width, height)), ..self }
@@ -246,10 +250,34 @@ impl Settings {
         Self { region: Some(Region { corner: [x, y], size: [width, height] }), ..self }
     }
 
+    /// Whether [`Output::Positions`] and [`Output::Normals`] are in a bare model's own coordinates, as they were before it
+    /// was stood upright. By default they are in the world's, as the scene's cameras are.
+    pub fn file_coordinates(self, file_coordinates: bool) -> Self {
+        Self { file_coordinates, ..self }
+    }
+
+    /// Shades as pyrender does, in hybrid or trace mode and under [`Materials::Pbr`]. That has its own background and
+    /// shadows, and takes no exposure, environment, occlusion or floor.
+    pub fn forward(self, forward: Forward) -> Self {
+        Self { forward: Some(forward), ..self }
+    }
+
+    /// With what the command takes for a file by default: raster mode and flat shading if it is an `.in` script.
+    pub fn for_file(self, path: impl AsRef<Path>) -> Self {
+        if names_a_script(path.as_ref()) { self.mode(Mode::Raster).shading(Shading::Flat) } else { self }
+    }
+
+    /// The forward shading that applies to a scene, if any does.
+    pub(crate) fn forward_for(&self, scene: &Description) -> Option<Forward> {
+        let is_suited = matches!(self.mode, Mode::Hybrid | Mode::Trace) && self.show == Show::Lit;
+        self.forward.filter(|_| is_suited && scene.materials == Materials::Pbr)
+    }
+
     pub(crate) fn style_for(&self, scene: &Description) -> Style {
         let smooth = self.shading == Shading::Smooth;
         let paths = self.mode == Mode::Path;
         let physical = scene.materials == Materials::Pbr;
+        let forward = self.forward_for(scene);
         Style {
             detail: match self.segments.or((!smooth).then_some(FLAT_SEGMENTS)) {
                 Some(segments) => Detail::Segments(segments),
@@ -260,10 +288,10 @@ impl Settings {
             smooth,
             physical,
             paths,
-            linear: paths || physical,
+            linear: forward.map_or(paths || physical, |forward| forward.is_lit()),
             blends_light: false,
             secondary_rays: self.mode != Mode::Raster,
-            shadows: self.shadows && self.mode != Mode::Raster,
+            shadows: forward.map_or(self.shadows && self.mode != Mode::Raster, |forward| forward.has_shadows()),
             cull_backfaces: self.cull_backfaces || scene.cull_backfaces,
             specular: if paths { Specular::None } else { self.specular },
             falloff: self.falloff,
@@ -278,16 +306,13 @@ impl Settings {
             },
             point_size: self.point_size,
             line_width: self.line_width,
+            widest_mark: 0.0,
+            forward: forward.is_some(),
         }
     }
 
     pub(crate) fn size_for(&self, scene: &Description) -> (u32, u32) {
-        self.size.or(scene.size).unwrap_or(Self::DEFAULT_SIZE)
-    }
-
-    /// For a file that gives none.
-    pub(crate) fn size_or_default(&self) -> (u32, u32) {
-        self.size.unwrap_or(Self::DEFAULT_SIZE)
+        self.size.or(scene.size).unwrap_or(DEFAULT_SIZE)
     }
 
     pub(crate) fn region_for(&self, scene: &Description) -> Region {

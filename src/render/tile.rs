@@ -11,6 +11,10 @@ use crate::shade::{RayState, with_bsdf};
 use crate::simd::*;
 use crate::trace::CameraRays;
 
+/// Whether the drawing is still wanted. It is asked after each run of this many samples.
+pub(super) type GoesOn<'a> = &'a dyn Fn() -> bool;
+const SAMPLES_UNASKED: u32 = 16;
+
 /// One thread's memory, which is reused from tile to tile and from frame to frame.
 #[derive(Default)]
 pub(super) struct TileRenderer {
@@ -36,7 +40,7 @@ impl TileRenderer {
 
     /// Draws the frame's outputs that are not path-traced.
     #[simd]
-    pub fn draw<S: Simd>(&mut self, simd: S, frame: &Frame, tile: &Region) {
+    pub fn draw<S: Simd>(&mut self, simd: S, frame: &Frame, tile: &Region, goes_on: GoesOn) {
         let margin = frame.margin();
         let origin = tile.corner.map(|start| f64::from(start) - f64::from(margin) + 0.5);
         self.lay_out(frame, frame.tile_outputs, tile.size.map(|side| side + 2 * margin));
@@ -73,7 +77,7 @@ impl TileRenderer {
                 );
             }
         } else if !sources.is_empty() {
-            self.supersample(simd, frame, origin, &sources, count);
+            self.supersample(simd, frame, origin, &sources, count, goes_on);
         }
 
         if frame.sampling == Sampling::Adaptive {
@@ -92,12 +96,20 @@ impl TileRenderer {
     /// Averages `count` pictures of the tile, each shifted within the pixel.
     #[simd]
     #[inline(never)]
-    fn supersample<S: Simd>(&mut self, simd: S, frame: &Frame, centres: [f64; 2], sources: &[Source], count: u32) {
+    fn supersample<S: Simd>(
+        &mut self,
+        simd: S,
+        frame: &Frame,
+        centres: [f64; 2],
+        sources: &[Source],
+        count: u32,
+        goes_on: GoesOn,
+    ) {
         for (layer, [shown, floats]) in frame.layers(frame.tile_outputs).zip(&mut self.sums) {
             shown.set_black(self.lattice.chunks());
             floats.set_black(if layer.has_floats { self.lattice.chunks() } else { 0 });
         }
-        for sample in 0..count {
+        for sample in (0..count).take_while(|&sample| sample == 0 || sample % SAMPLES_UNASKED != 0 || goes_on()) {
             let [x, y] = sample_offset(sample, count);
             let origin = [centres[0] + x, centres[1] + y];
             let pass =
@@ -108,7 +120,7 @@ impl TileRenderer {
                 for packet in self.order.iter().map(|&packet| packet as usize) {
                     let radiance = self.pipeline.radiance(layer.source).get(simd, packet);
                     let exposed = layer.exposed(&frame.world, &rays, packet, radiance);
-                    shown.add(packet, exposed.clamped());
+                    shown.add(packet, layer.development.shown(exposed));
                     if layer.has_floats {
                         floats.add(packet, layer.in_floats(&frame.world, &rays, packet, radiance, exposed));
                     }

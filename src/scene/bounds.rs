@@ -1,9 +1,11 @@
 //! Axis-aligned boxes in the world.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Point, Vector};
 use crate::mesh::{Aabb, vector_of};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Bounds {
     pub min: Point,
     pub max: Point,

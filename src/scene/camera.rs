@@ -1,10 +1,11 @@
 //! The camera: a pose and a projection, and their matrices.
 
 use nalgebra::{Matrix3, Matrix4, Rotation3};
+use serde::{Deserialize, Serialize};
 
 use super::{Direction, MAX_MAGNITUDE, Point, Transform, Vector, direction_of, frame_facing};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Camera {
     pub position: Point,
     pub forward: Direction,
@@ -15,6 +16,8 @@ pub(crate) struct Camera {
     pub depths: [f64; 2],
     /// The picture is flipped left to right, as a left-handed world would show it.
     pub mirrored: bool,
+    /// How far the picture's rows slide to the right for each unit that they rise, where it spans −1 to 1 both ways.
+    pub skew: f64,
     /// The part of the picture that the view fills: left, right, bottom and top, where the whole spans −1 to 1.
     pub viewport: Option<[f64; 4]>,
     /// The diameter of the lens, or 0 for a pinhole.
@@ -25,7 +28,7 @@ pub(crate) struct Camera {
     pub line: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Projection {
     /// The field of view is in degrees, above 0 and below 180. Pixels are square.
     Perspective { fov: f64, across: Axis },
@@ -36,7 +39,7 @@ pub(crate) enum Projection {
 }
 
 /// A side of the picture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Axis {
     Width,
     Height,
@@ -52,6 +55,13 @@ impl Projection {
     pub fn with_height(span: f64) -> Self {
         let span = if span.abs() > 0.0 { span.abs().clamp(MAX_MAGNITUDE.recip(), MAX_MAGNITUDE) } else { 1.0 };
         Self::Orthographic { span, across: Axis::Height, aspect: None }
+    }
+
+    /// From shares of the picture's sides. `None` where `f32` would no longer tell one pixel's ray from the next.
+    pub fn calibrated(focal: [f64; 2], centre: [f64; 2]) -> Option<Self> {
+        let is_sound =
+            focal.iter().all(|share| (1e-3..=1e9).contains(share)) && centre.iter().all(|share| share.abs() <= 1e3);
+        is_sound.then_some(Self::Intrinsics { focal, centre })
     }
 
     /// In degrees, if it is given so.
@@ -89,6 +99,7 @@ impl Camera {
             projection: Projection::Perspective { fov, across: Axis::Width },
             depths: Self::ALL_DEPTHS,
             mirrored: false,
+            skew: 0.0,
             viewport: None,
             aperture: 0.0,
             focus: None,
@@ -119,6 +130,26 @@ impl Camera {
             position: middle + rotation * (self.position - middle),
             ..self.oriented(rotation * self.forward, &right)
         }
+    }
+
+    /// Carried along by a rigid transform.
+    pub fn moved(&self, transform: &Transform) -> Self {
+        let turned = self.turned(&Rotation3::from_matrix_unchecked(transform.linear), &Point::origin());
+        Self { position: turned.position + transform.translation, ..turned }
+    }
+
+    /// From its own space to the world.
+    pub fn pose(&self) -> Transform {
+        Transform { linear: self.view_from_world_axes().transpose(), translation: self.position.coords }
+    }
+
+    /// Its focal lengths and its principal point, in the pixels of a picture and from its top left corner. For parallel
+    /// rays the first are the pixels in a unit of length.
+    pub fn intrinsics(&self, size: [u32; 2]) -> [[f64; 2]; 2] {
+        let [width, height] = size.map(f64::from);
+        let clip = self.clip_from_view(width / height);
+        let [x, y] = [clip.m14 - clip.m13, clip.m24 - clip.m23];
+        [[clip.m11 * width / 2.0, clip.m22 * height / 2.0], [(1.0 + x) * width / 2.0, (1.0 - y) * height / 2.0]]
     }
 
     /// Its rows are the picture's right and up, and the way back: the camera looks along −z of view space.
@@ -156,19 +187,20 @@ impl Camera {
         let (wide, tall) = (flip * zoom[0] * across, zoom[1] * up);
         let (x, y) = (left + across * (1.0 + flip * centre[0]), bottom + up * (1.0 + centre[1]));
 
+        let slant = self.skew * tall;
         if self.projection.is_orthographic() {
             return Matrix4::new(
-                wide, 0.0,  0.0, x,
-                0.0,  tall, 0.0, y,
-                0.0,  0.0,  1.0, 0.0,
-                0.0,  0.0,  0.0, 1.0,
+                wide, slant, 0.0, x,
+                0.0,  tall,  0.0, y,
+                0.0,  0.0,   1.0, 0.0,
+                0.0,  0.0,   0.0, 1.0,
             );
         }
         Matrix4::new(
-            wide, 0.0,  0.0 - x, 0.0,
-            0.0,  tall, 0.0 - y, 0.0,
-            0.0,  0.0,  0.0,     1.0,
-            0.0,  0.0,  -1.0,    0.0,
+            wide, slant, 0.0 - x, 0.0,
+            0.0,  tall,  0.0 - y, 0.0,
+            0.0,  0.0,   0.0,     1.0,
+            0.0,  0.0,   -1.0,    0.0,
         )
     }
 }

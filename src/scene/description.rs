@@ -3,19 +3,27 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{
-    Ambient, Backdrop, Bounds, Camera, Environment, Light, Materials, Motion, Object, Point, Rgb, Shape, median,
+    Ambient, Backdrop, Bounds, Camera, Environment, Light, Materials, Motion, Object, Point, Rgb, Shape, Transform,
+    median,
 };
 use crate::film::Tone;
 
 pub(crate) const MAX_LIGHTS: usize = 4096;
 pub(crate) const MAX_OBJECTS: usize = 10_000_000;
 
-#[derive(Clone, Debug, Default)]
+/// Of a picture.
+pub(crate) const DEFAULT_SIZE: (u32, u32) = (1280, 720);
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Description {
     /// The picture's width and height, if the file gives them.
     pub size: Option<(u32, u32)>,
     pub ambient: Ambient,
+    /// More of that, which is linear light in every mode.
+    pub ambient_light: Rgb,
     pub background: Background,
     /// Without one, the camera sees the environment if there is one.
     pub backdrop: Option<Backdrop>,
@@ -30,12 +38,21 @@ pub(crate) struct Description {
     pub objects: Vec<Object>,
     /// The camera sees through triangles that face away, whatever the settings say.
     pub cull_backfaces: bool,
+    /// Each camera sees it lit as a bare model is, in place of its own lights and environment.
+    pub is_stage_lit: bool,
+    /// What has stood a bare model upright, and turned it.
+    pub world_from_file: Option<Transform>,
 }
 
 impl Description {
     /// The box round every object but the planes, if there is one.
     pub fn bounds(&self) -> Option<Bounds> {
         self.objects.iter().filter(|object| object.is_visible).filter_map(Object::bounds).reduce(Bounds::union)
+    }
+
+    /// What a camera is aimed at: its bounds, or else a point of its planes.
+    pub fn subject(&self) -> Bounds {
+        self.bounds().unwrap_or_else(|| Bounds::of_point(self.typical_place()))
     }
 
     /// The clips that move its models.
@@ -79,7 +96,7 @@ impl Description {
 }
 
 /// What a ray that meets nothing sees: a blend, linear in the y of its direction.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Background {
     pub up: Rgb,
     pub down: Rgb,

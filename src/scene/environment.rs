@@ -2,13 +2,15 @@
 
 use std::ops::RangeInclusive;
 
+use serde::{Deserialize, Serialize};
+
 use crate::environment::Sky;
 
 /// Of an environment, and of a model's own lights.
 pub(crate) const STRENGTHS: RangeInclusive<f64> = 0.0..=1e12;
 
 /// How surfaces reflect light.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Materials {
     /// Phong's model, with colours as they are written.
@@ -19,7 +21,7 @@ pub enum Materials {
 }
 
 /// What is not given is left to the default, or to a scene's own.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Environment {
     /// Without one, the background gives the light.
     pub sky: Option<Sky>,
@@ -39,7 +41,7 @@ impl Environment {
 }
 
 /// What the camera sees where it sees no object.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Backdrop {
     Background,
     Environment,

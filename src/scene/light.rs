@@ -1,8 +1,10 @@
 //! The lights of a scene.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Direction, Point, Rgb};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Light {
     pub kind: LightKind,
     /// A sun has none.
@@ -13,12 +15,14 @@ pub(crate) struct Light {
     pub radius: f64,
     /// If it fades as 1/d² whatever the settings say: the distance at which it ends, which may be infinite.
     pub range: Option<f64>,
+    /// Its colour is linear light. Under the physically based model its ratio is glTF's intensity, and it fades.
+    pub is_punctual: bool,
     /// Its line in the scene's file, or 0.
     pub line: usize,
 }
 
 /// A direction is the way that the light travels.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum LightKind {
     Point,
     /// Whole within the `inner` angle from its axis, and gone at the `outer`. Both are in degrees.
@@ -34,7 +38,7 @@ pub(crate) enum LightKind {
 
 impl Light {
     pub fn point(position: Point, ratio: f32, colour: Rgb) -> Self {
-        Self { kind: LightKind::Point, position, ratio, colour, radius: 0.0, range: None, line: 0 }
+        Self { kind: LightKind::Point, position, ratio, colour, radius: 0.0, range: None, is_punctual: false, line: 0 }
     }
 
     /// Its direction is the way that the light travels.
@@ -52,7 +56,7 @@ impl Light {
 }
 
 /// The two are kept apart, since in path mode the ratio multiplies linear light.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Ambient {
     pub ratio: f32,
     pub colour: Rgb,

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::texture::{Addressing, Texture};
 
 /// A picture on a surface, read at `coordinates × scale + offset`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Map {
+    #[serde(with = "super::sharing")]
     pub texture: Arc<Texture>,
     pub scale: [f32; 2],
     pub offset: [f32; 2],

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Map, Physical, Rgb, Textured};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Material {
     pub colour: Rgb,
     /// The weight of Phong's diffuse term.
@@ -25,6 +27,7 @@ pub(crate) struct Material {
     pub glow: Rgb,
     /// The share of light that does not pass straight through, from 0 to 1.
     pub opacity: f32,
+    pub alpha_use: AlphaUse,
     /// With flat shading, each of a model's polygons is lit as its centre is.
     pub per_polygon: bool,
     /// The camera sees through its back.
@@ -38,7 +41,7 @@ pub(crate) struct Material {
     pub patterns: Option<Box<Patterns>>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Finish {
     #[default]
     Matte,
@@ -48,8 +51,18 @@ pub(crate) enum Finish {
     Emitter(f32),
 }
 
+/// What the opacity and its patterns stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum AlphaUse {
+    Opacity,
+    /// The surface stops all light. In forward shading they are its pixel's alpha.
+    Written,
+    /// Likewise, and they blend that pixel with the one behind it.
+    Blended,
+}
+
 /// What varies across a surface.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Patterns {
     /// The colour of every other square.
     pub checker: Option<Rgb>,
@@ -93,6 +106,7 @@ impl Material {
             ior: 1.5,
             glow: [0.0; 3],
             opacity: 1.0,
+            alpha_use: AlphaUse::Opacity,
             per_polygon: false,
             is_one_sided: false,
             physical: None,
@@ -120,6 +134,10 @@ impl Material {
 
     /// Light passes straight through some or all of it.
     pub fn is_sheer(&self) -> bool {
+        self.alpha_use == AlphaUse::Opacity && self.has_alpha()
+    }
+
+    pub fn has_alpha(&self) -> bool {
         self.opacity < 1.0 || self.patterns.as_ref().is_some_and(|it| it.opacity.is_some() || it.vertex_opacity)
     }
 

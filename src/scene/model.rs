@@ -3,11 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Bounds, Camera, Clip, Light, Material, Materials, Motion, Part, Point, Polygons, Posed, Up, extremes};
 use crate::mesh::{Geometry, Primitive};
 
 /// A clone shares the meshes and the materials.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Model {
     pub parts: Arc<[Part]>,
     /// Never empty.
@@ -23,10 +25,13 @@ pub(crate) struct Model {
     pub lights: Vec<Light>,
     /// Blender writes its lights in units of its own.
     pub is_from_blender: bool,
+    /// It stands for a shape, so its faces have no numbers.
+    pub is_shape: bool,
     /// The reflection model that suits its format.
     pub usual_materials: Materials,
     /// All that its file has, and the one that may move it.
     pub clips: Arc<[Clip]>,
+    #[serde(skip)]
     pub motion: Option<Motion>,
 }
 
@@ -58,6 +63,7 @@ impl Model {
             cameras,
             lights,
             is_from_blender: false,
+            is_shape: false,
             usual_materials: Materials::Phong,
             clips: Arc::default(),
             motion: None,

@@ -3,9 +3,11 @@
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Camera, Light, Part};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Clip {
     pub name: String,
     pub seconds: f64,

@@ -1,8 +1,10 @@
 //! A shape at a place, with its material.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Bounds, MAX_MAGNITUDE, Material, Model, Patterns, Shape, Transform, Vector};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Object {
     pub shape: Shape,
     /// `None` leaves a model its own materials, and makes any other shape light grey.

@@ -3,12 +3,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Bounds, Material, Point, Transform};
 use crate::mesh::{Geometry, TriangleMesh};
 
 /// One mesh at one place in a model.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Part {
+    #[serde(with = "super::sharing")]
     pub mesh: Arc<TriangleMesh>,
     /// It puts back what was taken from the file's coordinates before they were rounded to `f32`.
     pub model_from_mesh: Transform,

@@ -1,9 +1,11 @@
 //! glTF's material. Its colours are linear light.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Map, Rgb};
 
 /// A factor, and the picture that multiplies it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Textured<T> {
     pub factor: T,
     pub map: Option<Map>,
@@ -20,7 +22,7 @@ impl<T> Textured<T> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum AlphaMode {
     Opaque,
     /// What lies below this is left out.
@@ -28,7 +30,7 @@ pub(crate) enum AlphaMode {
     Blend,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Physical {
     /// Its picture's alpha multiplies `alpha`.
     pub base: Textured<Rgb>,

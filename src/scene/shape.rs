@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use nalgebra::Rotation3;
+use serde::{Deserialize, Serialize};
 
 use super::{Bounds, Direction, Model, Point, Transform, Trs, Vector};
 use crate::mesh::Solid;
 
 /// Sizes are above zero.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Shape {
     Sphere {
         centre: Point,
@@ -38,6 +39,7 @@ pub(crate) enum Shape {
     },
     Triangle([Point; 3]),
     Model {
+        #[serde(with = "super::sharing")]
         model: Arc<Model>,
         placement: Trs,
     },
@@ -99,6 +101,7 @@ impl Shape {
             Self::Sphere { .. } | Self::Cylinder { .. } | Self::Cone { .. } => matrix.bounds_of_solid(self.solid()?),
             Self::Square { .. } => matrix.bounds_of(&Bounds::around(Point::origin(), Vector::new(1.0, 1.0, 0.0))),
             Self::Triangle(corners) => Bounds::of_points(corners.map(|corner| matrix.point(&corner.coords).into()))?,
+            Self::Model { model, .. } if model.parts.is_empty() => return None,
             Self::Model { model, .. } => matrix.bounds_of(&model.bounds),
         })
     }

@@ -1,6 +1,7 @@
 //! Points and directions in the world.
 
 use nalgebra::Rotation3;
+use serde::{Deserialize, Serialize};
 
 pub(crate) type Point = nalgebra::Point3<f64>;
 pub(crate) type Vector = nalgebra::Vector3<f64>;
@@ -10,15 +11,17 @@ pub(crate) type Direction = nalgebra::UnitVector3<f64>;
 pub(crate) const MAX_MAGNITUDE: f64 = 1e15;
 
 /// The axis of a model that points up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Up {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Up {
+    /// With the front toward +z.
     Y,
+    /// With the front toward −y, as in CAD programs.
     Z,
 }
 
 impl Up {
-    /// With z up, the front is the −y side, as in CAD programs.
-    pub fn world_from_model(self) -> Rotation3<f64> {
+    pub(crate) fn world_from_model(self) -> Rotation3<f64> {
         match self {
             Self::Y => Rotation3::identity(),
             Self::Z => Rotation3::from_basis_unchecked(&[Vector::x(), -Vector::z(), Vector::y()]),

@@ -10,7 +10,8 @@ use super::specks::box_without_specks;
 use super::sweep::swept;
 use super::{
     Aim, Ambient, Axis, Backdrop, Camera, Description, Direction, Environment, Light, Lighting, Material, Materials,
-    Model, Object, Point, Projection, Rgb, Shape, Trs, Up, Vector, frame_facing, metered, visible,
+    Model, Object, Point, Projection, Rgb, STAGE_AMBIENT, Shape, Station, Trs, Up, Vector, frame_facing, metered,
+    stage_lights, visible,
 };
 use crate::environment::Sky;
 use crate::film::Tone;
@@ -19,16 +20,6 @@ use crate::film::Tone;
 const LENS: f64 = 30.0;
 /// The share of the tighter side that the model fills.
 const FILL: f64 = 0.9;
-const AMBIENT: f32 = 0.22;
-/// Key, fill and rim: where each stands (right, up, away from the camera), its ratio and its colour.
-const LIGHTS: [([f64; 3], f32, [f32; 3]); 3] = [
-    ([-0.45, 0.6, -0.75], 0.72, [1.0, 0.97, 0.92]),
-    ([0.8, -0.15, -0.6], 0.28, [0.86, 0.92, 1.0]),
-    ([0.55, 0.6, 0.6], 0.25, [1.0, 1.0, 1.0]),
-];
-/// In radii of the model: far enough to light it evenly.
-const LIGHT_DISTANCE: f64 = 8.0;
-
 /// The side from which a bare model is seen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Side {
@@ -64,6 +55,8 @@ pub(crate) struct Staging {
     /// In place of the automatic camera. It is the one choice here that applies to a scene too.
     pub aim: Option<Aim>,
     pub has_floor: bool,
+    /// It is to be seen through a list of cameras, which its lights must follow.
+    pub has_rig: bool,
 }
 
 impl Side {
@@ -90,7 +83,7 @@ pub(crate) struct Stage {
     /// What the model turns about.
     centre: Point,
     camera: Camera,
-    lights: [Light; LIGHTS.len()],
+    lights: [Light; 3],
     lighting: Lighting,
     /// The factor for the model's own lights.
     light_strength: f64,
@@ -123,8 +116,8 @@ impl Stage {
         let in_world = |point: Vector| bounds.centre() + stage_from_world.tr_mul(&point) * radius;
         let camera_at = |eye| Camera::new(in_world(eye), forward, 2.0 * half_view.x.atan().to_degrees());
         let camera = if let Some(aim) = staging.aim {
-            aim.camera(bounds.centre(), staging.up.unwrap_or(model.up), staging.ortho)
-                .turned(&upright, &bounds.centre())
+            let round = if matches!(aim.station, Station::Eye { .. }) { bounds } else { framed.bounds };
+            aim.camera(&round, staging.up.unwrap_or(model.up), staging.ortho, aspect).turned(&upright, &bounds.centre())
         } else if staging.ortho {
             let (eye, depth) = subject.eye_in_parallel(half_view * FILL);
             let span = 2.0 * half_view.x * (depth - eye.z) * radius;
@@ -135,10 +128,7 @@ impl Stage {
         } else {
             camera_at(subject.eye_in_perspective(half_view * FILL))
         };
-        let lights = LIGHTS.map(|(towards, ratio, colour)| {
-            let position = in_world(Vector::from(towards).normalize() * LIGHT_DISTANCE);
-            Light::point(position, ratio, colour)
-        });
+        let lights = stage_lights(&camera, Some(bounds));
         let is_altered = !staging.keeps_materials && lighting.materials_for(model.usual_materials) == Materials::Phong;
         Self {
             staging: *staging,
@@ -169,8 +159,9 @@ impl Stage {
         cameras.insert(if self.staging.own_cameras_first { cameras.len() } else { 0 }, self.camera);
         let lit = match self.lighting.materials_for(model.usual_materials) {
             Materials::Phong => Description {
-                ambient: Ambient { ratio: AMBIENT, colour: [1.0; 3] },
+                ambient: Ambient { ratio: STAGE_AMBIENT, colour: [1.0; 3] },
                 lights: self.lights.into(),
+                is_stage_lit: self.staging.has_rig,
                 ..Description::default()
             },
             Materials::Pbr => Description {
@@ -179,7 +170,7 @@ impl Stage {
                     .lighting
                     .environment
                     .or(&Environment { sky: Some(Sky::Studio), ..Environment::default() }),
-                lights: model.lights.iter().map(|&light| self.own_light(light, &placement)).collect(),
+                lights: model.lights.iter().map(|&light| own_light(light, self.light_strength, &placement)).collect(),
                 tone: Tone::Neutral,
                 ..Description::default()
             },
@@ -190,57 +181,32 @@ impl Stage {
             objects: vec![Object::new(Shape::Model { model, placement }, material, 0)],
             backdrop: Some(if self.staging.has_floor { Backdrop::White } else { Backdrop::Background }),
             floor: self.staging.has_floor.then_some(self.lowest),
+            world_from_file: Some(placement.transform()).filter(|moved| *moved != Default::default()),
             ..lit
         }
     }
+}
 
-    /// It turns with its model.
-    fn own_light(&self, mut light: Light, placement: &Trs) -> Light {
-        const BRIGHTEST: f64 = 1e24;
-        light.position = placement.transform().point(&light.position.coords).into();
-        light.ratio = (f64::from(light.ratio) * self.light_strength).min(BRIGHTEST) as f32;
-        if let Some(direction) = light.direction_mut() {
-            *direction = placement.rotation * *direction;
-        }
-        light
+/// A model as its file has it: where it lies, with its own cameras and lights and no others.
+pub(crate) fn unstaged(model: &Arc<Model>, lighting: &Lighting) -> Description {
+    let placement = Trs::default();
+    let strength = lighting.light_strength.unwrap_or_else(|| metered(model));
+    Description {
+        materials: lighting.materials_for(model.usual_materials),
+        cameras: model.cameras.clone(),
+        lights: model.lights.iter().map(|&light| own_light(light, strength, &placement)).collect(),
+        objects: vec![Object::new(Shape::Model { model: Arc::clone(model), placement }, None, 0)],
+        ..Description::default()
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::super::Bounds;
-    use super::*;
-    use crate::mesh::Geometry;
-
-    #[test]
-    fn the_outline_of_all_steps_is_centred_and_fills_the_tighter_side() {
-        let mut random = fastrand::Rng::with_seed(1);
-        let sides = [Side::Front, Side::Back, Side::Left, Side::Right, Side::Top, Side::Bottom, Side::Iso];
-        let cases = [(1.0, 1.0), (1e-9, 0.25), (1e9, 16.0 / 9.0), (3.0, 5.0)];
-        for (side, (scale, aspect)) in sides.into_iter().flat_map(|side| cases.map(|case| (side, case))) {
-            let origin = Point::new(500.0, -70.0, 9.0) * f64::from(scale);
-            let positions: Vec<_> =
-                (0..9).map(|_| [1.0, 2.0, 3.0, 0.0].map(|side| side * scale * random.f32())).collect();
-            let points: Vec<_> =
-                positions.iter().map(|&[x, y, z, _]| origin + Vector::new(x.into(), y.into(), z.into())).collect();
-            let triangles = vec![[0, 1, 2, 0], [3, 4, 5, 0], [6, 7, 8, 0]];
-            let geometry = Geometry { positions, triangles, ..Geometry::default() };
-            let model = Model::new(geometry, origin, vec![Material::default()]);
-
-            for (ortho, steps) in [(false, 1), (true, 1), (false, 120), (true, 120)] {
-                let up = Some(if random.bool() { Up::Y } else { Up::Z });
-                let staging = Staging { side, up, ortho, turntable: Some(steps), ..Staging::default() };
-                let stage = Stage::new(&model, &staging, &Lighting::default(), aspect);
-                let clip_from_eye_centred = stage.camera.clip_from_view(aspect) * stage.camera.view_from_eye_centred();
-                let projected = (0..steps as usize).flat_map(|step| {
-                    let world_from_model = stage.scene(step).objects[0].world_from_unit().matrix();
-                    let from_eye = move |point| world_from_model.transform_point(point) - stage.camera.position.coords;
-                    points.iter().map(from_eye).map(|point| clip_from_eye_centred.transform_point(&point))
-                });
-                let outline = Bounds::of_points(projected).unwrap();
-                assert!(outline.centre().coords.xy().norm() < 0.01, "{staging:?}: {outline:?}");
-                assert!((outline.half_size().xy().max() - FILL).abs() < 2e-3, "{staging:?}: {outline:?}");
-            }
-        }
+/// It turns with its model.
+fn own_light(mut light: Light, strength: f64, placement: &Trs) -> Light {
+    const BRIGHTEST: f64 = 1e24;
+    light.position = placement.transform().point(&light.position.coords).into();
+    light.ratio = (f64::from(light.ratio) * strength).min(BRIGHTEST) as f32;
+    if let Some(direction) = light.direction_mut() {
+        *direction = placement.rotation * *direction;
     }
+    light
 }

@@ -3,11 +3,12 @@
 use std::ops::Mul;
 
 use nalgebra::{Matrix3, Matrix4};
+use serde::{Deserialize, Serialize};
 
 use super::{Bounds, Point, Vector};
 use crate::mesh::Solid;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Transform {
     pub linear: Matrix3<f64>,
     pub translation: Vector,
@@ -31,6 +32,15 @@ impl Transform {
 
     pub fn matrix(&self) -> Matrix4<f64> {
         self.linear.to_homogeneous().append_translation(&self.translation)
+    }
+
+    pub fn rows(&self) -> [[f64; 4]; 4] {
+        self.matrix().transpose().into()
+    }
+
+    /// It only turns and moves, but for as much rounding as data sets have.
+    pub fn is_rigid(&self) -> bool {
+        self.linear.is_orthogonal(2e-3) && !self.mirrors()
     }
 
     pub fn point(&self, point: &Vector) -> Vector {

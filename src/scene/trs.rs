@@ -1,10 +1,11 @@
 //! Model matrices that scale, then rotate, then translate.
 
 use nalgebra::{Matrix3, Rotation3};
+use serde::{Deserialize, Serialize};
 
 use super::{Direction, Point, Transform, Vector, frame_facing};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Trs {
     pub translation: Point,
     pub rotation: Rotation3<f64>,

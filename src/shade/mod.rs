@@ -6,6 +6,7 @@ mod direct;
 #[cfg(test)]
 mod fixtures;
 mod flat;
+mod forward;
 mod openness;
 mod optics;
 mod patterns;
@@ -25,6 +26,7 @@ mod whitted;
 pub(crate) use bsdf::{Beam, Bsdf, ShadingPoint, SimpleBsdf};
 pub(crate) use camera_hits::CameraHits;
 pub(crate) use flat::FlatBlock;
+pub use forward::Forward;
 pub(crate) use openness::{Floor, FloorShadows, Occlusion, OcclusionCache};
 pub(crate) use pbr::Pbr;
 pub(crate) use phong::{Phong, SimplePhong};

@@ -2,10 +2,12 @@
 
 #![allow(unsafe_code)]
 
+use serde::{Deserialize, Serialize};
+
 use super::{F, LANES, Simd, SimdBase, U};
 
 /// Sixteen numbers that fill one cache line, and belong to no level.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[repr(C, align(64))]
 pub(crate) struct Lanes<T>(pub [T; LANES]);
 

@@ -1,16 +1,21 @@
 //! Which texels a coordinate stands for.
 
+use serde::{Deserialize, Serialize};
+
 /// What lies beyond a picture's edge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Wrap {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Wrap {
+    /// The picture starts again.
     #[default]
     Repeat,
     /// The edge goes on.
     Clamp,
+    /// Its mirror image follows.
     Mirror,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Addressing {
     /// Along u and v.
     pub wraps: [Wrap; 2],
@@ -21,7 +26,7 @@ pub(crate) struct Addressing {
 impl Wrap {
     /// The same place in the pattern, as near to 0 as can be.
     #[inline(always)]
-    pub fn reduced(self, at: f64) -> f64 {
+    pub(crate) fn reduced(self, at: f64) -> f64 {
         match self {
             Self::Repeat => at - at.floor(),
             Self::Clamp => at,

@@ -10,7 +10,8 @@ mod sample;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use addressing::{Addressing, Wrap};
+pub(crate) use addressing::Addressing;
+pub use addressing::Wrap;
 pub(crate) use batch::ReadBatch;
 pub(crate) use footprint::Footprint;
 pub(crate) use layer::Layer;

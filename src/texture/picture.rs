@@ -3,17 +3,21 @@
 use std::fmt;
 
 use once_cell::race::OnceBox;
+use serde::{Deserialize, Serialize};
 
 use super::pyramid::Pyramid;
 use super::{Addressing, Footprint, Layer, sample};
 use crate::simd::*;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Texture {
+    #[serde(with = "as_rows")]
     image: image::RgbaImage,
     /// The brightness of each pixel, if the file has it more finely than the image.
     heights: Option<Vec<u16>>,
     is_opaque: bool,
     /// Each is built on first use, since most pictures are read in only one way. No thread waits for another.
+    #[serde(skip)]
     pyramids: [OnceBox<Pyramid>; Layer::COUNT],
 }
 
@@ -91,5 +95,20 @@ impl Texture {
 impl fmt::Debug for Texture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Texture").field("size", &self.image.dimensions()).finish_non_exhaustive()
+    }
+}
+
+/// A picture as its size and its bytes.
+mod as_rows {
+    use image::RgbaImage;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+    pub fn serialize<S: Serializer>(image: &RgbaImage, serializer: S) -> Result<S::Ok, S::Error> {
+        (image.dimensions(), image.as_raw()).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<RgbaImage, D::Error> {
+        let ((width, height), bytes) = Deserialize::deserialize(deserializer)?;
+        RgbaImage::from_raw(width, height, bytes).ok_or_else(|| de::Error::custom("a picture is too short"))
     }
 }

@@ -23,6 +23,10 @@ pub(crate) struct Facet {
 impl Facet {
     fn new(world: &World, instance: &Instance, triangle: usize) -> Option<Self> {
         let geometry = &instance.mesh.geometry;
+        // A facet turns its normal to the ray, and a point has no plane.
+        if instance.point_size.is_some() || (world.style.forward && geometry.normals.is_some()) {
+            return None;
+        }
         let to_object = &instance.object_from_render;
         let to_render = |normal: Vector3<f64>| {
             Vector3::from_fn(|axis, _| (0..3).map(|row| f64::from(to_object.0[row][axis]) * normal[row]).sum::<f64>())

@@ -9,7 +9,7 @@ use crate::world::{Instance, World};
 pub(crate) const NO_FACE: u32 = u32::MAX;
 
 fn part_of<'a>(world: &World<'a>, instance: &Instance) -> Option<&'a Part> {
-    Some(&world.object_of(instance)?.model()?.parts[instance.item.part as usize])
+    Some(&world.object_of(instance)?.model().filter(|model| !model.is_shape)?.parts[instance.item.part as usize])
 }
 
 /// The number of each lane's object, from 1 or else 0, and the number of its face.
@@ -42,7 +42,7 @@ pub(crate) fn barycentrics_at<S: Simd>(simd: S, world: &World, rays: &RayPacket<
     let mut instances = hits.by_instance(hits.lanes(simd));
     while let Some((id, lanes)) = instances.next(simd) {
         let instance = world.instance(id);
-        if part_of(world, instance).is_some() {
+        if part_of(world, instance).is_some() && !instance.item.is_marks() {
             let indices = instance.mesh.indices(hits.triangles(simd));
             let rays = rays.transformed(&instance.object_from_render);
             let mut weights = moller_trumbore(&rays, &instance.mesh.corners(&indices)).barycentrics();
@@ -53,4 +53,15 @@ pub(crate) fn barycentrics_at<S: Simd>(simd: S, world: &World, rays: &RayPacket<
         }
     }
     all
+}
+
+/// The lanes that hit points or lines.
+#[inline(always)]
+pub(crate) fn marked_lanes<S: Simd>(simd: S, world: &World, hits: &Hits) -> u16 {
+    let mut marked = 0;
+    let mut instances = hits.by_instance(hits.lanes(simd));
+    while let Some((id, lanes)) = instances.next(simd) {
+        marked |= if world.instance(id).item.is_marks() { lanes } else { 0 };
+    }
+    marked
 }

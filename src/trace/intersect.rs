@@ -81,7 +81,10 @@ pub(super) fn nearest_hits<S: Simd>(
     };
     let traversal = Traversal::new(world.root, &query.rays, query.lanes, stack);
     while let Some(leaf) = traversal.next_leaf(intersector.distance, stack, node) {
-        let instance = if kind == RayKind::Camera { leaf.first } else { world.for_any_ray(leaf.first) };
+        let mut instance = if kind == RayKind::Camera { leaf.first } else { world.for_any_ray(leaf.first) };
+        if kind == RayKind::Camera || query.from_eye & leaf.rays != 0 {
+            instance = world.for_camera_ray(instance);
+        }
         let lanes = if kind == RayKind::Scattered {
             intersector.settle_square(world, instance, query, leaf.rays)
         } else {

@@ -19,7 +19,7 @@ mod triangle;
 pub(crate) use camera::{CameraRays, Lens};
 pub(crate) use facet::Facet;
 pub(crate) use gbuffer::GBuffer;
-pub(crate) use identify::{NO_FACE, barycentrics_at, objects_and_faces};
+pub(crate) use identify::{NO_FACE, barycentrics_at, marked_lanes, objects_and_faces};
 pub(crate) use interaction::{Interaction, Stored, SurfacePacket, shadow_origin};
 pub(crate) use intersect::{Intersector, RayKind, RayQuery};
 pub(crate) use packet::{Hits, RayPacket};

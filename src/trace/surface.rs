@@ -92,6 +92,9 @@ pub(super) fn on_triangles<S: Simd>(
 ) -> Interaction<S> {
     let simd = rays.direction.x.simd;
     let to_object = &instance.object_from_render;
+    if instance.point_size.is_some() {
+        return on_points(world, instance, rays, fetched);
+    }
 
     // Meet each lane's own triangle.
     let corners = loaded(simd, &fetched.corners);
@@ -100,8 +103,7 @@ pub(super) fn on_triangles<S: Simd>(
     let magnitude = corners[0].abs().max(corners[1].abs()).max(corners[2].abs()).largest();
     let rounding = fma(magnitude, instance.rounding[0], instance.rounding[1]);
     let mut surface = rays.meet(crossing.distance, face, rounding, crossing.approach.simd_lt(0.0), instance.form);
-    let slots = if instance.item.has_slots { fetched.indices[3].load(simd) } else { U::splat(simd, 0) };
-    surface.material = slots + instance.item.material;
+    surface.material = materials_of(simd, instance, fetched);
     if normals_of(world, instance).is_none() {
         return surface;
     }
@@ -116,12 +118,42 @@ pub(super) fn on_triangles<S: Simd>(
     let weights = crossing.barycentrics();
     let smooth = to_object.normal_back(V3::blend(&normals, weights));
     let length_squared = smooth.length_squared();
-    let to_unit = times_sign(inverse_sqrt(length_squared), smooth.dot(face));
+    let to_unit = toward_the_ray(world, inverse_sqrt(length_squared), smooth.dot(face));
     surface.normal = (smooth * to_unit).or(length_squared.simd_gt(0.0), face);
     if world.has_triangle_casters && instance.opaque_solid().is_none() {
         surface.bulge = bulge_at(&corners, &normals, weights, to_unit);
     }
     surface
+}
+
+/// A point is a square at its own depth, which faces along the camera's axis.
+#[inline(always)]
+fn on_points<S: Simd>(world: &World, instance: &Instance, rays: &IncomingRays<S>, fetched: &Fetched) -> Interaction<S> {
+    let simd = rays.direction.x.simd;
+    let face = V3::splat(simd, (-world.view.forward).cast::<f32>());
+    let point = instance.render_from_object.point(V3::load(simd, &fetched.corners[0]));
+    let gap = if let Some(origin) = rays.origin { point - origin } else { point };
+    let distance = gap.dot(face) / rays.direction.dot(face);
+    let mut surface = rays.meet(distance, face, splat(simd, instance.rounding[1]), Mask::splat(simd, true), Form::Any);
+    surface.material = materials_of(simd, instance, fetched);
+    if normals_of(world, instance).is_some() {
+        let normal = instance.object_from_render.normal_back(V3::load(simd, &fetched.normals[0]));
+        let to_unit = toward_the_ray(world, inverse_sqrt(normal.length_squared()), normal.dot(face));
+        surface.normal = (normal * to_unit).or(normal.length_squared().simd_gt(0.0), face);
+    }
+    surface
+}
+
+#[inline(always)]
+fn materials_of<S: Simd>(simd: S, instance: &Instance, fetched: &Fetched) -> U<S> {
+    let slots = if instance.item.has_slots { fetched.indices[3].load(simd) } else { U::splat(simd, 0) };
+    slots + instance.item.material
+}
+
+/// A normal's factor, with the sign that puts it on the side that is seen. Forward shading leaves it where it is.
+#[inline(always)]
+fn toward_the_ray<S: Simd>(world: &World, factor: F<S>, along_face: F<S>) -> F<S> {
+    if world.style.forward { factor } else { times_sign(factor, along_face) }
 }
 
 /// For a sphere that is scaled evenly and not turned. The blend of the corners' normals is the hit itself.

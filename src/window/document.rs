@@ -120,8 +120,8 @@ impl Document {
 
     fn stage(&mut self) {
         self.shown.0 = self.shown.0.min(self.position().1.saturating_sub(1));
-        let size = self.shown.1.unwrap_or(Settings::DEFAULT_SIZE);
-        let mut scene = Scene::of(self.source.scene(self.shown.0, &self.staging, size));
+
+        let mut scene = Scene::of(self.source.scene(self.shown.0, &self.staging, self.shown.1));
         self.changes.iter().for_each(|(&line, change)| give_pose(&mut scene, line, &change.after));
         self.scene = Arc::new(scene);
     }

@@ -76,12 +76,14 @@ pub(crate) struct Instance<'a> {
     pub eye_side: EyeSide,
     /// It is such a sphere, scaled evenly and not turned.
     pub is_ball: bool,
+    /// The side in pixels of its points, if its mesh is those themselves. Only the rasterizer can draw such.
+    pub point_size: Option<f32>,
     pub pieces: Option<Box<Pieces>>,
     /// For a shape with a pattern.
     pub uv_frame: Option<Box<UvFrame>>,
     /// How far its mesh may lie from such a solid, in radii, if it is shared.
     pub sagitta: f32,
-    /// What other rays than the camera's meet, if that is too far for them.
+    /// What other rays than the camera's meet, if that is too far for them; or the quads of its points, for any ray.
     pub(super) finer: OnceBox<Instance<'a>>,
 }
 
@@ -109,6 +111,7 @@ impl<'a> Instance<'a> {
             solid: None,
             eye_side: EyeSide::Both,
             is_ball: false,
+            point_size: None,
             pieces: None,
             uv_frame: None,
             sagitta: 0.0,

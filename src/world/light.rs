@@ -1,5 +1,7 @@
 //! The lights in render space.
 
+use std::f32::consts::FRAC_1_PI;
+
 use super::{Falloff, Style, View};
 use crate::scene::{self, Bounds, Direction, LightKind, Point, Rgb, Vector};
 use crate::simd::*;
@@ -64,7 +66,7 @@ impl Light {
         let distances = [middle.map_or(0.0, |middle| (middle - position).norm()), position.norm()];
         let full_at = match style.falloff {
             _ if matches!(light.kind, LightKind::Sun { .. }) => None,
-            _ if light.range.is_some() => Some(view.scale),
+            _ if light.range.is_some() || (light.is_punctual && style.physical) => Some(view.scale),
             Falloff::Off => None,
             Falloff::At(distance) => Some(distance * view.scale),
             Falloff::Automatic => Some(distances.into_iter().find(|&distance| distance > 1e-9).unwrap_or(1.0)),
@@ -75,16 +77,22 @@ impl Light {
         } else {
             None
         };
+        let colour = if light.is_punctual { light.colour } else { style.light_of(light.colour) };
+        let ratio = if light.is_punctual && style.physical { light.ratio * FRAC_1_PI } else { light.ratio };
         Self {
             anchor: Anchor::of(light),
             position,
             place: position.cast().into(),
-            intensity: style.light_of(light.colour).map(|level| level * light.ratio),
+            intensity: colour.map(|level| level * ratio),
             radius: if style.shadows { (light.radius * view.scale) as f32 } else { 0.0 },
             full_at_squared: full_at.map(|distance| (distance * distance) as f32),
             per_range_squared: light.range.map_or(0.0, |range| (range * view.scale).powi(-2).min(1e18) as f32),
             cone,
         }
+    }
+
+    pub fn is_spot(&self) -> bool {
+        self.cone.is_some()
     }
 
     /// Whether it is as bright everywhere.

@@ -11,13 +11,18 @@ const NEAREST: f64 = 1e-5;
 /// What lies farther off than this cannot be drawn in `f32`.
 const FARTHEST: f64 = 1e18;
 /// In pixels. Framing often puts both sides of a mark right on pixel centres, and only one of those may count.
-const TIE_BREAK: f64 = 1.0 / 257.0;
+pub(crate) const TIE_BREAK: f64 = 1.0 / 257.0;
+
+/// In pixels.
+pub(super) fn width_of(marks: &TriangleMesh, style: &Style) -> f64 {
+    let is_points = marks.geometry.primitive == Primitive::Points;
+    marks.geometry.mark_size.unwrap_or(if is_points { style.point_size } else { style.line_width })
+}
 
 /// In render space.
 pub(super) fn as_quads(marks: &TriangleMesh, render_from_mesh: &Transform, view: &View, style: &Style) -> TriangleMesh {
     let geometry = &marks.geometry;
-    let is_points = geometry.primitive == Primitive::Points;
-    let half_width = if is_points { style.point_size } else { style.line_width } / 2.0;
+    let half_width = width_of(marks, style) / 2.0;
     let steps = view.pixel_steps();
     let place = |vertex: u32| render_from_mesh.point(&vector_of(geometry.positions[vertex as usize]));
     let quad_of = |&[start, end, ..]: &Corners| quad(view, &steps, [place(start), place(end)], half_width);
@@ -33,7 +38,7 @@ pub(super) fn as_quads(marks: &TriangleMesh, render_from_mesh: &Transform, view:
 /// How far a quad may reach from its mark, which is at most this far from the eye.
 pub(super) fn reach(view: &View, style: &Style, distance: f64) -> f64 {
     let [across, down] = view.pixel_steps();
-    let half_diagonal = (style.point_size.max(style.line_width) / 2.0 + TIE_BREAK) * (across.norm() + down.norm());
+    let half_diagonal = (style.widest_mark / 2.0 + TIE_BREAK) * (across.norm() + down.norm());
     if view.is_parallel() { half_diagonal } else { half_diagonal * distance }
 }
 

@@ -21,6 +21,7 @@ mod view;
 
 pub(crate) use instance::{COINCIDENT, Form, Instance};
 pub(crate) use light::{Anchor, Incident, Light, SUN_DISTANCE};
+pub(crate) use marks::TIE_BREAK;
 pub(crate) use node::PlacedNode;
 pub(crate) use placed::World;
 pub(crate) use plane::Plane;

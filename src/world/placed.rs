@@ -10,10 +10,12 @@ use super::{Detail, EyeSide, Instance, Light, PlacedNode, Plane, Style, View};
 use crate::environment::{Gradient, Sky, Surroundings};
 use crate::mesh::PARALLEL_GRAIN;
 use crate::prepared::{FixedSolids, MaterialTable, Prepared, Summary, feature};
-use crate::scene::{self, Bounds, Camera, Description, Direction, Object, Rgb};
+use crate::scene::{
+    self, Bounds, Camera, Description, Direction, Object, Rgb, STAGE_AMBIENT, stage_lights, studio_turn,
+};
 use crate::simd::{LANES, each_lane, encoded};
 
-/// In an instance's id: it is the finer mesh of a coarse solid.
+/// In an instance's id: it is the finer mesh of a coarse solid, or the quads of points.
 const FINER: u32 = 1 << 30;
 
 /// About how many triangles a solid has when there are very many of them.
@@ -54,15 +56,23 @@ impl<'a> World<'a> {
     ) -> Self {
         let features = u32::from(prepared.bvh.whole.features);
         style.blends_light = features & feature::BLENDS_LIGHT != 0 && style.secondary_rays && !style.linear;
+        style.widest_mark = style.point_size.max(style.line_width).max(prepared.widest_mark);
+        let ambient = match scene.is_stage_lit {
+            true => [if style.physical { 0.0 } else { STAGE_AMBIENT }; 3],
+            false => {
+                let written = style.light_of(scene.ambient.colour);
+                [0, 1, 2].map(|channel| written[channel] * scene.ambient.ratio + scene.ambient_light[channel])
+            }
+        };
         let mut world = Self {
             scene,
             prepared,
             materials: &prepared.materials,
             style,
             view: View::new(camera, size, scene.typical_distance(&camera.position)),
-            ambient: style.light_of(scene.ambient.colour).map(|level| level * scene.ambient.ratio),
+            ambient,
             plain_sky: style.light_of(style.background.up),
-            surroundings: style.physical.then(|| surroundings_of(scene, &style)),
+            surroundings: style.physical.then(|| surroundings_of(scene, camera, &style)),
             lights: Vec::new(),
             planes: Vec::new(),
             root: 0,
@@ -79,7 +89,11 @@ impl<'a> World<'a> {
             world.add_near_field();
         }
         world.add_planes();
-        world.lights = world.lights_that_reach_the_eye();
+        world.lights = match scene.is_stage_lit {
+            true if style.physical => Vec::new(),
+            true => world.lights_that_reach_the_eye(&stage_lights(camera, world.bounds())),
+            false => world.lights_that_reach_the_eye(&scene.lights),
+        };
         if style.shadows {
             let &PlacedNode { solid_casters, triangle_casters, translucent_casters, .. } = world.node(world.root);
             world.has_solid_casters = solid_casters != 0;
@@ -121,7 +135,7 @@ impl<'a> World<'a> {
     }
 
     /// Places large clouds of points or lines now, on all threads. Otherwise each thread that comes to one would.
-    pub fn place_clouds(&self) {
+    pub fn place_clouds(&self, is_traced: bool) {
         let is_cloud = |it: &Summary| {
             let (centre, radius) =
                 (self.view.point(&it.bounds.centre()), it.bounds.half_size().norm() * self.view.scale);
@@ -129,7 +143,10 @@ impl<'a> World<'a> {
                 && it.triangles > PARALLEL_GRAIN as u64
                 && self.view.may_see(&centre, radius)
         };
-        self.prepared.bvh.search(is_cloud, |slot, _| _ = self.instance(slot));
+        self.prepared.bvh.search(is_cloud, |slot, _| {
+            let instance = self.instance(if is_traced { self.for_camera_ray(slot) } else { slot });
+            instance.point_size.inspect(|_| _ = instance.mesh.points());
+        });
     }
 
     pub fn has_marks(&self) -> bool {
@@ -149,7 +166,7 @@ impl<'a> World<'a> {
     }
 
     /// Leaves out the lights that are dark, or that a plane or solid parts from the eye and so from all that rays reach.
-    fn lights_that_reach_the_eye(&self) -> Vec<Light> {
+    fn lights_that_reach_the_eye(&self, all: &[scene::Light]) -> Vec<Light> {
         let mut rooms = Vec::new();
         let mut walls = Vec::new();
         if self.style.shadows {
@@ -166,7 +183,7 @@ impl<'a> World<'a> {
                 || (radius == 0.0 && rooms.iter().any(|room| room.clearance(&light.position) > ON_THE_SURFACE))
         };
         let sun = self.sun().filter(|_| !self.style.paths);
-        let lights = self.scene.lights.iter().chain(&sun).map(|light| self.placed_light(light));
+        let lights = all.iter().chain(&sun).map(|light| self.placed_light(light));
         lights.filter(|light| light.intensity != [0.0; 3] && !is_shut_away(light)).collect()
     }
 
@@ -217,6 +234,12 @@ impl<'a> World<'a> {
         let instances = &self.node(slot / LANES as u32).instances;
         let instance = instances[slot as usize % LANES].get_or_init(|| Box::new(self.placer().instance(slot, false)));
         if id == slot { instance } else { instance.finer.get_or_init(|| Box::new(self.placer().instance(slot, true))) }
+    }
+
+    /// The id of the mesh that the camera's rays meet.
+    #[inline(always)]
+    pub fn for_camera_ray(&self, id: u32) -> u32 {
+        if self.has_marks() && self.instance(id).point_size.is_some() { id | FINER } else { id }
     }
 
     /// The id of the mesh that other rays than the camera's meet.
@@ -296,12 +319,20 @@ impl<'a> World<'a> {
             let half_size = summary.bounds.half_size() * self.view.scale;
             count.get() <= most && sides.iter().all(|side| side.dot(&centre) + side.xyz().abs().dot(&half_size) >= 0.0)
         };
-        self.prepared.bvh.search(may_be_seen, |_, summary| count.set(count.get() + triangles(summary)));
+        self.prepared.bvh.search(may_be_seen, |_, summary| {
+            // Marks would have to be made into triangles first.
+            if u32::from(summary.features) & feature::MARKS == 0 {
+                count.set(count.get() + triangles(summary));
+            }
+        });
         count.get() > most
     }
 }
 
-fn surroundings_of(scene: &Description, style: &Style) -> Surroundings {
+fn surroundings_of(scene: &Description, camera: &Camera, style: &Style) -> Surroundings {
+    if scene.is_stage_lit {
+        return Surroundings::turned(Sky::Studio, studio_turn(camera), 1.0);
+    }
     let environment = &scene.environment;
     let background = || Sky::Gradient(Gradient::between(style.background.up, style.background.down));
     let sky = environment.sky.clone().unwrap_or_else(background);

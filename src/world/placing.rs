@@ -8,7 +8,7 @@ use super::detail::{SAGITTA_FOR_RAYS, Tessellation, Tessellator};
 use super::instance::MeshRef;
 use super::solid::ON_THE_SURFACE;
 use super::{Detail, EyeSide, Form, Instance, PlacedSolid, Plane, Style, UvFrame, View, marks, near_field};
-use crate::mesh::{Solid, TriangleMesh};
+use crate::mesh::{Primitive, Solid, TriangleMesh};
 use crate::prepared::{FixedSolids, Item, Prepared, SolidLevel, Source, feature, unit_plane, unit_square};
 use crate::scene::{Description, Point, Transform, Trs, Vector};
 
@@ -22,12 +22,17 @@ pub(super) struct Placer<'a, 'v> {
 }
 
 impl<'a> Placer<'a, '_> {
-    /// The item in a slot of the scene's BVH. `for_any_ray` cuts a solid finely enough to be seen from close by.
+    /// The item in a slot of the scene's BVH. `for_any_ray` cuts a solid finely enough to be seen from close by,
+    /// and gives points their quads.
     pub fn instance(&self, slot: u32, for_any_ray: bool) -> Instance<'a> {
         let rank = self.prepared.bvh.item_in(slot);
         let item = self.prepared.items[rank as usize];
         let instance = match self.prepared.source(self.scene, &item).expect("an empty slot is never walked into") {
             Source::Solid(solid, matrix) => self.solid(solid, self.view.place(&matrix), item, rank, for_any_ray),
+            Source::Mesh(mesh, matrix) if mesh.geometry.primitive == Primitive::Points && !for_any_ray => Instance {
+                point_size: Some(marks::width_of(mesh, self.style) as f32),
+                ..Instance::new(MeshRef::Borrowed(mesh), &self.view.place(&matrix), item, rank)
+            },
             Source::Mesh(mesh, matrix) if item.is_marks() => {
                 let quads = marks::as_quads(mesh, &self.view.place(&matrix), self.view, self.style);
                 Instance::new(MeshRef::Owned(Arc::new(quads)), &Transform::default(), item, rank)

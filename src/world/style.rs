@@ -62,6 +62,10 @@ pub(crate) struct Style {
     /// In pixels.
     pub point_size: f64,
     pub line_width: f64,
+    /// Of any mark.
+    pub widest_mark: f64,
+    /// It takes forward shading, in place of the physically based model.
+    pub forward: bool,
 }
 
 impl Default for Style {
@@ -83,6 +87,8 @@ impl Default for Style {
             backdrop: Backdrop::Background,
             point_size: 3.0,
             line_width: 1.0,
+            widest_mark: 0.0,
+            forward: false,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The real binary, run as a user would run it.
 
 mod check;
+mod data_sets;
 #[cfg(all(unix, feature = "window"))]
 mod examples;
 mod explain;

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use super::data_set::SavedCameras;
 use super::outlet::{Address, Content, Outlet};
 use super::plan::Plan;
 use super::stats::{Stats, Step};
@@ -15,9 +16,11 @@ use crate::cli::progress::Progress;
 use crate::cli::{job, report};
 use crate::diagnostic::Diagnostic;
 use crate::explain;
+use crate::film::{Image, Output};
 use crate::formats::Source;
 use crate::output::Record;
 use crate::render::Settings;
+use crate::scene::Camera;
 use crate::simd::Level;
 
 pub(super) struct Input<'a> {
@@ -45,9 +48,11 @@ impl Input<'_> {
         let mut stats = Stats::start();
         let source = Source::open(path, &plan.reading)?;
         job::check_own_camera(path, &source, &plan.staging, &plan.settings)?;
-        let reel = Reel::new(&source, &plan.staging, (!plan.all_cameras).then_some(plan.settings.camera));
+        let reel =
+            Reel::new(&source, &plan.staging, (!plan.all_cameras).then_some(plan.settings.camera), plan.rig.as_ref());
         let selection = plan.select(path, reel.frames())?;
-        let is_missing = |&frame: &u32| !(plan.skip_existing && plan.pattern.path(path, frame).is_file());
+        self.save_cameras(&source, &reel)?;
+        let is_missing = |&frame: &u32| !(plan.skip_existing && plan.is_written(path, frame));
         let shots: Vec<Shot> = selection.frames.filter(is_missing).map(|frame| reel.shot(frame)).collect();
         let notes = self.draw_shots(&source, &shots, selection.rows, &mut stats)?;
         // Warnings come last, so that any error leads the report.
@@ -63,7 +68,33 @@ impl Input<'_> {
         Ok(if stats.frames == 0 { Outcome::Skipped } else { Outcome::Drawn })
     }
 
-    /// Gives notes on why the first picture shows nothing, if so.
+    fn settings(&self, source: &Source) -> &Settings {
+        if source.is_script() { &self.plan.script_settings } else { &self.plan.settings }
+    }
+
+    /// Of all frames, whichever are drawn.
+    fn save_cameras(&self, source: &Source, reel: &Reel) -> Result<(), Failure> {
+        let Self { path, plan, .. } = *self;
+        let Some(destination) = plan.cameras_path(path) else { return Ok(()) };
+        let settings = self.settings(source);
+        let depth = plan.passes.iter().flat_map(|passes| &passes.files).find(|(output, _)| *output == Output::Depth);
+        let shots: Vec<Shot> = (1..=reel.frames() as u32).map(|frame| reel.shot(frame)).collect();
+        let mut saved = SavedCameras::new(&destination);
+        for shots in shots.chunk_by(|a, b| a.scene == b.scene) {
+            let scene = Scene::of(source.scene(shots[0].scene, &plan.staging, settings.size));
+            job::chosen_camera(path, &scene, settings)?;
+            let scene = scene.description();
+            for shot in shots {
+                let file = plan.pattern.path(path, shot.number);
+                let depth_file = depth.map(|(_, pattern)| pattern.path(path, shot.number));
+                let view = shot.camera(scene, plan.rig.as_ref(), settings.size_for(scene));
+                saved.add(scene, view, [Some(&file), depth_file.as_deref()]);
+            }
+        }
+        saved.finish()
+    }
+
+    /// Gives notes on why the first picture shows nothing, or the first warnings of its passes.
     fn draw_shots(
         &self,
         source: &Source,
@@ -72,7 +103,7 @@ impl Input<'_> {
         stats: &mut Stats,
     ) -> Result<Vec<Diagnostic>, Failure> {
         let Self { path, plan, interrupt, .. } = *self;
-        let settings = if source.is_script() { &plan.script_settings } else { &plan.settings };
+        let settings = self.settings(source);
         let mut outlet = Outlet::new(plan, shots.len() as u32);
         let (mut notes, mut fingerprint, mut deferral) = (Vec::new(), None, None);
         let finished = AtomicU32::new(0);
@@ -81,32 +112,42 @@ impl Input<'_> {
             if interrupt.happened() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         for shots in shots.chunk_by(|a, b| a.scene == b.scene) {
-            let scene = Scene::of(source.scene(shots[0].scene, &plan.staging, settings.size_or_default()));
+            let scene = Scene::of(source.scene(shots[0].scene, &plan.staging, settings.size));
             let description = scene.description();
             stats.end(Step::Load);
-            let size = settings.size_for(description);
-            let settings = Settings { region: plan.region(size, rows)?, ..settings.clone() };
-            let area = settings.region_for(description);
-            if area.pixels() == 0 {
-                continue;
-            }
-            job::camera(path, &scene, &settings)?;
-            scene.prepare();
-            stats.end(Step::Build);
+            job::chosen_camera(path, &scene, settings)?;
             for shot in shots {
-                let record = self.record(source, (&settings, size), shot, &mut fingerprint)?;
-                let address = Address { path: plan.pattern.path(path, shot.number), area, record };
-                let camera = shot.camera(description);
+                let (camera, size) = shot.camera(description, plan.rig.as_ref(), settings.size_for(description));
+                let settings = Settings { size: Some(size), region: plan.region(size, rows)?, ..settings.clone() };
+                let area = settings.region_for(description);
+                if area.pixels() == 0 {
+                    continue;
+                }
+                scene.prepare();
+                stats.end(Step::Build);
+
                 let mut drawing = scene.drawing(&camera.into(), &settings)?;
-                if drawing.is_progressive() {
-                    deferral.get_or_insert_with(|| interrupt.defer());
+                if let Some(passes) = &plan.passes {
+                    let mut image = Image::default();
+                    drawing.draw(&mut image, &progress)?;
+                    let warnings = passes.save(image, path, shot.number)?;
+                    if plan.reading.deny_warnings && !warnings.is_empty() {
+                        return Err(Failure::Input(warnings.into_iter().map(Diagnostic::denied).collect()));
+                    }
+                    notes = if notes.is_empty() { warnings } else { notes };
+                } else {
+                    let record = self.record(source, (&settings, size), (shot, &camera), &mut fingerprint)?;
+                    let address = Address { path: plan.pattern.path(path, shot.number), area, record };
+                    if drawing.is_progressive() {
+                        deferral.get_or_insert_with(|| interrupt.defer());
+                    }
+                    let content = outlet.draw(&mut drawing, address, &progress)?;
+                    // A part of a picture may well be all sky.
+                    if content == Content::Nothing && stats.frames == 0 && settings.region.is_none() && !plan.quiet {
+                        notes = explain::notes(path, description, &[camera], size);
+                    }
                 }
-                let content = outlet.draw(&mut drawing, address, &progress)?;
-                let is_first = finished.fetch_add(1, Ordering::Relaxed) == 0;
-                // A part of a picture may well be all sky.
-                if content == Content::Nothing && is_first && settings.region.is_none() && !plan.quiet {
-                    notes = explain::notes(path, description, &[camera], size);
-                }
+                finished.fetch_add(1, Ordering::Relaxed);
                 stats.count(description, area, &drawing);
                 stats.end(Step::Draw);
             }
@@ -121,7 +162,7 @@ impl Input<'_> {
         &self,
         source: &Source,
         (settings, size): (&Settings, (u32, u32)),
-        shot: &Shot,
+        (shot, camera): (&Shot, &Camera),
         fingerprint: &mut Option<String>,
     ) -> Result<Option<Record>, Failure> {
         let Self { path, plan, .. } = *self;
@@ -137,7 +178,13 @@ impl Input<'_> {
             corner: region.corner,
             frame: shot.number,
             scene: fingerprint.insert(scene).clone(),
-            flags: fingerprint_of_flags((settings, size), &plan.reading, &plan.staging, plan.all_cameras),
+            flags: fingerprint_of_flags(
+                (settings, size),
+                &plan.reading,
+                &plan.staging,
+                plan.all_cameras,
+                plan.rig.as_ref().map(|_| camera),
+            ),
         }))
     }
 }

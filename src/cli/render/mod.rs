@@ -1,5 +1,6 @@
 //! `tessray FILE... -o OUT`: pictures, into files.
 
+mod data_set;
 mod input;
 mod outlet;
 mod plan;

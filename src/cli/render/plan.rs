@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use indicatif::HumanCount;
 
-use crate::batch::{Claims, Pattern, Shard};
+use super::data_set::{self, Passes};
+use crate::batch::{Claims, Pattern, Rig, Shard};
 use crate::cli::args::RenderArgs;
 use crate::cli::destination::Destination;
 use crate::cli::failure::Failure;
@@ -13,6 +14,7 @@ use crate::cli::settings;
 use crate::cli::values::{CameraChoice, FRAMES};
 use crate::film::Region;
 use crate::formats::{Reading, names_a_script};
+use crate::output::ImageFormat;
 use crate::render::settings::MOST_PIXELS;
 use crate::render::{RenderError, Settings};
 use crate::scene::Staging;
@@ -24,6 +26,10 @@ pub(super) struct Plan {
     pub script_settings: Settings,
     pub pattern: Pattern,
     pub destination: Destination,
+    /// If there are any, they stand in for the destination, and the pattern is that of the first.
+    pub passes: Option<Passes>,
+    pub rig: Option<Rig>,
+    pub saved_cameras: Option<Pattern>,
     pub all_cameras: bool,
     frames: Option<RangeInclusive<u32>>,
     region: Option<Region>,
@@ -42,17 +48,30 @@ pub(super) struct Selection {
 
 impl Plan {
     pub fn new(args: &RenderArgs) -> Result<Self, Failure> {
-        let pattern = Pattern(args.output.clone().unwrap_or_else(|| "{name}.bmp".into()));
+        let mut pattern = Pattern(args.output.clone().unwrap_or_else(|| "{name}.bmp".into()));
+        let passes = Passes::new(args, &mut pattern)?;
         let settings = settings::from_flags(&args.job)?;
-        let destination = Destination::of(&pattern.0, settings.transparent, args.animation.fps)?;
-        let settings = settings.floats(destination.holds_floats());
+        let (destination, settings) = match &passes {
+            Some(_) if settings.transparent => {
+                return Err(Failure::usage("with passes, ask for rgba in place of a transparent background"));
+            }
+            Some(passes) => {
+                (Destination::Still(ImageFormat::Png), settings.outputs(&passes.outputs()).file_coordinates(true))
+            }
+            None => {
+                let destination = Destination::of(&pattern.0, settings.transparent, args.animation.fps)?;
+                (destination, settings.floats(destination.holds_floats()))
+            }
+        };
+        let staging =
+            Staging { turntable: args.animation.turntable, fps: args.played_fps(), ..settings::staging(&args.job) };
+        let rig = data_set::rig(args, &staging)?;
         let plan = Self {
             reading: settings::played(settings::reading_for(&args.job)?, args.animation.animate),
-            staging: Staging {
-                turntable: args.animation.turntable,
-                fps: args.played_fps(),
-                ..settings::staging(&args.job)
-            },
+            staging: Staging { has_rig: rig.is_some(), ..staging },
+            rig,
+            passes,
+            saved_cameras: args.data.save_cameras.clone().map(Pattern),
             script_settings: settings::for_script(settings.clone(), &args.job),
             settings,
             pattern,
@@ -87,7 +106,7 @@ impl Plan {
     /// How many frames an input has, if that is known without loading it.
     fn foreseen_frames(&self, input: &Path) -> Option<u64> {
         (!names_a_script(input) && !self.all_cameras && self.staging.fps.is_none())
-            .then(|| self.staging.turntable.unwrap_or(1).into())
+            .then(|| self.rig.as_ref().map_or(self.staging.turntable.unwrap_or(1).into(), |rig| rig.cameras() as u64))
     }
 
     /// Finds bad usage before anything is drawn. Every shard looks at every input, since any two may clash.
@@ -96,10 +115,11 @@ impl Plan {
         for (index, input) in inputs.iter().enumerate() {
             let frames = self.foreseen_frames(input).map_or(Ok(1..2), |count| self.chosen(input, count))?;
             let files = if self.pattern.is_numbered() { frames.len() } else { 1 };
-            for output in frames.take(if inputs.len() > 1 { files } else { 0 }).map(|at| self.pattern.path(input, at)) {
+            let pictures = frames.take(if inputs.len() > 1 { files } else { 0 }).map(|at| self.pattern.path(input, at));
+            for output in pictures.chain(self.cameras_path(input)) {
                 if let Some(other) = claims.claim(&output, index) {
                     return Err(Failure::usage(format!(
-                        "'{}' and '{}' would both be written to '{}'; tell them apart with {{name}} or {{dir}} in -o",
+                        "'{}' and '{}' would both be written to '{}'; tell them apart with {{name}} or {{dir}}",
                         inputs[other].display(),
                         input.display(),
                         output.display()
@@ -111,7 +131,7 @@ impl Plan {
     }
 
     /// The frames that all shards together draw, of an input that has `count`.
-    fn chosen(&self, input: &Path, count: u64) -> Result<Range<u32>, Failure> {
+    pub fn chosen(&self, input: &Path, count: u64) -> Result<Range<u32>, Failure> {
         let has = || format!("'{}' has {}", input.display(), HumanCount(count));
         let Some(last) = u32::try_from(count).ok().filter(|count| count <= FRAMES.end()) else {
             return Err(Failure::usage(format!(
@@ -139,6 +159,9 @@ impl Plan {
         let frames = self.chosen(input, count)?;
         match self.shard {
             Some(shard) if frames.len() > 1 => Ok(Selection { frames: shard.of(frames), rows: None }),
+            Some(_) if self.passes.is_some() => {
+                Err(Failure::usage("passes are split by frames or inputs, and one picture of them cannot be"))
+            }
             Some(_) if !self.destination.keeps_records() => {
                 Err(Failure::usage("a shard of one picture is a region file, so its name must end in .png"))
             }
@@ -146,10 +169,21 @@ impl Plan {
         }
     }
 
+    pub fn cameras_path(&self, input: &Path) -> Option<PathBuf> {
+        Some(self.saved_cameras.as_ref()?.path(input, 1))
+    }
+
+    /// Whether all the files of a frame are there.
+    pub fn is_written(&self, input: &Path, frame: u32) -> bool {
+        let of_passes = self.passes.iter().flat_map(|passes| passes.files.iter().map(|(_, pattern)| pattern));
+        of_passes.chain([&self.pattern]).all(|pattern| pattern.path(input, frame).is_file())
+    }
+
     /// Whether it is known, without loading the input, that there is nothing to draw.
     pub fn can_skip(&self, input: &Path) -> bool {
-        let exists = |frame| self.pattern.path(input, frame).is_file();
+        let exists = |frame| self.is_written(input, frame);
         self.skip_existing
+            && self.cameras_path(input).is_none_or(|path| path.is_file())
             && match self.foreseen_frames(input) {
                 _ if !self.pattern.is_numbered() => exists(1),
                 Some(count) => self.select(input, count).is_ok_and(|mut selection| selection.frames.all(exists)),

@@ -67,6 +67,7 @@ pub(super) fn read(store: &Store, wanted: &Wanted) -> Result<(Option<Piece>, Vec
     };
     let colours = colours.map(|it| Elements { one: it.one.or(it.component.one()), ..it });
     let geometry = Geometry {
+        mark_size: None,
         positions: source.rows(&vertices, &positions, [0.0; 4], usable)?,
         triangles,
         primitive,

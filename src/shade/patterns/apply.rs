@@ -60,12 +60,14 @@ fn apply_one<'a, S: Simd>(
     let patterns = &paint.patterns;
     let simd = spots.width.simd;
     let lanes = mask(simd, spots.lanes);
-    let is_linear = world.style.linear || patterns.in_light;
+    let is_linear = world.style.linear || (patterns.in_light && !world.style.forward);
     let is_converted = is_linear != world.style.linear;
     let mut colour = if is_converted { all.colour.decoded() } else { all.colour };
     let mut coverage = splat(simd, 1.0);
 
-    if let Some(colours) = instance.mesh.geometry.colours.as_ref().filter(|_| patterns.vertex_colours) {
+    if let Some(colours) =
+        instance.mesh.geometry.colours.as_ref().filter(|_| patterns.vertex_colours && !world.style.forward)
+    {
         let (written, alpha) = meshes::vertex_colours(simd, instance, colours, spots);
         colour = colour.times(if is_linear && !patterns.in_light { written.decoded() } else { written });
         coverage = if patterns.vertex_opacity { snapped(alpha) } else { coverage };

@@ -93,6 +93,10 @@ pub(super) fn vertex_colours<S: Simd>(
     colours: &Attribute,
     spots: &Spots<S>,
 ) -> (V3<S>, F<S>) {
+    if instance.point_size.is_some() {
+        let [own, ..] = colours.indices(spots.triangle, &instance.mesh.indices(spots.triangle));
+        return gather_rows(&colours.values, own);
+    }
     let within = Within::new(instance, spots);
     let [a, b, c, _] = colours.indices(spots.triangle, &within.indices);
     let [(a, alpha_a), (b, alpha_b), (c, alpha_c)] =

@@ -10,6 +10,8 @@ mod shapes;
 mod spots;
 #[cfg(test)]
 mod tests;
+mod tint;
 
 pub(super) use apply::apply;
 pub(super) use colour_maps::ColourMaps;
+pub(super) use tint::Tint;

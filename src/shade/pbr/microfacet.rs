@@ -51,7 +51,7 @@ impl<S: Simd> Ggx<S> {
 
 /// The share of the way from F0 to F90 (Schlick 1994).
 #[inline(always)]
-pub(super) fn schlick<S: Simd>(cosine: F<S>) -> F<S> {
+pub(in crate::shade) fn schlick<S: Simd>(cosine: F<S>) -> F<S> {
     let rest = (-cosine + 1.0).max(0.0);
     let square = rest * rest;
     square * square * rest

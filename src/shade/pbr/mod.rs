@@ -10,4 +10,5 @@ mod surface;
 #[cfg(test)]
 mod tests;
 
+pub(super) use microfacet::schlick;
 pub(crate) use surface::Pbr;

@@ -132,7 +132,7 @@ impl<S: Simd> Pbr<S> {
     fn lit_all_round(&self, simd: S, world: &World, openness: Option<F<S>>) -> V3<S> {
         let open = openness.unwrap_or(splat(simd, 1.0)) * (-self.clearness + 1.0);
         let mut sum = self.base.times(V3::splat(simd, world.ambient)) * open;
-        if let Some(surroundings) = world.surroundings.as_ref().filter(|_| !world.style.paths) {
+        if let Some(surroundings) = world.surroundings.as_ref().filter(|it| !world.style.paths && !it.is_black()) {
             let shelter = Shelter { mapped: self.occlusion, openness, horizon: self.smooth_normal };
             sum = self.lobes.under(surroundings, &shelter, self.lanes, self.lanes & !bits(self.is_traced)) + sum;
         }
