@@ -152,10 +152,14 @@ class Mesh(Geometry):
         return f"<Mesh of {len(self.vertices):,} vertices and {len(self.faces):,} faces>"
 
 
+def names_a_scene(file: str) -> bool:
+    return file.lower().endswith((".rt", ".in"))
+
+
 def loaded_mesh(path: object) -> Mesh:
     file = given.existing("path", path)
     _, things, warnings = _native.load(file)
-    if file.lower().endswith((".rt", ".in")) or len(things) != 1 or not isinstance(things[0], tuple):
+    if names_a_scene(file) or len(things) != 1 or not isinstance(things[0], tuple):
         raise LoadError(f"{file}: it is a scene, and not a model (open it with Scene.load)")
     warn(warnings, 2)
     return Mesh._of(things[0][0])

@@ -7,11 +7,14 @@ from typing import Any, Literal
 
 from . import _arguments as given
 from . import _native
+from ._geometry import names_a_scene
 from ._lights import Environment, Light, color_bytes
 from ._types import Color
 
 MOST_LIGHTS = 4096
 _BLACK = (0.0, 0.0, 0.0)
+# A scene's file that has no lights may be lit by its emitters or its sky.
+_DARK_BY_DESIGN = {"darkness", "ambient"}
 
 
 def _checked_lights(lights: object) -> list[Light]:
@@ -50,6 +53,8 @@ class Lit:
         self._environment = None if environment is None else Environment._of_file(environment, file)
         self._background = "environment" if background is None else given.point("background", background)
         self._as_loaded = {"ambient", "environment", "background"}
+        if names_a_scene(file) and not self._lights:
+            self._as_loaded.add("darkness")
 
     @property
     def lights(self) -> list[Light]:
@@ -110,10 +115,10 @@ class Lit:
         sky = _native.Environment.even((0, 0, 0)) if environment is None else environment._inner
         native = _native.Lighting(
             is_physical=is_physical,
-            is_staged=not lights and ambient == _BLACK and environment is None,
+            is_staged=not lights and ambient == _BLACK and environment is None and not kept >= _DARK_BY_DESIGN,
             lights=[light._inner for light in _checked_lights(lights)],
             ambient=None if "ambient" in kept else ambient,
-            environment=None if "environment" in kept else sky,
+            environment=None if kept >= {"environment", "background"} else sky,
             background=None if "background" in kept or background == "environment" else color_bytes(background),
             shows_environment=background == "environment",
         )

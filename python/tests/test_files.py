@@ -22,7 +22,7 @@ def test_one_call_gives_the_commands_arrays(file):
         assert_array_equal(np.load(f"{name}.npy"), getattr(frame, name), strict=True)
 
 
-@pytest.mark.parametrize("file", ["mesh.rt", "studio.rt", "still-life.rt"])
+@pytest.mark.parametrize("file", ["mesh.rt", "studio.rt", "still-life.rt", "cornell.rt"])
 def test_a_loaded_scene_is_whole_without_its_files(file):
     for folder in ("scenes", "meshes", "textures"):
         shutil.copytree(ROOT / folder, Path("own", folder))
@@ -75,7 +75,7 @@ def test_faults_are_told_by_file_and_line():
         tessray.render("bad.rt")
     with pytest.raises(tessray.LoadError, match="bad.rt"):
         tessray.Phong(texture="bad.rt")
-    Path("lost.rt").write_text("C 0,0,5 0,0,-1 60\nobj lost.obj\n")
+    Path("lost.rt").write_text("A 1 9,9,9\nC 0,0,5 0,0,-1 60\nL 0,0,9 1\nsp 0,0,0 1 9,9,9\nobj lost.obj\n")
     with pytest.warns(tessray.LoadWarning, match="lost.obj") as caught:
         tessray.Scene.load("lost.rt")
     assert caught[0].filename == __file__

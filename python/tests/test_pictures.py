@@ -119,3 +119,8 @@ def test_any_pass_shows_in_a_notebook(name):
     assert picture.shape[:2] == (41, 61) and len(np.unique(picture)) > 4
     with pytest.raises(AttributeError, match="passes="):
         getattr(frame, "depth" if name == "rgb" else "rgb")
+
+
+def test_a_line_is_at_the_depth_of_its_axis():
+    depth = holding(tessray.Lines([[[-1, 0, 3], [4, 0, -3]]], width=5)).render(FRONT, "depth").depth
+    assert_allclose(1 / depth[20, 5:56], np.linspace(1 / 2, 1 / 8, 51), rtol=2e-3)

@@ -2,7 +2,7 @@
 
 use super::checked::{Checked, direction, point, require};
 use crate::mesh::{Attribute, Positions, Row, row_of};
-use crate::scene::Point;
+use crate::scene::{Point, Vector};
 
 pub(super) fn require_one_each(wanted: usize, things: &str, given: usize, values: &str) -> Checked<()> {
     require(given == wanted, || format!("a mesh with {wanted} {things} needs as many {values}, not {given}"))
@@ -16,7 +16,13 @@ pub(super) fn rounded(positions: &[[f64; 3]]) -> Checked<(Point, Vec<Row>)> {
 
 pub(super) fn unit_normals(normals: &[[f64; 3]], positions: usize) -> Checked<Attribute> {
     require_one_each(positions, "positions", normals.len(), "normals")?;
-    normals.iter().map(|&normal| Ok(row_of(*direction(normal)?))).collect::<Checked<_>>().map(Attribute::per_vertex)
+    let unit = |&normal: &[f64; 3]| match Vector::from(normal).norm() {
+        length @ 1e-15..1e15 => Ok(row_of(Vector::from(normal) * length.recip())),
+        _ => Ok(row_of(*direction(normal)?)),
+    };
+    let mut rows = Vec::with_capacity(normals.len());
+    normals.iter().try_for_each(|normal| unit(normal).map(|row| rows.push(row)))?;
+    Ok(Attribute::per_vertex(rows))
 }
 
 pub(super) fn coordinates(given: &[[f32; 2]], positions: usize) -> Checked<Attribute> {

@@ -59,8 +59,10 @@ impl Positions {
 fn origin_for(sample: &[[f64; 3]]) -> [f64; 3] {
     let quartiles = [0, 1, 2].map(|axis| {
         let mut values: Vec<f64> = sample.iter().map(|position| position[axis]).filter(|x| x.is_finite()).collect();
-        values.sort_unstable_by(f64::total_cmp);
-        [1, 2, 3].map(|quarter| values.get(values.len() * quarter / 4).copied().unwrap_or(0.0))
+        let count = values.len();
+        [1, 2, 3].map(|quarter| {
+            if count == 0 { 0.0 } else { *values.select_nth_unstable_by(count * quarter / 4, f64::total_cmp).1 }
+        })
     });
     let size = quartiles.iter().map(|[low, _, high]| high - low).fold(0.0, f64::max);
     quartiles.map(|[_, middle, _]| if size > 0.0 && middle.abs() > FAR * size { middle } else { 0.0 })

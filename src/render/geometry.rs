@@ -4,7 +4,7 @@ use super::frame::Frame;
 use crate::film::{Output, TileFilm};
 use crate::shadow::Receivers;
 use crate::simd::*;
-use crate::trace::{CameraRays, barycentrics_at, marked_lanes, objects_and_faces};
+use crate::trace::{CameraRays, NO_FACE, barycentrics_at, marked_lanes, objects_and_faces};
 
 /// The samples of `rays` are the pixels of `film`.
 #[simd]
@@ -25,7 +25,7 @@ pub(super) fn write_geometry<S: Simd>(
     let eye = file_from_world.map_or(world.view.eye.coords, |it| it.point(&world.view.eye.coords));
     for (slot, packet) in receivers.order.iter().map(|&packet| packet as usize).enumerate() {
         let (x, y) = rays.points.of(simd, packet);
-        let corner = [x[0] as u32, y[0] as u32];
+        let corner = [as_index(x)[0], as_index(y)[0]];
         let is_seen = mask(simd, receivers.seen[slot]);
         let surface = &receivers.surfaces[slot];
         let hits = &receivers.hits[packet];
@@ -52,8 +52,9 @@ pub(super) fn write_geometry<S: Simd>(
             film.write_packet(Output::Positions, corner, point.or(is_seen, V3::zero(simd)).to_bits());
         }
         if outputs.has(Output::Ids) || outputs.has(Output::Faces) {
-            for (output, numbers) in [Output::Ids, Output::Faces].into_iter().zip(objects_and_faces(simd, world, hits))
-            {
+            let none = [U::splat(simd, 0), U::splat(simd, NO_FACE)];
+            let both = if receivers.seen[slot] == 0 { none } else { objects_and_faces(simd, world, hits) };
+            for (output, numbers) in [Output::Ids, Output::Faces].into_iter().zip(both) {
                 if outputs.has(output) {
                     film.write_packet(output, corner, [numbers]);
                 }

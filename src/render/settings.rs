@@ -286,6 +286,7 @@ impl Settings {
             },
             cuts_vast_triangles: self.show != Show::Wireframe,
             smooth,
+            needs_normals: !self.outputs.without(Outputs::GEOMETRY).is_empty() || self.outputs.has(Output::Normals),
             physical,
             paths,
             linear: forward.map_or(paths || physical, |forward| forward.is_lit()),

@@ -45,7 +45,7 @@ impl Fetched {
 
 #[inline(always)]
 fn normals_of<'a>(world: &World, instance: &'a Instance) -> Option<&'a Attribute> {
-    instance.mesh.geometry.normals.as_ref().filter(|_| world.style.smooth)
+    instance.mesh.geometry.normals.as_ref().filter(|_| world.style.smooth && world.style.needs_normals)
 }
 
 #[inline(always)]

@@ -10,6 +10,9 @@ use crate::scene::{Transform, Vector};
 const NEAREST: f64 = 1e-5;
 /// What lies farther off than this cannot be drawn in `f32`.
 const FARTHEST: f64 = 1e18;
+/// Past its end, a line goes at most this many of its half widths nearer or farther.
+const STEEPEST: f64 = 8.0;
+
 /// In pixels. Framing often puts both sides of a mark right on pixel centres, and only one of those may count.
 pub(crate) const TIE_BREAK: f64 = 1.0 / 257.0;
 
@@ -39,7 +42,7 @@ pub(super) fn as_quads(marks: &TriangleMesh, render_from_mesh: &Transform, view:
 pub(super) fn reach(view: &View, style: &Style, distance: f64) -> f64 {
     let [across, down] = view.pixel_steps();
     let half_diagonal = (style.widest_mark / 2.0 + TIE_BREAK) * (across.norm() + down.norm());
-    if view.is_parallel() { half_diagonal } else { half_diagonal * distance }
+    (1.0 + STEEPEST) * if view.is_parallel() { half_diagonal } else { half_diagonal * distance }
 }
 
 /// It reaches half its width beyond each end, which makes a point a square, and closes the corners of a strip.
@@ -63,6 +66,19 @@ fn quad(view: &View, [across, down]: &[Vector; 2], mut ends: [Vector; 2], half_w
     let [x, y] = if length > 0.0 { [x / length, y / length] } else { [1.0, 0.0] };
     let along = (across * x + down * y) * half_width;
     let aside = (down * x - across * y) * half_width;
-    let corner = |end: usize, offset: Vector| row_of(ends[end] + (offset + (across + down) * TIE_BREAK) * depths[end]);
+    // Let it go on deeper or nearer past its ends, so that the depths between them stay those of its axis.
+    let overshoot = if length > 0.0 { half_width / length } else { 0.0 };
+    let shifts = [0, 1].map(|end| {
+        let [own, other] = [ends[end], ends[1 - end]].map(|end| end.dot(&view.forward));
+        let most = STEEPEST * half_width * across.norm() * depths[end];
+        match view.is_parallel() {
+            true => ((own - other) * overshoot).clamp(-most, most),
+            false => (own / (1.0 + (1.0 - own / other) * overshoot).clamp(0.5, 2.0) - own).clamp(-most, most),
+        }
+    });
+    let corner = |end: usize, offset: Vector| {
+        let level = ends[end] + (offset + (across + down) * TIE_BREAK) * depths[end];
+        row_of(level + if view.is_parallel() { view.forward } else { level / depths[end] } * shifts[end])
+    };
     [corner(0, -along - aside), corner(0, aside - along), corner(1, along + aside), corner(1, along - aside)]
 }

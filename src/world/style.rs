@@ -44,6 +44,8 @@ pub(crate) struct Style {
     /// Vast triangles may be cut finer round the eye. A wireframe would show that.
     pub cuts_vast_triangles: bool,
     pub smooth: bool,
+    /// Some output is shaded, or is the normals themselves.
+    pub needs_normals: bool,
     /// It takes the physically based model, and not Phong's.
     pub physical: bool,
     /// It is path-traced.
@@ -74,6 +76,7 @@ impl Default for Style {
             detail: Detail::Finest,
             cuts_vast_triangles: true,
             smooth: true,
+            needs_normals: true,
             physical: false,
             paths: false,
             linear: false,
