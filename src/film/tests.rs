@@ -22,7 +22,7 @@ fn light_is_rounded_to_the_nearest_level_and_cut_off_at_both_ends() {
 #[test]
 fn linear_light_is_exposed_and_then_takes_the_srgb_curve() {
     let exposure = Some(Exposure { gain: 4.0, tone: Tone::None });
-    let development = Development { exposure, is_linear: true, is_transparent: false };
+    let development = Development { is_finished: false, exposure, is_linear: true, is_transparent: false };
     assert_eq!(developed(development, [0.045, 0.125, 0.0005], 1.0), [118, 188, 7, 255]);
 }
 
@@ -30,7 +30,7 @@ fn linear_light_is_exposed_and_then_takes_the_srgb_curve() {
 fn a_partly_covered_pixel_has_the_colour_of_a_whole_one_under_any_curve() {
     for tone in [Tone::None, Tone::Aces] {
         let exposure = Some(Exposure { gain: 1.0, tone });
-        let development = Development { exposure, is_linear: true, is_transparent: true };
+        let development = Development { is_finished: false, exposure, is_linear: true, is_transparent: true };
         let [red, green, blue, _] = developed(development, [0.8, 0.4, 0.1], 1.0);
         assert_eq!(developed(development, [0.2, 0.1, 0.025], 0.25), [red, green, blue, 64]);
     }
