@@ -174,19 +174,24 @@ impl Denoiser {
         let per_normal = splat(simd, PER_NORMAL) / fma((-normal.length_squared() + 1.0).max(0.0), 14.0, 1.0);
         let own = self.light.rows(simd, at);
         let own_variance = self.light.row(simd, 3, at) + 1e-12;
+
+        // Both variances count, so two pixels give each other alike, and the picture keeps its brightness.
+        let mut likeness = [splat(simd, 0.0); 25];
+        for (likeness, (other, _)) in likeness.iter_mut().zip(taps(at, step)) {
+            let difference = brightness((self.light.rows(simd, other) - own).abs()).min(1e15);
+            let unlikeness = difference * difference * PER_DEVIATION / (own_variance + self.light.row(simd, 3, other));
+            *likeness = falloff(fma((self.normal.rows(simd, other) - normal).length_squared(), per_normal, unlikeness));
+        }
+
+        // A far tap counts only together with its opposite: beside an edge, one side alone would shift a gradient.
         let mut sum = V3::zero(simd);
         let mut variance = splat(simd, 0.0);
         let mut total = splat(simd, 0.0);
-        for (other, share) in taps(at, step) {
-            // Both variances count, so two pixels give each other alike, and the picture keeps its brightness.
-            let light = self.light.rows(simd, other);
-            let other_variance = self.light.row(simd, 3, other);
-            let difference = brightness((light - own).abs()).min(1e15);
-            let unlikeness = difference * difference * PER_DEVIATION / (own_variance + other_variance);
-            let weight =
-                falloff(fma((self.normal.rows(simd, other) - normal).length_squared(), per_normal, unlikeness)) * share;
-            sum = light.mul_add(weight, sum);
-            variance = fma(other_variance, weight * weight, variance);
+        for (tap, (other, share)) in taps(at, step).enumerate() {
+            let opposite = if step > 1 { likeness[24 - tap] } else { splat(simd, 1.0) };
+            let weight = likeness[tap] * opposite * share;
+            sum = self.light.rows(simd, other).mul_add(weight, sum);
+            variance = fma(self.light.row(simd, 3, other), weight * weight, variance);
             total += weight;
         }
         let per_total = splat(simd, 1.0) / total;
