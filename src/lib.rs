@@ -38,6 +38,7 @@ mod environment;
 mod explain;
 mod film;
 mod formats;
+mod lines;
 mod mesh;
 mod output;
 mod path;

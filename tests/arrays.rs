@@ -11,7 +11,7 @@ fn cloud(width: f64) -> Scene {
     let mut point = |at: usize| {
         [0, 1, 2].map(|axis| if axis == 2 && at.is_multiple_of(2) { 0.5 } else { 4.0 * random.f64() - 2.0 })
     };
-    let points: Vec<_> = (0..3000).map(&mut point).collect();
+    let points: Vec<_> = (0..9000).map(&mut point).collect();
     let colours: Vec<_> = points.iter().map(|point| [(point[0] as f32 + 2.0) / 4.0, 0.5, 1.0, 1.0]).collect();
     let mesh = Mesh::points(&points).colours(&colours).width(width).build().unwrap();
     let mut scene = Scene::default();

@@ -8,7 +8,7 @@ use syn::visit::Visit;
 use syn::{Item, UseTree, Visibility};
 
 /// Each may use only those before it.
-const ORDER: [&str; 22] = [
+const ORDER: [&str; 23] = [
     "diagnostic",
     "simd",
     "mesh",
@@ -25,6 +25,7 @@ const ORDER: [&str; 22] = [
     "shadow",
     "shade",
     "path",
+    "lines",
     "render",
     "output",
     "api",

@@ -107,6 +107,7 @@ impl Scene {
         let lights: Vec<_> = lights.into_iter().map(|light| light.0).collect::<Checked<_>>()?;
         checked::light_count(lights.len())?;
         self.unshared().lights = lights;
+        self.unshared().has_stage_lights = false;
         Ok(())
     }
 

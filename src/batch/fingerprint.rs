@@ -9,7 +9,7 @@ use std::path::Path;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use crate::formats::Reading;
-use crate::formats::Source;
+use crate::formats::{Source, is_as_first_read};
 use crate::render::Settings;
 use crate::scene::{Camera, Staging};
 
@@ -17,18 +17,14 @@ use crate::scene::{Camera, Staging};
 pub(crate) fn fingerprint_of_source(input: &Path, source: &Source) -> io::Result<String> {
     let mut named = Vec::new();
     for path in &source.named_files {
-        named.push((path.file_name(), digest(|out| io::copy(&mut File::open(path)?, out).map(drop))?));
+        named.push((path.file_name(), digest(|out| copy(path, out))?));
     }
     named.sort_unstable();
     named.dedup();
     let whole = digest(|out| {
         write!(out, "{named:?}")?;
         // What came through a pipe cannot be read again.
-        if input.is_file() {
-            io::copy(&mut File::open(input)?, out).map(drop)
-        } else {
-            write!(out, "{:?}", source.content)
-        }
+        if input.is_file() { copy(input, out) } else { write!(out, "{:?}", source.content) }
     })?;
     Ok(format!("{whole:032x}"))
 }
@@ -44,6 +40,12 @@ pub(crate) fn fingerprint_of_flags(
     let settings = Settings { size: Some(size), region: None, ..settings.clone() };
     let reading = Reading { deny_warnings: false, ..reading.clone() };
     format!("{:032x}", xxh3_128(format!("{:?}", (settings, reading, staging, all_cameras, rigged)).as_bytes()))
+}
+
+/// Fails unless these are the bytes that were parsed.
+fn copy(path: &Path, out: &mut impl Write) -> io::Result<()> {
+    io::copy(&mut File::open(path)?, out)?;
+    if is_as_first_read(path) { Ok(()) } else { Err(io::Error::other(format!("{} has changed", path.display()))) }
 }
 
 fn digest(write: impl FnOnce(&mut BufWriter<Xxh3>) -> io::Result<()>) -> io::Result<u128> {

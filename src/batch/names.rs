@@ -6,6 +6,9 @@ use std::path::{Component, Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::InputFile;
+use crate::formats::STANDARD_STREAM;
+
 const PASS: &[u8] = b"{pass}";
 
 /// An output's path, with places for the input's name and folder, and for the frame's number.
@@ -13,7 +16,38 @@ pub(crate) struct Pattern(pub PathBuf);
 
 impl Pattern {
     pub fn is_numbered(&self) -> bool {
-        bytes_of(&self.0).contains(&b'#')
+        self.pieces().any(|piece| piece[0] == b'#')
+    }
+
+    pub fn is_standard_output(&self) -> bool {
+        self.0 == Path::new(STANDARD_STREAM)
+    }
+
+    /// Those in braces that stand for nothing.
+    pub fn unknown_words(&self) -> impl Iterator<Item = String> {
+        let is_unknown = |piece: &&[u8]| {
+            piece[0] == b'{' && piece.len() > 1 && filling(piece, &InputFile::named(PathBuf::new())).is_none()
+        };
+        self.pieces().filter(is_unknown).map(|word| String::from_utf8_lossy(word).into())
+    }
+
+    /// Words in braces, runs of `#`, and single bytes.
+    fn pieces(&self) -> impl Iterator<Item = &[u8]> {
+        let mut rest = bytes_of(&self.0);
+        std::iter::from_fn(move || {
+            let length = match rest {
+                [b'{', b'#', b'}', ..] => 3,
+                [b'{', word @ ..] => {
+                    match word.iter().position(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_') {
+                        Some(end @ 1..) if word[end] == b'}' => end + 2,
+                        _ => 1,
+                    }
+                }
+                [b'#', ..] => rest.iter().take_while(|&&byte| byte == b'#').count(),
+                _ => 1,
+            };
+            rest.split_off(..length)
+        })
     }
 
     pub fn has_place_for_pass(&self) -> bool {
@@ -29,28 +63,34 @@ impl Pattern {
     }
 
     /// What takes a place is plain text, even if it holds a `#` or a `{name}`.
-    pub fn path(&self, input: &Path, frame: u32) -> PathBuf {
-        let (mut path, mut rest) = (Vec::new(), bytes_of(&self.0));
-        while let [first, others @ ..] = rest {
-            rest = if let Some(after) = rest.strip_prefix(b"{name}") {
-                path.extend(input.file_stem().unwrap_or_default().as_encoded_bytes());
-                after
-            } else if let Some(after) = rest.strip_prefix(b"{dir}") {
-                let folder = input.parent().filter(|folder| !folder.as_os_str().is_empty());
-                path.extend(bytes_of(folder.unwrap_or(Path::new("."))));
-                after
-            } else if *first == b'#' {
-                let width = rest.iter().take_while(|&&byte| byte == b'#').count();
-                let digits = frame.to_string();
-                path.extend(std::iter::repeat_n(b'0', width.saturating_sub(digits.len())).chain(digits.bytes()));
-                &rest[width..]
-            } else {
-                path.push(*first);
-                others
-            };
+    pub fn path(&self, input: &InputFile, frame: u32) -> PathBuf {
+        let mut path = Vec::new();
+        for piece in self.pieces() {
+            match filling(piece, input) {
+                Some(text) => path.extend(bytes_of(&text)),
+                None if piece[0] == b'#' => {
+                    let digits = frame.to_string();
+                    path.extend(
+                        std::iter::repeat_n(b'0', piece.len().saturating_sub(digits.len())).chain(digits.bytes()),
+                    );
+                }
+                None => path.extend(piece),
+            }
         }
         path_of(path)
     }
+}
+
+fn filling(word: &[u8], input: &InputFile) -> Option<PathBuf> {
+    Some(match word {
+        b"{name}" if **input == *Path::new(STANDARD_STREAM) => "stdin".into(),
+        b"{name}" => input.file_stem().unwrap_or_default().into(),
+        b"{ext}" => input.extension().unwrap_or_default().into(),
+        b"{dir}" => input.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")).into(),
+        b"{rel}" => input.relative_folder(),
+        b"{#}" => "#".into(),
+        _ => return None,
+    })
 }
 
 /// `out.png` becomes `out.partial.png`.
@@ -129,8 +169,9 @@ mod tests {
             ("/a/../plain.png", "a.rt", "/a/../plain.png"),
             ("{dir}/{name}-#.png", "x#/{dir}#.v1.obj", "x#/{dir}#.v1-12.png"),
             ("{dir}/{name}{other}.png", "a.obj", "./a{other}.png"),
+            ("{rel}/C{#} {{name}}.{ext}-##.png", "x/a.STL", "./C# {a}.STL-12.png"),
         ] {
-            assert_eq!(Pattern(pattern.into()).path(Path::new(input), 12), Path::new(expected));
+            assert_eq!(Pattern(pattern.into()).path(&InputFile::named(input.into()), 12), Path::new(expected));
         }
     }
 }

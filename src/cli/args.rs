@@ -7,28 +7,47 @@ use clap::ValueHint;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 
 use super::choices::{
-    CylinderOriginArg, FovAxisArg, LookArg, MaterialsArg, ModeArg, ShadingArg, SpecularArg, ToneArg, UpArg, ViewArg,
+    CylinderOriginArg, FovAxisArg, LookArg, MaterialsArg, ModeArg, ShadingArg, SpecularArg, TerminalArg, ToneArg,
+    UpArg, ViewArg,
 };
 use super::destination::FRAMES_PER_SECOND;
 use super::failure::Failure;
 use super::values::{self, Backdrop, CameraChoice, EnvironmentChoice};
-use crate::batch::Shard;
+use crate::batch::{Pattern, Shard};
 use crate::film::{Output, Region};
-use crate::render::settings::{BOUNCES, SAMPLES, SEGMENTS};
+use crate::formats::{EXTENSIONS, STANDARD_STREAM};
+use crate::render::settings::{BOUNCES, SAMPLES, SEGMENTS, SIDES};
 use crate::scene::Point;
 
 #[derive(clap::Args)]
 pub(super) struct RenderArgs {
-    /// An .rt scene, an .in script, or a model (.glb, .gltf, .obj, .stl, .ply, .3mf, .fbx, .off), which is framed and lit
+    /// An .rt scene, an .in script, a model (.glb, .gltf, .obj, .stl, .ply, .3mf, .fbx, .off), or a folder of them; - is standard input
     #[arg(value_name = "FILE", required_unless_present = "files_from", value_hint = ValueHint::FilePath)]
     pub files: Vec<PathBuf>,
     /// Take more inputs from this list, one a line; - is standard input
     #[arg(long, value_name = "PATH", requires = "written")]
     pub files_from: Option<PathBuf>,
-    /// The picture to write: .png, .ppm, .bmp, .jpg, .exr, .hdr, .npy, .gif or .apng. A run of # is the frame
-    /// number, {name} the input's name, {dir} its folder and {pass} the pass [default: open the window]
+    /// The picture to write: .png, .ppm, .bmp, .jpg, .exr, .hdr, .npy, .gif or .apng; or .rt, for a scene round a model.
+    /// A run of # is the frame number; {name}, {ext}, {dir} and {rel} are of the input; - is standard output
+    /// [default: open the window]
     #[arg(short, long, value_name = "PATH", group = "written")]
     pub output: Option<PathBuf>,
+    /// The format to write, whatever the output's name is [default: by its extension; png for standard output]
+    #[arg(long, value_name = "EXT", requires = "output", value_parser = values::extension(&values::OUTPUT_FORMATS))]
+    pub format: Option<&'static str>,
+
+    /// Draw in the terminal [default: the best way that it is known to take]
+    #[arg(long, value_name = "WAY", group = "written", require_equals = true, ignore_case = true, conflicts_with_all = ["passes", "shard", "save_cameras"])]
+    pub terminal: Option<Option<TerminalArg>>,
+
+    /// Put all the pictures into one, in so many columns
+    #[arg(long, value_name = "COLUMNS", requires = "written", conflicts_with_all = ["save", "passes", "region", "shard", "save_cameras"], value_parser = values::count(SIDES))]
+    pub sheet: Option<u32>,
+
+    /// Write the input's name, or the view, under each picture of a sheet
+    #[arg(long, requires = "sheet")]
+    pub captions: bool,
+
     /// Write <scene name>.bmp in the current folder, as miniRT does
     #[arg(long, group = "written")]
     pub save: bool,
@@ -52,10 +71,24 @@ impl RenderArgs {
         self.animation.animate.then_some(self.animation.fps)
     }
 
+    /// The output as it is named.
+    pub fn pattern(&self) -> Pattern {
+        Pattern(self.output.clone().unwrap_or_else(|| if self.save { "{name}.bmp" } else { STANDARD_STREAM }.into()))
+    }
+
+    /// A name that tells the output's format.
+    pub fn telling_name(&self) -> PathBuf {
+        let pattern = self.pattern();
+        match self.format.or(pattern.is_standard_output().then_some("png")) {
+            Some(extension) => format!("{}.{extension}", pattern.0.display()).into(),
+            None => pattern.0,
+        }
+    }
+
     pub fn window_file(&self) -> Result<PathBuf, Failure> {
-        self.job.picture.one_camera()?;
+        self.job.one_view()?;
         match &self.files[..] {
-            [file] => Ok(file.clone()),
+            [file] if !file.is_dir() => Ok(file.clone()),
             _ => Err(Failure::usage("the window shows one file; for several, name an output, as in -o {name}.png")),
         }
     }
@@ -110,11 +143,19 @@ pub(super) struct SplitArgs {
     /// Do not draw a picture whose file is already there
     #[arg(long, requires = "written")]
     pub skip_existing: bool,
+
+    /// Do not draw a picture whose file is at least as new as its input
+    #[arg(long, requires = "written")]
+    pub update: bool,
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
 pub(super) struct ReadingArgs {
+    /// The format of the inputs, whatever their names are
+    #[arg(long, value_name = "EXT", value_parser = values::extension(&EXTENSIONS))]
+    pub input_format: Option<&'static str>,
+
     /// Flip the picture left to right, as a renderer with a left-handed world shows it
     #[arg(long)]
     pub left_handed: bool,
@@ -159,7 +200,7 @@ pub(super) struct JobArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Picture")]
 pub(super) struct PictureArgs {
-    /// Width and height in pixels [default: the scene's R line, else 1280x720]
+    /// Width and height in pixels, or one number for both [default: the scene's R line, else 1280x720]
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     pub size: Option<(u32, u32)>,
     /// Which camera to use, from 1, in file order; all gives a frame for each [default: 1; a model is framed]
@@ -177,15 +218,19 @@ pub(super) struct PictureArgs {
     /// Segments round every curved shape [default: too many to see; 32 with flat shading]
     #[arg(long, value_name = "N", value_parser = values::count(SEGMENTS))]
     pub segments: Option<u32>,
-    /// Ignore a mesh's own normals and groups, and smooth its edges up to this angle
+    /// Ignore a mesh's own normals and groups, and smooth its edges up to this angle; sharper ones are creases
     #[arg(long, value_name = "DEGREES", value_parser = values::crease)]
     pub crease: Option<f64>,
     /// The side of a model's points [default: 3]
     #[arg(long, value_name = "PIXELS", value_parser = values::mark_size)]
     pub point_size: Option<f64>,
-    /// The width of a model's lines [default: 1]
+    /// The width of a model's lines, of edges and of a wireframe [default: 1]
     #[arg(long, value_name = "PIXELS", value_parser = values::mark_size)]
     pub line_width: Option<f64>,
+    /// Draw outlines, open borders and creases over the picture [default: black]
+    #[arg(long, value_name = "R,G,B", require_equals = true, value_parser = values::colour)]
+    pub edges: Option<Option<[u8; 3]>>,
+
     /// Cast no shadows
     #[arg(long)]
     pub no_shadows: bool,
@@ -212,14 +257,15 @@ pub(super) struct PictureArgs {
     pub seed: u64,
 }
 
-impl PictureArgs {
+impl JobArgs {
     /// For a command that shows one view.
-    pub fn one_camera(&self) -> Result<(), Failure> {
-        match self.camera {
-            None | Some(CameraChoice::Number(_)) => Ok(()),
-            Some(CameraChoice::All) => {
-                Err(Failure::usage("--camera all is for writing files with -o; here, give a number"))
-            }
+    pub fn one_view(&self) -> Result<(), Failure> {
+        if self.picture.camera == Some(CameraChoice::All) {
+            Err(Failure::usage("--camera all is for writing files with -o; here, give a number"))
+        } else if self.model.look.len() > 1 {
+            Err(Failure::usage("several sides after --look are for writing files with -o; here, give one"))
+        } else {
+            Ok(())
         }
     }
 }
@@ -273,9 +319,9 @@ pub(super) struct LightArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Bare models")]
 pub(super) struct ModelArgs {
-    /// The side from which a model is seen [default: iso]
-    #[arg(long, ignore_case = true)]
-    pub look: Option<LookArg>,
+    /// The side from which a model is seen; several give a frame each [default: iso]
+    #[arg(long, value_name = "SIDE,...", value_delimiter = ',', ignore_case = true)]
+    pub look: Vec<LookArg>,
     /// The axis of a model that points up [default: y; z for STL and 3MF]
     #[arg(long, ignore_case = true)]
     pub up: Option<UpArg>,

@@ -43,7 +43,7 @@ pub(super) fn run(args: BenchArgs) -> Result<(), Failure> {
     }
     let job = Job::start(args.file, &args.job, settings::from_flags(&args.job)?)?;
     let started = Instant::now();
-    job.with_scene(|scene| {
+    job.with_scene(1, |scene| {
         let loaded = Instant::now();
         let first = job.camera(scene)?;
         scene.prepare();

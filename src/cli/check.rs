@@ -1,6 +1,7 @@
 //! `tessray check`: what is wrong with each file and what it holds, with nothing drawn.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use indicatif::HumanCount;
 use rayon::prelude::*;
@@ -11,10 +12,11 @@ use super::census::Census;
 use super::failure::Failure;
 use super::result;
 use super::values;
-use super::{job, report, settings};
+use super::{inputs, job, report, settings};
+use crate::api::Scene;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::explain;
-use crate::formats::{self, Content, Reading};
+use crate::formats::{self, Content, Reading, STANDARD_STREAM};
 use crate::render::Settings;
 
 /// Enough files to keep the threads busy, and few enough that the first reports come soon.
@@ -30,9 +32,21 @@ struct Verdict<'a> {
 
 #[derive(clap::Args)]
 pub(super) struct CheckArgs {
-    /// Scenes (.rt), models (.glb, .gltf, .obj, .stl, .ply, .3mf, .fbx, .off) and scripts (.in)
-    #[arg(required = true, value_name = "FILE")]
+    /// Scenes (.rt), models (.glb, .gltf, .obj, .stl, .ply, .3mf, .fbx, .off), scripts (.in), and folders of them
+    #[arg(required_unless_present = "files_from", value_name = "FILE")]
     files: Vec<PathBuf>,
+
+    /// Take more inputs from this list, one a line; - is standard input
+    #[arg(long, value_name = "PATH")]
+    files_from: Option<PathBuf>,
+
+    /// Tell only of errors
+    #[arg(short, long)]
+    quiet: bool,
+
+    /// For files that should all be refused: tell only of those that are not, and fail if there is one
+    #[arg(long)]
+    expect_errors: bool,
     /// Hold each file to the letter of one miniRT edition, and to a name that ends in .rt
     #[arg(long)]
     strict: bool,
@@ -49,43 +63,67 @@ pub(super) struct CheckArgs {
 }
 
 pub(super) fn run(args: &CheckArgs) -> Result<(), Failure> {
-    let reading = Reading { strict: args.strict, ..settings::reading(&args.reading, &args.pose)? };
+    let mut reading = Reading { strict: args.strict, ..settings::reading(&args.reading, &args.pose)? };
+    let inputs = inputs::gather(&args.files, args.files_from.as_deref(), inputs::opens_alone, &mut reading)?;
     job::start_threads(args.threads)?;
+    let wants_notes = !args.quiet && !args.expect_errors;
     let mut failed = 0;
-    for files in args.files.chunks(FILES_AT_ONCE) {
-        let verdicts: Vec<_> = files.par_iter().map(PathBuf::as_path).map(|file| Verdict::on(file, &reading)).collect();
-        for verdict in verdicts {
-            if verdict.is_bad_choice && args.files.len() == 1 {
+    for files in inputs.chunks(FILES_AT_ONCE) {
+        let verdicts: Vec<_> = files.par_iter().map(|file| Verdict::on(file, &reading, wants_notes)).collect();
+        for mut verdict in verdicts {
+            if verdict.is_bad_choice && inputs.len() == 1 {
                 return Err(Failure::bad_choice(&verdict.diagnostics[0]));
             }
-            failed += usize::from(verdict.census.is_none());
-            if args.json {
+            let has_failed = if args.expect_errors { !verdict.is_refused() } else { verdict.census.is_none() };
+            failed += usize::from(has_failed);
+            verdict.diagnostics.retain(|it| wants_notes || it.severity() == Severity::Error);
+            if args.json && (has_failed || !args.expect_errors) {
                 result::print(&verdict.json())?;
-            } else {
+            } else if has_failed || wants_notes {
                 verdict.report();
                 result::print(&verdict.summary())?;
             }
         }
     }
-    if args.files.len() > 1 && !args.json {
-        result::print(&format!("{} ok, {failed} with errors", args.files.len() - failed))?;
+    if inputs.len() > 1 && !args.json && wants_notes {
+        result::print(&format!("{} ok, {failed} with errors", inputs.len() - failed))?;
     }
     if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
 }
 
+/// Of the layout of a scene, and of what makes its first picture or a script's black.
+fn notes_on(file: &Path, content: &Content) -> Vec<Diagnostic> {
+    let (scene, settings) = match content {
+        Content::Scene(scene) => (Scene::of(Arc::clone(scene)), Settings::default()),
+        Content::Script(script) => (Scene::of(script.scene(0)), Settings::default().for_file(".in")),
+        Content::Model(_) => return Vec::new(),
+    };
+    let description = scene.description();
+    let dark = explain::dark_picture(&scene, &description.cameras[0], &settings);
+    if dark.is_none() && matches!(content, Content::Script(_)) {
+        return Vec::new();
+    }
+    let mut notes = explain::notes(file, description, &description.cameras, settings.size_for(description));
+    notes.extend(dark.and_then(|dark| dark.note(file, &notes)));
+    notes
+}
+
 impl<'a> Verdict<'a> {
-    fn on(file: &'a Path, reading: &Reading) -> Self {
+    fn on(file: &'a Path, reading: &Reading, wants_notes: bool) -> Self {
         let formats::Opened { content, mut diagnostics, mut notes, is_bad_choice, .. } = formats::open(file, reading);
         diagnostics.append(&mut notes);
-        if let Some(Content::Scene(scene)) = &content {
-            diagnostics.extend(explain::notes(file, scene, &scene.cameras, Settings::default().size_for(scene)));
-        }
+        diagnostics.extend(content.iter().filter(|_| wants_notes).flat_map(|content| notes_on(file, content)));
         let census = content.map(|content| match content {
             Content::Scene(scene) => Census::of_scene(&scene),
             Content::Model(model) => Census::of_model(&model),
             Content::Script(script) => Census::of_script(script),
         });
         Self { file, diagnostics, census, is_bad_choice }
+    }
+
+    /// A file that is not there has an error, but has not been refused.
+    fn is_refused(&self) -> bool {
+        self.census.is_none() && (self.file.is_file() || self.file == STANDARD_STREAM)
     }
 
     fn report(&self) {
@@ -115,19 +153,11 @@ impl<'a> Verdict<'a> {
     }
 
     fn json(&self) -> String {
-        let diagnostics = self.diagnostics.iter().map(|diagnostic| {
-            let help = diagnostic.help().map(|help| format!(" ({help})")).unwrap_or_default();
-            json!({
-                "severity": diagnostic.severity().to_string(),
-                "file": diagnostic.file().to_string_lossy(),
-                "line": diagnostic.line(),
-                "message": format!("{}{help}", diagnostic.message()),
-            })
-        });
         let census = self.census.clone().unwrap_or_else(Census::empty);
         let object = json!({
+            "file": self.file.to_string_lossy(),
             "ok": self.census.is_some(),
-            "diagnostics": diagnostics.collect::<Value>(),
+            "diagnostics": report::diagnostics_as_json(&self.diagnostics),
             "counts": census.counts.iter().map(|&(name, count)| (name.to_owned(), count.into())).collect::<Map<_, _>>(),
             "mesh_triangles": census.mesh_triangles,
             "points": census.points,

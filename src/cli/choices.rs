@@ -47,6 +47,8 @@ pub(super) enum ViewArg {
     Depth,
     Ids,
     Wireframe,
+    WireframeAll,
+    Outline,
     Albedo,
 }
 
@@ -74,4 +76,12 @@ pub(super) enum MaterialsArg {
 pub(super) enum ShadingArg {
     Smooth,
     Flat,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum TerminalArg {
+    Blocks,
+    Kitty,
+    Iterm,
+    Sixel,
 }

@@ -6,6 +6,8 @@ use clap_complete::Shell;
 use super::args::RenderArgs;
 use super::bench::BenchArgs;
 use super::check::CheckArgs;
+use super::compare::CompareArgs;
+use super::info::InfoArgs;
 use super::merge::MergeArgs;
 use super::probe::ProbeArgs;
 
@@ -13,6 +15,8 @@ pub(super) const USAGE: &str = "\
 tessray FILE [OPTIONS]
        tessray FILE... -o PATH [OPTIONS]
        tessray check [--strict] [--json] FILE...
+       tessray info [--json] FILE...
+       tessray compare SCENE PICTURE [-o PATH] [--json]
        tessray probe FILE X,Y [--json]
        tessray bench FILE [--frames N]
        tessray merge PART... -o PATH
@@ -27,7 +31,9 @@ Examples:
   tessray scene.rt -o photo.png --mode path          global illumination
   tessray lab.in -o lab-##.png                       one picture for each display of a script
   tessray model.obj -o spin.gif --turntable 50       a model, framed, lit and turning
-  tessray *.stl -o thumbs/{name}.png --size 256x256  many thumbnails in one command
+  tessray prints/ -o thumbs/{name}.png --size 256    thumbnails of a whole folder
+  tessray part.stl --terminal                        a look with no display
+  tessray compare scene.rt mine.bmp                  why your own program's picture differs
   tessray model.glb -o {pass}/###.png --views 100 --passes rgba,depth --save-cameras transforms.json
                                                      a data set for NeRF
   tessray scene.rt -o part-3.png --shard 3/8         one of eight jobs on a cluster
@@ -62,6 +68,10 @@ pub(super) struct Args {
 pub(super) enum Command {
     /// Tell what is wrong with scenes and models, and draw nothing
     Check(CheckArgs),
+    /// Tell a model's size and volume, and whether it is watertight
+    Info(InfoArgs),
+    /// Tell why another program's picture of a scene differs
+    Compare(CompareArgs),
     /// Show every step from the matrices to one pixel's colour
     Probe(ProbeArgs),
     /// Time loading, building and drawing, and print the figures as JSON

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use clap::error::ErrorKind;
 
 use super::report;
+use crate::batch::Spared;
 use crate::diagnostic::Diagnostic;
-use crate::formats::OpenError;
+use crate::formats::{OpenError, STANDARD_STREAM};
 use crate::render::RenderError;
 
 const FAILED: u8 = 1;
@@ -22,6 +23,8 @@ pub(super) enum Failure {
     Input(Vec<Diagnostic>),
     /// There is nothing more to tell.
     Reported,
+    /// Whoever closed standard output has read enough, which is no fault.
+    Unread,
     /// Ctrl+C, and the picture so far if there is one to tell of.
     Interrupted(Option<PathBuf>),
     /// Anything else, such as a failure to write.
@@ -44,7 +47,15 @@ impl Failure {
     }
 
     pub fn unwritten(output: &Path, cause: &io::Error) -> Self {
+        if output == STANDARD_STREAM && cause.kind() == io::ErrorKind::BrokenPipe {
+            return Self::Unread;
+        }
         Self::problem(format!("cannot write {}: {cause}", output.display()), "name another place with -o")
+    }
+
+    pub fn unless_replaceable(output: &Path, spared: &Spared) -> Result<(), Self> {
+        let message = || format!("{} is not replaced, since this run reads it", output.display());
+        if spared.holds(output) { Err(Self::problem(message(), "name another place with -o")) } else { Ok(()) }
     }
 
     pub fn no_threads(cause: impl Display) -> Self {
@@ -78,6 +89,7 @@ impl Failure {
                 FAILED
             }
             Self::Reported => FAILED,
+            Self::Unread => 0,
             Self::Interrupted(partial) => {
                 if let Some(partial) = partial {
                     report::line(&format!("Stopped. The picture so far is in {}", partial.display()));

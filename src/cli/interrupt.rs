@@ -1,5 +1,6 @@
 //! Ctrl+C. It quits at once, except where there is a picture to keep or a temporary file to remove.
 
+use std::io::{self, IsTerminal};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::thread;
@@ -9,9 +10,10 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
 use super::failure::{Failure, INTERRUPTED};
+use super::hang_up;
 use crate::output::Draft;
 
-const CATCHABLE: &str = "a process may catch SIGINT and SIGTERM";
+const CATCHABLE: &str = "a process may catch SIGINT, SIGTERM and SIGHUP";
 /// A signal handler may do little more than set a flag, so a thread looks at it this often.
 const GLANCE: Duration = Duration::from_millis(20);
 
@@ -25,29 +27,43 @@ pub(super) struct Interrupt {
 impl Interrupt {
     pub fn watch() -> Self {
         let interrupt = Self { quits_at_once: Arc::new(true.into()), ..Self::default() };
-        flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), Arc::clone(&interrupt.quits_at_once))
-            .expect(CATCHABLE);
+        let quits_at_once = Arc::clone(&interrupt.quits_at_once);
+        match is_on_a_terminal() {
+            true => flag::register_conditional_default(SIGINT, quits_at_once),
+            false => flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), quits_at_once),
+        }
+        .expect(CATCHABLE);
         interrupt
     }
 
-    /// From now on Ctrl+C, and a scheduler's SIGTERM, first remove the files that are being written.
+    /// A shell stops its loop only if the command dies of the signal. It reports that as the same status.
+    pub fn pass_on() {
+        if is_on_a_terminal() {
+            _ = low_level::emulate_default_handler(SIGINT);
+        }
+    }
+
+    /// From now on Ctrl+C, a scheduler's SIGTERM and a hang-up first remove the files that are being written.
     pub fn tidy_up_first(&self) -> Result<(), Failure> {
         Draft::list_all();
-        let [interrupted, terminated] = [SIGINT, SIGTERM].map(|signal| {
-            let arrived = Arc::default();
-            flag::register(signal, Arc::clone(&arrived)).expect(CATCHABLE);
-            arrived
-        });
+        let interrupted = Arc::<AtomicBool>::default();
+        flag::register(SIGINT, Arc::clone(&interrupted)).expect(CATCHABLE);
+        let fatal = Arc::<AtomicUsize>::default();
+        for signal in [SIGTERM].into_iter().chain(hang_up::signal()) {
+            flag::register_usize(signal, Arc::clone(&fatal), signal as usize).expect(CATCHABLE);
+        }
         self.quits_at_once.store(false, SeqCst);
+
         let Self { happened, deferrals, .. } = self.clone();
         let watch = move || {
             let must_quit = || deferrals.load(SeqCst) == 0 || happened.swap(true, SeqCst);
-            while !(terminated.load(SeqCst) || interrupted.swap(false, SeqCst) && must_quit()) {
+            while !(fatal.load(SeqCst) != 0 || interrupted.swap(false, SeqCst) && must_quit()) {
                 thread::sleep(GLANCE);
             }
             let _no_more_drafts = Draft::abandon_all();
-            if terminated.load(SeqCst) {
-                _ = low_level::emulate_default_handler(SIGTERM);
+            match fatal.load(SeqCst) {
+                0 => Self::pass_on(),
+                signal => _ = low_level::emulate_default_handler(signal as i32),
             }
             low_level::exit(INTERRUPTED.into())
         };
@@ -64,6 +80,10 @@ impl Interrupt {
         self.deferrals.fetch_add(1, SeqCst);
         Deferral(&self.deferrals)
     }
+}
+
+fn is_on_a_terminal() -> bool {
+    io::stdin().is_terminal() || io::stdout().is_terminal() || io::stderr().is_terminal()
 }
 
 pub(super) struct Deferral<'a>(&'a AtomicUsize);

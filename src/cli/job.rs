@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::args::JobArgs;
 use super::failure::Failure;
-use super::{report, settings};
+use super::idle::IdleFlags;
+use super::{inputs, report, settings};
 use crate::api::Scene;
-use crate::formats::Reading;
 use crate::formats::Source;
+use crate::formats::{Reading, names_a_script};
 use crate::render::Settings;
 use crate::scene::{Camera, Staging};
 
@@ -66,25 +67,38 @@ pub(super) struct Job {
     staging: Staging,
     pub settings: Settings,
     pub quiet: bool,
+    idle: IdleFlags,
 }
 
 impl Job {
     /// Starts the threads that load and draw.
     pub fn start(file: PathBuf, args: &JobArgs, settings: Settings) -> Result<Self, Failure> {
-        args.picture.one_camera()?;
+        args.one_view()?;
         start_threads(args.threads)?;
-        let reading = settings::reading_for(args)?;
-        let (staging, settings) = (settings::staging(args), settings::for_file(&file, settings, args));
-        Ok(Self { file, reading, staging, settings, quiet: args.quiet })
+        let mut reading = settings::reading_for(args)?;
+        inputs::take_if_piped(&file, &mut reading)?;
+        let (staging, settings) = (settings::staging(args), settings::for_file(&file, &reading, settings, args));
+        Ok(Self { idle: IdleFlags::new(args, false), file, reading, staging, settings, quiet: args.quiet })
     }
 
-    /// Reads the file, and hands its first scene to `work`. Warnings come last, so that any error leads the report.
-    pub fn with_scene(&self, work: impl FnOnce(&Scene) -> Result<(), Failure>) -> Result<(), Failure> {
+    pub fn is_script(&self) -> bool {
+        names_a_script(&self.reading.telling_name(&self.file))
+    }
+
+    /// Reads the file, and hands the scene of a frame, from 1, to `work`. Warnings come last, so that any error leads the
+    /// report.
+    pub fn with_scene(&self, frame: u32, work: impl FnOnce(&Scene) -> Result<(), Failure>) -> Result<(), Failure> {
         let source = ManuallyDrop::new(Source::open(&self.file, &self.reading)?);
         check_own_camera(&self.file, &source, &self.staging, &self.settings)?;
-        work(&ManuallyDrop::new(Scene::of(source.scene(0, &self.staging, self.settings.size))))?;
+        let count = source.count(&self.staging);
+        if frame as usize > count {
+            return Err(Failure::usage(format!("there is no frame {frame}: '{}' has {count}", self.file.display())));
+        }
+        let scene = ManuallyDrop::new(Scene::of(source.scene(frame as usize - 1, &self.staging, self.settings.size)));
+        work(&scene)?;
         if !self.quiet {
             report::diagnostics(&source.warnings);
+            report::diagnostics(&self.idle.notes(&self.file, &source, scene.description(), &self.settings));
             report::suggest_sse4();
         }
         Ok(())

@@ -8,7 +8,7 @@ use super::destination::{Destination, FRAMES_PER_SECOND};
 use super::failure::Failure;
 use super::interrupt::Interrupt;
 use super::progress::Progress;
-use super::{job, values};
+use super::{job, report, values};
 use crate::film::Region;
 use crate::output::{Draft, ImageFormat, MergeError, Mosaic};
 use crate::render::RenderError;
@@ -28,7 +28,7 @@ pub(super) struct MergeArgs {
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = values::count(values::THREADS))]
     threads: Option<u32>,
-    /// Show no progress bar
+    /// Show no warnings and no progress bar
     #[arg(short, long)]
     quiet: bool,
 }
@@ -39,6 +39,11 @@ pub(super) fn run(args: &MergeArgs, interrupt: &Interrupt) -> Result<(), Failure
     let failure = |error| failure(error, &args.output);
     let mosaic = Mosaic::new(&args.parts).map_err(failure)?;
     let destination = destination(mosaic.has_alpha)?;
+    destination.check_size(mosaic.area.size)?;
+    if destination.holds_floats() && !args.quiet {
+        let help = "for floats, draw the whole picture in one job";
+        report::warning("region files have 8 bits, so the merged picture holds no more than they do", help);
+    }
     job::start_threads(args.threads)?;
     interrupt.tidy_up_first()?;
     if let Some(format) = destination.in_strips() {

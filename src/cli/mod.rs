@@ -6,8 +6,13 @@ mod census;
 mod check;
 mod choices;
 mod command;
+mod compare;
 mod destination;
 mod failure;
+mod hang_up;
+mod idle;
+mod info;
+mod inputs;
 mod interrupt;
 mod job;
 mod manual;
@@ -18,6 +23,7 @@ mod render;
 mod report;
 mod result;
 mod settings;
+mod terminal;
 mod values;
 #[cfg(feature = "window")]
 mod window;
@@ -36,12 +42,16 @@ use interrupt::Interrupt;
 
 /// Runs the command.
 pub fn main() -> ExitCode {
-    main_with(std::env::args_os()).into()
+    main_with(wild::args_os()).into()
 }
 
 /// The same with these arguments, of which the first is its name. Gives the exit status. A process can run it only once.
 pub fn main_with(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    run(arguments.into_iter().collect()).map_or_else(Failure::report, |()| 0)
+    let status = run(arguments.into_iter().collect()).map_or_else(Failure::report, |()| 0);
+    if status == failure::INTERRUPTED {
+        Interrupt::pass_on();
+    }
+    status
 }
 
 fn run(arguments: Vec<OsString>) -> Result<(), Failure> {
@@ -49,12 +59,16 @@ fn run(arguments: Vec<OsString>) -> Result<(), Failure> {
     let interrupt = Interrupt::watch();
     match args.command {
         Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Info(args)) => info::run(&args),
+        Some(Command::Compare(args)) => compare::run(&args, &interrupt),
         Some(Command::Probe(args)) => probe::run(args),
         Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Merge(args)) => merge::run(&args, &interrupt),
         Some(Command::Completions { shell }) => manual::completions(shell),
         Some(Command::Man) => manual::man(),
-        None if args.render.output.is_none() && !args.render.save => window::run(&args.render),
+        None if args.render.output.is_none() && !args.render.save && args.render.terminal.is_none() => {
+            window::run(&args.render)
+        }
         None => render::run(args.render, &interrupt),
     }
 }

@@ -5,5 +5,8 @@ use super::failure::Failure;
 
 pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
     args.window_file()?;
-    Err(Failure::problem("this build of tessray has no window", "draw into a file, as in `-o out.png`"))
+    Err(Failure::problem(
+        "this build of tessray has no window",
+        "draw into a file, as in `-o out.png`, or right here with `--terminal`",
+    ))
 }

@@ -18,11 +18,15 @@ use crate::scene::{Object, Point, Shape};
 
 #[derive(clap::Args)]
 pub(super) struct ProbeArgs {
-    /// A scene or a model
+    /// A scene, a script or a model
     file: PathBuf,
     /// The pixel, from 0,0 at the top left
     #[arg(value_name = "X,Y", value_parser = values::pixel)]
     pixel: (u32, u32),
+    /// Which of a script's pictures, from 1
+    #[arg(long, value_name = "N", default_value = "1", value_parser = values::count(values::FRAMES))]
+    frames: u32,
+
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
@@ -37,7 +41,7 @@ pub(super) fn run(args: ProbeArgs) -> Result<(), Failure> {
     }
     settings.samples.get_or_insert(1);
     let job = Job::start(args.file, &args.job, settings)?;
-    job.with_scene(|scene| {
+    job.with_scene(args.frames, |scene| {
         let (width, height) = job.settings.size_for(scene.description());
         let (x, y) = args.pixel;
         if x >= width || y >= height {
@@ -47,7 +51,11 @@ pub(super) fn run(args: ProbeArgs) -> Result<(), Failure> {
                 height - 1
             )));
         }
-        let probe = probe(scene, &job.camera(scene)?, &job.settings, [x, y])?;
+        let camera = job.camera(scene)?;
+        let mut probe = probe(scene, &camera, &job.settings, [x, y])?;
+        if job.is_script() {
+            probe.projection = camera.clip_between_planes(f64::from(width) / f64::from(height));
+        }
         let text = if args.json {
             as_json(&probe, [x, y], [width, height]).to_string()
         } else {
@@ -86,6 +94,9 @@ fn as_json(probe: &Probe, pixel: [u32; 2], size: [u32; 2]) -> Value {
             "face_normal": hit.face_normal, "normal": hit.normal, "albedo": hit.albedo, "ambient": hit.ambient,
             "lights": hit.lights.iter().map(light).collect::<Vec<_>>(),
         });
+        if let Some(exact) = &hit.exact {
+            keys["exact"] = json!({"t": exact.t, "point": xyz(exact.point), "normal": xyz(exact.normal.into())});
+        }
         if let Some([metallic, roughness]) = hit.finish {
             keys["metallic"] = metallic.into();
             keys["roughness"] = roughness.into();
@@ -134,7 +145,11 @@ fn named(name: &str, line: usize) -> String {
 fn as_text(probe: &Probe, [x, y]: [u32; 2], [width, height]: [u32; 2]) -> String {
     let mut page = Page(format!("Pixel {x},{y} of {width}x{height}\n"));
     page.matrix("View matrix", &probe.view);
-    let depth = if probe.projection[(3, 3)] == 0.0 { "1 / distance" } else { "minus the distance" };
+    let depth = match [probe.projection.m33, probe.projection.m44] {
+        [0.0, 0.0] => "1 / distance",
+        [_, 0.0] => "0 at hither and 1 at yon",
+        _ => "minus the distance",
+    };
     page.matrix(&format!("Projection matrix (depth is {depth})"), &probe.projection);
     page.heading("Corners of the image plane, one unit in front of the eye");
     for (name, corner) in ["top left", "top right", "bottom left", "bottom right"].into_iter().zip(probe.corners) {
@@ -170,6 +185,12 @@ fn describe_hit(page: &mut Page, hit: &Hit) {
     page.row("point", xyz(hit.point));
     page.row("face normal", hit.face_normal);
     page.row("normal", hit.normal);
+    if let Some(exact) = &hit.exact {
+        page.heading(&format!("The true {}, as a program with no triangles meets it", hit.object.shape.name()));
+        page.row("t", [exact.t]);
+        page.row("point", xyz(exact.point));
+        page.row("normal", xyz(exact.normal.into()));
+    }
     page.heading(if hit.finish.is_some() {
         "Surface, in linear light; its ambient term has the environment"
     } else {

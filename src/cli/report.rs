@@ -19,7 +19,21 @@ pub(super) fn line(text: &str) {
 
 /// An error that belongs to no input file.
 pub(super) fn problem(message: &str, help: &str) {
-    let group = Level::ERROR.primary_title(escaped(message)).element(Level::HELP.message(escaped(help)));
+    titled(Level::ERROR, message, help);
+}
+
+/// Likewise a warning.
+pub(super) fn warning(message: &str, help: &str) {
+    titled(Level::WARNING, message, help);
+}
+
+/// Likewise a note.
+pub(super) fn note(message: &str, help: &str) {
+    titled(Level::NOTE, message, help);
+}
+
+fn titled(level: Level, message: &str, help: &str) {
+    let group = level.primary_title(escaped(message)).element(Level::HELP.message(escaped(help)));
     print(&Renderer::styled().render(&[group]));
 }
 
@@ -28,10 +42,7 @@ pub(super) fn suggest_sse4() {
     let is_slow = simd::Level::available().count() == 1 && simd::Level::unfused().is_some();
     if is_slow && std::env::var_os("TESSRAY_SIMD").is_none_or(|level| level.is_empty()) {
         let help = "TESSRAY_SIMD=sse4 draws several times as fast, but rounds some pixels differently";
-        print(
-            &Renderer::styled()
-                .render(&[Level::NOTE.primary_title("this processor has no AVX2").element(Level::HELP.message(help))]),
-        );
+        note("this processor has no AVX2", help);
     }
 }
 
@@ -79,6 +90,20 @@ pub(super) fn escaped(text: &str) -> String {
         }
     }
     safe
+}
+
+/// Each message ends in its remedy.
+pub(super) fn diagnostics_as_json(all: &[Diagnostic]) -> serde_json::Value {
+    let object = |diagnostic: &Diagnostic| {
+        let help = diagnostic.help().map(|help| format!(" ({help})")).unwrap_or_default();
+        serde_json::json!({
+            "severity": diagnostic.severity().to_string(),
+            "file": diagnostic.file().to_string_lossy(),
+            "line": diagnostic.line(),
+            "message": format!("{}{help}", diagnostic.message()),
+        })
+    };
+    all.iter().map(object).collect()
 }
 
 /// One line of JSON. The format lets DEL and the C1 controls stand raw, but a terminal would obey them.

@@ -26,6 +26,7 @@ pub(super) fn reading(args: &ReadingArgs, pose: &PoseArgs) -> Result<Reading, Fa
             .map_err(|error| Failure::usage(format!("cannot use '{}' for --root: {error}", root.display())))?;
     }
     Ok(Reading {
+        format: args.input_format,
         cylinders_from_base: args.cylinder_origin == CylinderOriginArg::Base,
         left_handed: args.left_handed,
         fov_is_vertical: args.fov_axis == FovAxisArg::Vertical,
@@ -77,15 +78,8 @@ pub(super) fn staging(JobArgs { model, picture, aim, .. }: &JobArgs) -> Staging 
     let from_eye = aim.eye.map(|eye| Station::Eye { eye, target: aim.target });
     let from_orbit = aim.orbit.map(|[azimuth, elevation]| Station::Orbit { azimuth, elevation });
     Staging {
-        side: match model.look.unwrap_or(LookArg::Iso) {
-            LookArg::Front => Side::Front,
-            LookArg::Back => Side::Back,
-            LookArg::Left => Side::Left,
-            LookArg::Right => Side::Right,
-            LookArg::Top => Side::Top,
-            LookArg::Bottom => Side::Bottom,
-            LookArg::Iso => Side::Iso,
-        },
+        side: model.look.first().map_or(Side::Iso, side),
+        sides_alike: model.look.iter().fold(0, |bits, look| bits | side(look).bit()),
         up: model.up.map(|up| match up {
             UpArg::Y => Up::Y,
             UpArg::Z => Up::Z,
@@ -93,7 +87,7 @@ pub(super) fn staging(JobArgs { model, picture, aim, .. }: &JobArgs) -> Staging 
         ortho: model.ortho,
         colour: model.colour.map(rgb_from_bytes),
         own_cameras_first: picture.camera.is_some(),
-        is_side_given: model.look.is_some(),
+        is_side_given: !model.look.is_empty(),
         keeps_materials: matches!(picture.view, ViewArg::Albedo),
         aim: from_eye.or(from_orbit).map(|station| Aim { station, fov: aim.fov.unwrap_or(FIELD_OF_VIEW) }),
         has_floor: model.floor,
@@ -101,8 +95,20 @@ pub(super) fn staging(JobArgs { model, picture, aim, .. }: &JobArgs) -> Staging 
     }
 }
 
-pub(super) fn for_file(file: &Path, settings: Settings, args: &JobArgs) -> Settings {
-    if formats::names_a_script(file) { for_script(settings, args) } else { settings }
+pub(super) fn side(look: &LookArg) -> Side {
+    match look {
+        LookArg::Front => Side::Front,
+        LookArg::Back => Side::Back,
+        LookArg::Left => Side::Left,
+        LookArg::Right => Side::Right,
+        LookArg::Top => Side::Top,
+        LookArg::Bottom => Side::Bottom,
+        LookArg::Iso => Side::Iso,
+    }
+}
+
+pub(super) fn for_file(file: &Path, reading: &Reading, settings: Settings, args: &JobArgs) -> Settings {
+    if formats::names_a_script(&reading.telling_name(file)) { for_script(settings, args) } else { settings }
 }
 
 /// A script is flat-shaded and has no shadows, unless a flag says otherwise.
@@ -150,6 +156,8 @@ pub(super) fn from_flags(JobArgs { picture, path, light, aim, .. }: &JobArgs) ->
             ViewArg::Depth => Show::Depth,
             ViewArg::Ids => Show::Ids,
             ViewArg::Wireframe => Show::Wireframe,
+            ViewArg::WireframeAll => Show::WireframeAll,
+            ViewArg::Outline => Show::Outline,
             ViewArg::Albedo => Show::Albedo,
         },
         specular: match picture.specular {
@@ -161,6 +169,8 @@ pub(super) fn from_flags(JobArgs { picture, path, light, aim, .. }: &JobArgs) ->
         seed: picture.seed,
         point_size: picture.point_size.unwrap_or(Settings::default().point_size),
         line_width: picture.line_width.unwrap_or(Settings::default().line_width),
+        edges: picture.edges.map(|rgb| rgb_from_bytes(rgb.unwrap_or_default())),
+        edge_crease: picture.crease.unwrap_or(Settings::default().edge_crease),
         exposure: light.exposure,
         tone: light.tone.map(|tone| match tone {
             ToneArg::None => Tone::None,

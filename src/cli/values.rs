@@ -16,6 +16,17 @@ use crate::scene::{MAX_MAGNITUDE, Point, STRENGTHS};
 pub(super) const FRAMES: RangeInclusive<u32> = 1..=100_000;
 pub(super) const THREADS: RangeInclusive<u32> = 1..=1_024;
 
+pub(super) const OUTPUT_FORMATS: [&str; 11] =
+    ["png", "ppm", "bmp", "jpg", "jpeg", "exr", "hdr", "npy", "gif", "apng", "rt"];
+
+/// In any letter case, with or without its dot.
+pub(super) fn extension(known: &'static [&str]) -> impl Fn(&str) -> Result<&'static str, String> + Clone {
+    move |text| {
+        let found = known.iter().find(|known| known.eq_ignore_ascii_case(text.trim_start_matches('.')));
+        found.copied().ok_or_else(|| format!("expected one of {}", known.join(", ")))
+    }
+}
+
 pub(super) fn count(range: RangeInclusive<u32>) -> impl Fn(&str) -> Result<u32, String> + Clone {
     move |text| {
         text.parse().ok().filter(|count| range.contains(count)).ok_or_else(|| match (*range.start(), *range.end()) {
@@ -26,10 +37,9 @@ pub(super) fn count(range: RangeInclusive<u32>) -> impl Fn(&str) -> Result<u32, 
 }
 
 pub(super) fn size(text: &str) -> Result<(u32, u32), String> {
-    let (width, height): (u32, u32) = text
-        .split_once(['x', 'X'])
+    let (width, height): (u32, u32) = Some(text.split_once(['x', 'X']).unwrap_or((text, text)))
         .and_then(|(width, height)| width.parse().ok().zip(height.parse().ok()))
-        .ok_or("expected a width and a height, as in 1920x1080")?;
+        .ok_or("expected a width and a height, as in 1920x1080, or one number for both")?;
     let fits = SIDES.contains(&width) && SIDES.contains(&height);
     fits.then_some((width, height)).ok_or_else(|| RenderError::Size.to_string())
 }

@@ -6,10 +6,12 @@ use rayon::ThreadPoolBuilder;
 
 use super::args::{JobArgs, RenderArgs};
 use super::failure::Failure;
-use super::{job, report, settings};
-use crate::window::{Document, Editor, Setup, Window, fitted_to_screen};
+use super::idle::IdleFlags;
+use super::{inputs, job, report, settings};
+use crate::window::{Document, Editor, Setup, Window, do_without_an_input_method, fitted_to_screen};
 
 pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
+    do_without_an_input_method();
     // The main thread is in neither pool, since it must always be free for input.
     let threads = || ThreadPoolBuilder::new().num_threads(args.job.threads.map_or(0, |count| count as usize));
     threads().build_global().map_err(Failure::no_threads)?;
@@ -20,18 +22,28 @@ pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
     let editor = editor(setup, fitted_to_screen)?;
     let no_window = |error: minifb::Error| {
         let message = format!("there is no display to open a window on ({error})");
-        Failure::problem(message, "draw into a file instead, as in `-o out.png`")
+        Failure::problem(message, "draw into a file instead, as in `-o out.png`, or right here with `--terminal`")
     };
     let window = Window::open(&editor).map_err(no_window)?;
     if !args.job.quiet {
         report::diagnostics(editor.warnings());
+        let document = editor.document();
+        let idle = IdleFlags::new(&args.job, false);
+        report::diagnostics(&idle.notes(
+            &args.files[0],
+            document.source(),
+            document.description(),
+            document.settings(),
+        ));
     }
     window.run(editor, threads().build().map_err(Failure::no_threads)?).map_err(no_window)
 }
 
 pub(super) fn setup(file: PathBuf, args: &JobArgs) -> Result<Setup, Failure> {
-    let settings = settings::for_file(&file, settings::from_flags(args)?, args);
-    Ok(Setup { file, reading: settings::reading_for(args)?, staging: settings::staging(args), settings })
+    let mut reading = settings::reading_for(args)?;
+    inputs::take_if_piped(&file, &mut reading)?;
+    let settings = settings::for_file(&file, &reading, settings::from_flags(args)?, args);
+    Ok(Setup { file, reading, staging: settings::staging(args), settings })
 }
 
 /// `fit` turns the picture's size into the window's.

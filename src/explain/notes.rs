@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::outlook::{Outlook, holds, is_opaque};
 use crate::diagnostic::Diagnostic;
-use crate::film::Image;
+
 use crate::formats::{Files, with_its_line};
 use crate::scene::{Bounds, Camera, Description, Finish, Light, LightKind, Materials, Object, Shape, Vector};
 
@@ -13,14 +13,6 @@ const MOST_OF_A_KIND: usize = 5;
 
 /// Comparing every light or camera with every object stops after this many pairs.
 const MOST_PAIRS: usize = 10_000_000;
-
-/// Whether a picture is of one colour throughout, or too dark to make anything out.
-pub(crate) fn shows_nothing(image: &Image) -> bool {
-    const DARK: u8 = 6;
-    let pixels = image.rgb.as_chunks::<3>().0;
-    (pixels.iter().all(|pixel| *pixel == pixels[0]) || image.rgb.iter().all(|&level| level <= DARK))
-        && image.alpha.iter().all(|&alpha| alpha == image.alpha[0])
-}
 
 /// Notes on what these cameras cannot see, in a picture of this size.
 pub(crate) fn notes(file: &Path, scene: &Description, cameras: &[Camera], size: (u32, u32)) -> Vec<Diagnostic> {
@@ -57,7 +49,7 @@ fn is_sun(light: &Light) -> bool {
     matches!(light.kind, LightKind::Sun { .. })
 }
 
-fn named(object: &Object) -> String {
+pub(super) fn named(object: &Object) -> String {
     format!("the {} on line {}", object.shape.name(), object.line)
 }
 
@@ -84,7 +76,7 @@ impl Layout<'_> {
     }
 
     fn blind_camera(&self, outlook: &Outlook) -> Option<Diagnostic> {
-        let causes = [Self::shut_in, Self::turned_away, Self::walled_off, Self::left_in_the_dark];
+        let causes = [Self::shut_in, Self::turned_away, Self::clipped_away, Self::walled_off, Self::left_in_the_dark];
         let (message, help) = causes.iter().find_map(|cause| cause(self, outlook))?;
         Some(self.note(outlook.camera.line, message, help))
     }
@@ -124,6 +116,20 @@ impl Layout<'_> {
         let message =
             format!("the camera faces away from every object{}", if sees_planes { " but the planes" } else { "" });
         Some((message, format!("the direction {} looks toward them", written(toward))))
+    }
+
+    fn clipped_away(&self, outlook: &Outlook) -> Option<Cause> {
+        let Camera { position, forward, depths: [hither, yon], .. } = *outlook.camera;
+        let depths = |(_, bounds): (&Object, Bounds)| {
+            let (middle, reach) = (forward.dot(&(bounds.centre() - position)), forward.abs().dot(&bounds.half_size()));
+            [middle - reach, middle + reach]
+        };
+        let ahead = self.bounded().map(depths).filter(|[_, far]| *far > 0.0);
+        let [near, far] = ahead.reduce(|all, one| [all[0].min(one[0]), all[1].max(one[1])])?;
+        let plane = if near > yon { "beyond the far" } else { (far < hither).then_some("before the near")? };
+        let help =
+            format!("they lie {:.3} to {far:.3} ahead, and hither and yon are {hither} and {yon}", near.max(0.0));
+        Some((format!("every object lies {plane} plane"), help))
     }
 
     fn walled_off(&self, outlook: &Outlook) -> Option<Cause> {

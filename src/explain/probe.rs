@@ -44,6 +44,15 @@ pub(crate) struct Hit<'a> {
     pub finish: Option<[f32; 2]>,
     pub ambient: Rgb,
     pub lights: Vec<LightTerms<'a>>,
+    /// Where the ray meets the true shape, if that is curved.
+    pub exact: Option<Exact>,
+}
+
+pub(crate) struct Exact {
+    pub t: f64,
+    pub point: Point,
+    /// On the side that is seen.
+    pub normal: Vector,
 }
 
 pub(crate) struct LightTerms<'a> {
@@ -137,14 +146,16 @@ fn follow<'a, S: Simd, B: Bsdf<S>>(simd: S, world: &World<'a>, camera_rays: &Cam
             specular: specular.lane(0),
         }
     };
+    let t = f64::from(surface.distance[0]) * vector(rays.direction).norm() / world.view.scale;
     Some(Hit {
+        exact: on_true_shape(object, in_world(rays.origin), vector(rays.direction.unit()).normalize(), t),
         object,
         model: object.world_from_unit().matrix(),
         triangle: match object.shape {
             Shape::Triangle(corners) if instance.pieces.is_none() => corners,
             _ => corners.map(|corner| in_world(instance.render_from_object.point(corner))),
         },
-        t: f64::from(surface.distance[0]) * vector(rays.direction).norm() / world.view.scale,
+        t,
         u,
         v,
         point: in_world(rays.at(surface.distance)),
@@ -158,6 +169,16 @@ fn follow<'a, S: Simd, B: Bsdf<S>>(simd: S, world: &World<'a>, camera_rays: &Cam
         ambient: bsdf.ambient(world, None).lane(0),
         lights: world.scene.lights.iter().chain(&world.sun()).map(terms).collect(),
     })
+}
+
+/// Of a ray's crossings, that nearest to the one with the triangles, which is at `t`.
+fn on_true_shape(object: &Object, origin: Point, direction: Vector, t: f64) -> Option<Exact> {
+    let unit_from_world = object.world_from_unit().inverse();
+    let crossings =
+        object.shape.solid()?.crossings(&unit_from_world.point(&origin.coords), &(unit_from_world.linear * direction));
+    let (t, normal) = crossings.into_iter().min_by(|a, b| (a.0 - t).abs().total_cmp(&(b.0 - t).abs()))?;
+    let normal = unit_from_world.linear.tr_mul(&normal).try_normalize(0.0)?;
+    Some(Exact { t, point: origin + direction * t, normal: normal * -normal.dot(&direction).signum() })
 }
 
 /// The share of a light's centre that arrives, and what is in its way.

@@ -20,4 +20,4 @@ pub use output::Output;
 pub(crate) use output::Outputs;
 pub(crate) use radiance::{Radiance, RadianceBuffer};
 pub(crate) use region::Region;
-pub(crate) use tile::TileFilm;
+pub(crate) use tile::{Ink, TileFilm};

@@ -17,6 +17,12 @@ pub(crate) struct TileFilm {
     pub pixels: usize,
 }
 
+/// A colour as the 8-bit picture has it, from 0 to 1, and as the floats do.
+pub(crate) struct Ink {
+    pub colour: [f32; 3],
+    pub light: [f32; 3],
+}
+
 impl TileFilm {
     pub fn make_room(&mut self, [width, height]: [u32; 2], outputs: Outputs) {
         self.stride = (width as usize).next_multiple_of(LANES);
@@ -66,6 +72,27 @@ impl TileFilm {
     #[inline(always)]
     pub fn floats<S: Simd>(Radiance { light, clear }: Radiance<S>) -> [U<S>; 4] {
         [light.x.to_bits(), light.y.to_bits(), light.z.to_bits(), (-clear + 1.0).to_bits()]
+    }
+
+    /// Lays ink over a share of a pixel, which is above 0, in outputs that are pictures.
+    pub fn paint(&mut self, [x, y]: [u32; 2], outputs: Outputs, ink: &Ink, share: f32) {
+        let at = y as usize * self.stride + x as usize;
+        if outputs.has(Output::Linear) {
+            let [red, green, blue] = ink.light;
+            for (word, ink) in self.planes[Output::Linear as usize][4 * at..].iter_mut().zip([red, green, blue, 1.0]) {
+                *word = (f32::from_bits(*word) * (1.0 - share) + ink * share).to_bits();
+            }
+        }
+        for output in [Output::Rgb, Output::Rgba].into_iter().filter(|&output| outputs.has(output)) {
+            // The colours are not multiplied by alpha.
+            let word = &mut self.planes[output as usize][at];
+            let [red, green, blue, clear] = word.to_le_bytes().map(f32::from);
+            let under = (1.0 - clear / 255.0) * (1.0 - share);
+            let mix = |own: f32, ink: f32| (own * under + 255.0 * ink * share) / (under + share);
+            let mixed =
+                [mix(red, ink.colour[0]), mix(green, ink.colour[1]), mix(blue, ink.colour[2]), clear * (1.0 - share)];
+            *word = u32::from_le_bytes(mixed.map(|level| (level + 0.5) as u8));
+        }
     }
 
     /// Makes a pixel of each output show nothing. The picture's is black, unless it is to be transparent.

@@ -3,14 +3,14 @@
 use std::io;
 use std::path::Path;
 
-use super::fans::{SAME_FACE, extent, retain, triangulate, usable};
+use super::fans::{SAME_FACE, continuations, extent, retain, triangulate, usable};
 use super::fault::Fault;
 use crate::diagnostic::Diagnostic;
 use crate::mesh::normals::{DEFAULT_CREASE, Smoothing, smooth};
 use crate::mesh::{Attribute, Corners, Geometry, Primitive};
 use crate::scene::Point;
 
-/// The most vertices or triangles. A polygon's number then leaves room for its edges and [`SAME_FACE`] in 32 bits.
+/// The most vertices or triangles. A polygon's number then leaves room for [`SAME_FACE`] in 32 bits.
 pub(crate) const MAX_MESH_COUNT: usize = 1 << 28;
 
 #[derive(Clone, Default)]
@@ -108,6 +108,7 @@ impl Faces {
 
     /// Makes sound triangles of usable fans. They keep their places, and their slots but for [`SAME_FACE`].
     pub fn cut(&mut self) {
+        self.geometry.continues_polygon = continuations(&self.geometry.triangles);
         let Geometry { positions, triangles, normals, coordinates, colours, .. } = &mut self.geometry;
         let corners = [normals, coordinates, colours].map(|it| it.as_mut().and_then(|it| it.corners.as_deref_mut()));
         triangulate(positions, triangles, corners.map(Option::unwrap_or_default));

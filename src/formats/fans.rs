@@ -54,6 +54,12 @@ pub(super) fn retain<T>(items: &mut Vec<T>, keep: &[bool]) {
     items.retain(|_| keep.next() != Some(&false));
 }
 
+/// See [`Geometry::continues_polygon`](crate::mesh::Geometry::continues_polygon).
+pub(super) fn continuations(triangles: &[Corners]) -> Vec<bool> {
+    let all = || triangles.par_iter().with_min_len(BATCH).map(|triangle| triangle[3] & SAME_FACE != 0);
+    if all().any(|continues| continues) { all().collect() } else { Vec::new() }
+}
+
 /// Cuts anew each face whose fan folds over, and clears [`SAME_FACE`]. Each attribute is empty, or follows.
 pub(super) fn triangulate(positions: &[Row], triangles: &mut [Corners], mut attributes: [&mut [Corners]; 3]) {
     let middle = triangles.len() / 2;

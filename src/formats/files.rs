@@ -8,9 +8,13 @@ use std::io::{self, Cursor, Read, Seek};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::stamp;
+
 /// The most bytes of a mesh's file, which is never held whole.
 pub(super) const MAX_FILE_BYTES: u64 = 16 << 30;
 
+/// The name of standard input, and of standard output.
+pub(crate) const STANDARD_STREAM: &str = "-";
 /// Held for the whole process, so that no reader can be called without it.
 static ROOT: OnceLock<PathBuf> = OnceLock::new();
 
@@ -31,6 +35,8 @@ pub(super) fn is_confined() -> bool {
 pub(crate) enum Files {
     #[default]
     Disk,
+    /// The disk, and what came through standard input.
+    Piped(Bytes),
     Memory(Arc<Memory>),
 }
 
@@ -43,7 +49,7 @@ pub(crate) struct Memory {
 }
 
 #[derive(Clone)]
-struct Bytes(Arc<Vec<u8>>);
+pub(crate) struct Bytes(Arc<Vec<u8>>);
 
 impl AsRef<[u8]> for Bytes {
     fn as_ref(&self) -> &[u8] {
@@ -70,11 +76,22 @@ impl Files {
         Self::Memory(Arc::new(Memory { resolver, known: Mutex::new(known) }))
     }
 
+    /// Reads standard input to its end.
+    pub fn with_standard_input() -> io::Result<Self> {
+        let mut bytes = Vec::new();
+        io::stdin().take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+        Ok(Self::Piped(Bytes(Arc::new(bytes))))
+    }
+
     /// With its length, which for a pipe is 0. Fails if that is above `limit`.
     pub(super) fn open(&self, path: &Path, limit: u64) -> io::Result<(Box<dyn Reader>, u64)> {
         let (reader, length): (Box<dyn Reader>, u64) = match self {
-            Self::Disk => {
+            Self::Piped(bytes) if path == STANDARD_STREAM => {
+                (Box::new(Cursor::new(bytes.clone())), bytes.0.len() as u64)
+            }
+            Self::Disk | Self::Piped(_) => {
                 let file = File::open(path)?;
+                stamp::note(path, &file);
                 let length = file.metadata()?.len();
                 (Box::new(file), length)
             }
@@ -98,7 +115,8 @@ impl Files {
     /// Whether it can be read more than once, which a pipe cannot.
     pub(super) fn is_regular(&self, path: &Path) -> bool {
         match self {
-            Self::Disk => path.is_file(),
+            Self::Piped(_) if path == STANDARD_STREAM => true,
+            Self::Disk | Self::Piped(_) => path.is_file(),
             Self::Memory(memory) => memory.get(path).is_some(),
         }
     }
@@ -124,21 +142,21 @@ impl Files {
     /// The one path of a file that has several.
     pub(super) fn canonical(&self, path: &Path) -> PathBuf {
         match self {
-            Self::Disk => path.canonicalize().unwrap_or_else(|_| path.to_owned()),
+            Self::Disk | Self::Piped(_) => path.canonicalize().unwrap_or_else(|_| path.to_owned()),
             Self::Memory(_) => without_dots(path),
         }
     }
 
     /// The names in a folder, as far as they can be listed.
     pub(super) fn entries(&self, folder: &Path) -> impl Iterator<Item = OsString> + use<> {
-        let listing = matches!(self, Self::Disk).then(|| folder.read_dir().ok()).flatten();
+        let listing = (!matches!(self, Self::Memory(_))).then(|| folder.read_dir().ok()).flatten();
         listing.into_iter().flatten().flatten().map(|entry| entry.file_name())
     }
 }
 
 impl fmt::Debug for Files {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if matches!(self, Self::Disk) { "Disk" } else { "Memory" })
+        f.write_str(if matches!(self, Self::Memory(_)) { "Memory" } else { "Disk" })
     }
 }
 

@@ -2,6 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+/// Of the files that open by themselves.
+pub(crate) const EXTENSIONS: [&str; 10] = ["rt", "in", "glb", "gltf", "obj", "stl", "ply", "3mf", "fbx", "off"];
+
 pub(crate) fn names_a_script(path: &Path) -> bool {
     ends_with(path.as_os_str().as_encoded_bytes(), ".in")
 }
@@ -33,8 +36,13 @@ impl ModelFormat {
     }
 }
 
-pub(super) fn names_a_model(name: &[u8]) -> bool {
+pub(crate) fn names_a_model(name: &[u8]) -> bool {
     ModelFormat::of(name).is_some()
+}
+
+pub(crate) fn may_name_files(path: &Path) -> bool {
+    let format = ModelFormat::of(path.as_os_str().as_encoded_bytes());
+    !matches!(format, Some(ModelFormat::Stl | ModelFormat::Off | ModelFormat::ThreeMf))
 }
 
 /// In any letter case.

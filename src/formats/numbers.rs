@@ -43,3 +43,10 @@ pub(super) fn fraction(value: f32) -> f32 {
 pub(super) fn white_among(colours: &[Row]) -> f32 {
     if colours.as_flattened().iter().any(|&level| level > MOST_AS_FRACTION) { 255.0 } else { 1.0 }
 }
+
+/// The shortest decimal within `error` of `value`. It has no exponent, which miniRT does not know.
+pub(super) fn decimal(value: f64, error: f64) -> String {
+    let is_close = |text: &String| text.parse().is_ok_and(|read: f64| (read - value).abs() <= error);
+    let text = (0..40).map(|places| format!("{value:.places$}")).find(is_close).unwrap_or_else(|| value.to_string());
+    if text == "-0" { "0".into() } else { text }
+}

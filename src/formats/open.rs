@@ -10,7 +10,7 @@ use super::models::read_model;
 use super::names::{ModelFormat, names_a_script};
 use super::pictures::Pictures;
 use super::reading::Request;
-use super::{Content, Files, Opened, Reading, rt, script, spelling, text};
+use super::{Content, Files, Opened, Reading, rt, script, spelling, strangers, text};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::scene::{Lighting, Materials, metered};
 
@@ -20,6 +20,11 @@ pub(crate) fn open(path: &Path, reading: &Reading) -> Opened {
         is_bad_choice: Fault::within(&cause).is_some_and(|fault| fault.is_bad_choice),
         ..Opened::refused(unusable(&reading.files, path, &cause))
     });
+    if opened.content.is_none()
+        && let Some(error) = strangers::error(path, reading)
+    {
+        return Opened::refused(error);
+    }
     remark_on_lighting(&mut opened, path, &reading.lighting);
     opened.diagnostics = opened.diagnostics.into_iter().map(|it| with_its_line(&reading.files, it)).collect();
     if reading.deny_warnings && opened.diagnostics.iter().any(|it| it.severity() == Severity::Warning) {
@@ -30,7 +35,8 @@ pub(crate) fn open(path: &Path, reading: &Reading) -> Opened {
 }
 
 fn read(path: &Path, reading: &Reading) -> io::Result<Opened> {
-    let name = path.as_os_str().as_encoded_bytes();
+    let telling_name = reading.telling_name(path);
+    let name = telling_name.as_os_str().as_encoded_bytes();
     if reading.strict && !name.ends_with(b".rt") {
         let error = Diagnostic::error(path, "the name of a miniRT scene must end in `.rt`");
         Ok(Opened::refused(error.with_help("rename the file, or check it without --strict")))
@@ -47,7 +53,11 @@ fn read(path: &Path, reading: &Reading) -> io::Result<Opened> {
     } else {
         let text = text::read_input(&reading.files, path)?;
         reading.choice.check_against_plain_file()?;
-        Ok(if names_a_script(path) { script::parse(path, &text, reading) } else { rt::parse(path, &text, reading) })
+        Ok(if names_a_script(&telling_name) {
+            script::parse(path, &text, reading)
+        } else {
+            rt::parse(path, &text, reading)
+        })
     }
 }
 
@@ -84,7 +94,9 @@ fn unusable(files: &Files, path: &Path, cause: &io::Error) -> Diagnostic {
             let guess = similar(files, Path::new("."), path);
             error(&"it does not exist").with_help(spelling::suggesting(guess, "check the name and the current folder"))
         }
-        io::ErrorKind::IsADirectory => error(&"it is a folder").with_help("name a scene or a model in it"),
+        io::ErrorKind::IsADirectory => {
+            error(&"it is a folder").with_help("name a scene or a model, or a folder that has some")
+        }
         io::ErrorKind::PermissionDenied => error(cause).with_help("check who may read it"),
         io::ErrorKind::FileTooLarge => error(cause).with_help("make it smaller, or split it into several files"),
         _ => error(cause),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::Files;
-use super::picture_files::Picture;
+use super::picture_files::{Picture, decode};
 use crate::texture::Texture;
 
 pub(super) const HELP: &str =
@@ -88,4 +88,11 @@ pub(super) fn read(files: &Files, file: &Path) -> Result<Picture, String> {
 /// As sRGB. The error is why it cannot be used.
 pub(crate) fn read_texture(file: &Path) -> Result<Arc<Texture>, String> {
     read(&Files::Disk, file).map(|picture| picture.colour)
+}
+
+/// Of a file that the user names, as its numbers are written. The error is why it cannot be used.
+pub(crate) fn read_pixels(file: &Path) -> Result<image::RgbImage, String> {
+    let (reader, _) = Files::Disk.open(file, u64::MAX).map_err(|cause| cause.to_string())?;
+    let picture = decode(BufReader::new(reader), file.as_os_str().as_encoded_bytes());
+    picture.map(|picture| picture.into_rgb8()).map_err(|cause| cause.to_string())
 }

@@ -14,6 +14,8 @@ use crate::scene::{Description, Lighting, Materials, Model, Script};
 pub(crate) struct Reading {
     pub files: Files,
     pub listings: Listings,
+    /// An extension, which stands in for that of the file that is opened.
+    pub format: Option<&'static str>,
     /// For a bare model. Its time also moves each `obj` line that names a clip.
     pub choice: Choice,
     /// Ignore a mesh's own normals and groups, and smooth up to this many degrees.
@@ -33,6 +35,10 @@ pub(crate) struct Reading {
 }
 
 impl Reading {
+    /// A name that tells the format of the file that is opened.
+    pub fn telling_name(&self, path: &Path) -> PathBuf {
+        self.format.map_or_else(|| path.to_owned(), |extension| Path::new("file").with_extension(extension))
+    }
     pub(super) fn search(&self) -> Search<'_> {
         Search { files: &self.files, listings: &self.listings }
     }

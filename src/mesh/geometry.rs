@@ -40,6 +40,9 @@ pub(crate) enum Primitive {
 pub(crate) struct Geometry {
     pub positions: Vec<Row>,
     pub triangles: Vec<Corners>,
+    /// For each triangle, in the order in which they were given: whether it is of the same polygon as the one before.
+    /// Empty if there are only triangles.
+    pub continues_polygon: Vec<bool>,
     pub primitive: Primitive,
     /// The width of its marks in pixels, in place of what the settings say.
     pub mark_size: Option<f64>,
@@ -93,6 +96,7 @@ impl Geometry {
         Self {
             positions,
             triangles,
+            continues_polygon: Vec::new(),
             primitive: Primitive::Triangles,
             mark_size: None,
             normals: self.normals.as_ref().map(&change),
@@ -112,8 +116,11 @@ impl Geometry {
         set.checked_sub(1).map_or(self.coordinates.as_ref(), |other| self.other_coordinates.get(usize::from(other)))
     }
 
+    #[inline(always)]
     pub fn corners_of(&self, triangle: usize) -> [Vector3<f64>; 3] {
-        [0, 1, 2].map(|corner| vector_of(self.positions[self.triangles[triangle][corner] as usize]))
+        let [a, b, c, _] = self.triangles[triangle];
+        let corner = |vertex: u32| vector_of(self.positions[vertex as usize]);
+        [corner(a), corner(b), corner(c)]
     }
 
     /// An attribute's values at the corners of one triangle.

@@ -60,7 +60,7 @@ fn add_wedges<S: Simd>(simd: S, positions: &[Row], triangles: &[Corners], sums: 
 mod tests {
     use super::*;
     use crate::mesh::normals::{Smoothing, smooth};
-    use crate::mesh::{icosphere, vector_of};
+    use crate::mesh::{Soup, icosphere, vector_of};
 
     #[test]
     fn they_are_those_of_the_widest_crease_at_any_scale() {
@@ -79,7 +79,11 @@ mod tests {
 
     #[test]
     fn mixed_winding_is_smoothed_all_the_same() {
+        // Its twenty patches each have their own vertices, so they are joined first.
         let mut ball = icosphere(5);
+        let places =
+            Soup::of(&std::mem::take(&mut ball.positions)).weld(|[x, y, z]| ball.positions.push([x, y, z, 0.0]));
+        ball.triangles.iter_mut().flatten().for_each(|corner| *corner = places[*corner as usize]);
         ball.triangles.iter_mut().step_by(2).for_each(|triangle| triangle.swap(0, 1));
         let normals = smooth(&ball.positions, &ball.triangles, Smoothing::All).unwrap();
         for triangle in 0..ball.triangles.len() {

@@ -4,7 +4,9 @@ use once_cell::race::OnceBox;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::edges::{Edge, edges_of};
 use super::normals::{Smoothing, smooth};
+use super::outlines::outlines_of;
 use super::seams::seams_of;
 use super::shared_normals::shared_normals;
 use super::{Aabb, Atlas, Attribute, Bvh, Corners, Geometry, PARALLEL_GRAIN, Primitive, Row, Solid};
@@ -30,6 +32,10 @@ pub(crate) struct TriangleMesh {
     seams: OnceBox<Vec<Corners>>,
     #[serde(skip)]
     points: OnceBox<[Vec<f32>; 3]>,
+    #[serde(skip)]
+    edges: OnceBox<Vec<Edge>>,
+    #[serde(skip)]
+    outlines: OnceBox<Vec<u32>>,
 }
 
 /// The triangles of a unit solid. There the blend of the corners' normals at a hit follows from the hit itself, so the
@@ -80,6 +86,8 @@ impl TriangleMesh {
             round: None,
             seams: OnceBox::new(),
             points: OnceBox::new(),
+            edges: OnceBox::new(),
+            outlines: OnceBox::new(),
         }
     }
 
@@ -100,6 +108,7 @@ impl TriangleMesh {
             positions,
             normals,
             triangles: triangles.clone(),
+            continues_polygon: self.geometry.continues_polygon.clone(),
             primitive: *primitive,
             mark_size: self.geometry.mark_size,
             coordinates: coordinates.clone(),
@@ -150,6 +159,18 @@ impl TriangleMesh {
     /// See [`seams_of`]. They are found on first use, on all threads.
     pub fn seams(&self) -> &[Corners] {
         self.seams.get_or_init(|| Box::new(seams_of(&self.geometry)))
+    }
+
+    /// Likewise.
+    pub fn edges(&self) -> &[Edge] {
+        self.edges.get_or_init(|| Box::new(edges_of(&self.geometry)))
+    }
+
+    /// See [`outlines_of`]. `None` if it was given as triangles.
+    pub fn outlines(&self) -> Option<&[u32]> {
+        let continues = &self.geometry.continues_polygon;
+        let find = || Box::new(reordered(&outlines_of(&self.triangles_as_given(), continues), &self.faces));
+        (continues.len() == self.triangle_count()).then(|| &self.outlines.get_or_init(find)[..])
     }
 
     /// Of points: their x, y and z in the order of the leaves, with room to load a whole vector from any. They are

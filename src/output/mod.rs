@@ -6,6 +6,8 @@ mod deflate;
 mod filter;
 mod format;
 #[cfg(feature = "cli")]
+pub(crate) mod lettering;
+#[cfg(feature = "cli")]
 mod merge;
 #[cfg(feature = "cli")]
 mod palette;
@@ -16,7 +18,11 @@ mod pixels;
 mod record;
 mod replace;
 mod saving;
+#[cfg(feature = "cli")]
+mod sheet;
 mod strips;
+#[cfg(feature = "cli")]
+mod terminal;
 
 pub use format::ImageFormat;
 pub(crate) use replace::replace_file;
@@ -27,4 +33,6 @@ pub(crate) use {
     passes::{Pass, PassFormat},
     record::Record,
     replace::Draft,
+    sheet::{Cell, Sheet},
+    terminal::Protocol,
 };

@@ -1,9 +1,11 @@
 //! Writing a file whole or not at all.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::fs::{self, File, Metadata};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+use crate::formats::STANDARD_STREAM;
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -15,16 +17,25 @@ fn unfinished() -> Option<MutexGuard<'static, Vec<PathBuf>>> {
     Some(UNFINISHED.get()?.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
-/// A temporary file beside its destination. Dropping it removes the file.
+/// A temporary file that is to become its destination. Dropping it removes the file.
 pub(crate) struct Draft {
     pub file: File,
-    temporary: PathBuf,
+    /// `None` once it has no name of its own, as it never has if it is to be poured into a pipe or a device.
+    temporary: Option<PathBuf>,
     destination: PathBuf,
-    is_finished: bool,
 }
 
 impl Draft {
+    /// The destination `-` is standard output. A link is written through, and a file keeps its permissions.
     pub fn new(destination: &Path) -> io::Result<Self> {
+        let earlier = destination.metadata().ok();
+        if destination == STANDARD_STREAM || earlier.as_ref().is_some_and(|it| !it.is_file() && !it.is_dir()) {
+            return Ok(Self { file: tempfile::tempfile()?, temporary: None, destination: destination.to_owned() });
+        }
+        if earlier.as_ref().is_some_and(Metadata::is_dir) {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        let destination = end_of_links(destination)?;
         let folder = destination.parent().unwrap_or(Path::new(""));
         fs::create_dir_all(folder)?;
         let mut unfinished = unfinished();
@@ -32,14 +43,36 @@ impl Draft {
         let made = tempfile::Builder::new().prefix(".tessray-").make_in(folder, |name| File::create_new(name))?;
         let (file, temporary) = made.keep()?;
         unfinished.iter_mut().for_each(|unfinished| unfinished.push(temporary.clone()));
-        Ok(Self { file, temporary, destination: destination.to_owned(), is_finished: false })
+        // Some file systems have none to set.
+        _ = earlier.map(|earlier| file.set_permissions(earlier.permissions()));
+        Ok(Self { file, temporary: Some(temporary), destination })
     }
 
-    /// Gives the file its real name.
+    /// Gives the file its real name, or pours it out.
     pub fn finish(mut self) -> io::Result<()> {
-        fs::rename(&self.temporary, &self.destination)?;
-        self.is_finished = true;
+        let Some(temporary) = &self.temporary else { return self.pour() };
+        // NFS tells of a full disk only when a descriptor is closed, and dropping one ignores that.
+        #[cfg(unix)]
+        nix::unistd::close(self.file.try_clone()?)?;
+        fs::rename(temporary, &self.destination)?;
+        self.unlist();
         Ok(())
+    }
+
+    fn pour(&mut self) -> io::Result<()> {
+        self.file.rewind()?;
+        if self.destination != Path::new(STANDARD_STREAM) {
+            return io::copy(&mut self.file, &mut File::options().write(true).open(&self.destination)?).map(drop);
+        }
+        let mut out = io::stdout().lock();
+        io::copy(&mut self.file, &mut out)?;
+        out.flush()
+    }
+
+    fn unlist(&mut self) {
+        if let (Some(temporary), Some(mut unfinished)) = (self.temporary.take(), unfinished()) {
+            unfinished.retain(|path| *path != temporary);
+        }
     }
 
     /// From now on, drafts are listed for [`Self::abandon_all`].
@@ -60,13 +93,21 @@ impl Draft {
 
 impl Drop for Draft {
     fn drop(&mut self) {
-        let mut unfinished = unfinished();
-        unfinished.iter_mut().for_each(|unfinished| unfinished.retain(|path| *path != self.temporary));
-        if !self.is_finished {
-            // Whatever made the writing fail is the error to report.
-            _ = fs::remove_file(&self.temporary);
-        }
+        // Whatever made the writing fail is the error to report.
+        _ = self.temporary.as_ref().map(fs::remove_file);
+        self.unlist();
     }
+}
+
+/// The file that a path leads to, which need not be there yet.
+fn end_of_links(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = path.read_link() else { return Ok(path) };
+        path = path.parent().unwrap_or(Path::new("")).join(target);
+    }
+    Err(io::Error::other("its links go round in a circle"))
 }
 
 /// Lets `write` fill a [`Draft`], and then finishes it.

@@ -4,10 +4,11 @@ use super::layer::Layer;
 use super::{Mode, Settings};
 use crate::environment::Surroundings;
 use crate::film::{Output, Outputs};
+use crate::lines::{Lines, Selection};
 use crate::prepared::{Prepared, feature};
 use crate::raster::Samples;
 use crate::scene::{Camera, Description};
-use crate::shade::{Floor, Forward, Occlusion, Show, Viewer};
+use crate::shade::{Floor, Forward, Occlusion, Show, Viewer, ink_on};
 use crate::shadow::{KeptShadows, PlacedMap};
 use crate::simd::{Level, dispatch};
 use crate::trace::{CameraRays, Lens};
@@ -45,6 +46,8 @@ pub(super) struct Frame<'a> {
     pub lens: Option<Lens>,
     pub occlusion: Option<Occlusion>,
     pub floor: Option<Floor>,
+    /// What is drawn over the picture.
+    pub lines: Option<Lines>,
     /// There are so many triangles to a pixel that rays find theirs sooner than the rasterizer passes over the rest.
     pub is_dense: bool,
     /// What is kept for each of the first lights.
@@ -70,6 +73,7 @@ impl<'a> Frame<'a> {
         // The outputs have no say in this: it shapes the tiles, and so the rounding of every output.
         let sampling = match (settings.show, settings.samples) {
             (Show::Depth | Show::Ids, _) => Sampling::Fixed(1),
+            (show, _) if show.is_lines_alone() && !world.has_marks() => Sampling::Fixed(1),
             (_, Some(count)) => Sampling::Fixed(count),
             _ if has_lens => Sampling::Fixed(LENS_SAMPLES),
             _ => Sampling::Adaptive,
@@ -103,6 +107,7 @@ impl<'a> Frame<'a> {
                 .map(|distance| Occlusion::new(&world, distance, size, samples)),
             floor: scene.floor.filter(|_| has_rays).and_then(|height| Floor::new(&world, height, size, samples)),
             is_dense: world.sees_more_triangles_than(FEW_TRIANGLES.max(DENSE * u64::from(size.0) * u64::from(size.1))),
+            lines: lines_of(&world, settings, level),
             light_maps: Vec::new(),
             world,
         }
@@ -157,4 +162,14 @@ impl<'a> Frame<'a> {
         let size = sizes.find(|size| width.div_ceil(size[0]) * height.div_ceil(size[1]) >= ENOUGH_TILES);
         size.unwrap_or(SIZES[3]).map(|side| side - 2 * self.margin())
     }
+}
+
+fn lines_of(world: &World, settings: &Settings, level: Level) -> Option<Lines> {
+    let own_ink = settings.paper().filter(|_| settings.show.is_lines_alone()).map(ink_on);
+    let ink = settings.edges.or(own_ink).filter(|_| !settings.outputs.among(Outputs::PICTURES).is_empty())?;
+    let selection = match settings.show {
+        Show::WireframeAll => Selection::Polygons,
+        _ => Selection::Features { crease: settings.edge_crease },
+    };
+    Some(Lines::new(world, level, selection, settings.size_for(world.scene), settings.region_for(world.scene), ink))
 }

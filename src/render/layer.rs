@@ -2,7 +2,7 @@
 
 use super::Settings;
 use crate::film::{Development, Exposure, Output, Outputs, Radiance, Tone};
-use crate::scene::Backdrop;
+use crate::scene::{Backdrop, Rgb};
 use crate::shade::{Show, backdrop, sky};
 use crate::simd::*;
 use crate::trace::CameraRays;
@@ -27,8 +27,10 @@ pub(super) struct Layer {
     floats_tone: Option<Tone>,
     /// Its background is laid under it as written, after the exposure.
     spares_background: bool,
-    /// Otherwise its background is black: the views are data, which a sky would pass for.
+    /// Otherwise its background is plain: the views are data, which a sky would pass for.
     shows_sky: bool,
+    /// What it is then.
+    paper: Rgb,
     /// Its radiance is linear light, although the picture's colours are as written.
     pub is_blended: bool,
     /// The most light of the sky.
@@ -59,6 +61,7 @@ impl Layer {
             floats_tone: Some(settings.tone.unwrap_or_default()).filter(|&own| own != tone),
             spares_background: style.physical && is_lit && style.backdrop != Backdrop::Environment,
             shows_sky: is_colour,
+            paper: style.paper.unwrap_or_default(),
             is_blended: style.blends_light && is_lit,
             clamp: settings.clamp.filter(|_| style.paths && is_lit).unwrap_or(f32::MAX),
         };
@@ -76,6 +79,7 @@ impl Layer {
             floats_tone: None,
             spares_background: false,
             shows_sky: true,
+            paper: Rgb::default(),
             is_blended: false,
             clamp: f32::MAX,
         };
@@ -103,7 +107,7 @@ impl Layer {
         }
         let simd = radiance.clear.simd;
         let has_holes = !self.development.is_transparent && radiance.clear.simd_gt(0.0).any_true();
-        let mut background = V3::zero(simd);
+        let mut background = V3::splat(simd, self.paper);
         if has_holes && self.shows_sky {
             let is_lit = self.development.exposure.is_some() || world.style.backdrop == Backdrop::White;
             let direction = rays.direction(simd, packet);

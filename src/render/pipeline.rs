@@ -216,13 +216,14 @@ fn view<S: Simd>(
     for (slot, packet) in receivers.order.iter().map(|&packet| packet as usize).enumerate() {
         let vertex =
             Vertex::seen(rays, packet, &receivers.hits[packet], receivers.seen[slot], &receivers.surfaces[slot]);
-        let colour = match vertex.lanes {
+        let lanes = viewer.lanes(simd, &frame.world, &vertex);
+        let colour = match lanes {
             0 => V3::zero(simd),
             _ => {
                 with_bsdf!(frame.world, B => viewer.colour::<S, B<S>>(simd, &frame.world, rays.direction(simd, packet), &vertex))
             }
         };
-        radiance.set(packet, Radiance::in_lanes(colour, vertex.lanes));
+        radiance.set(packet, Radiance::in_lanes(colour, lanes));
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::RenderError;
 use crate::film::{Output, Outputs, Region, Tone};
 use crate::formats::names_a_script;
+use crate::mesh::normals::DEFAULT_CREASE;
 use crate::scene::{Backdrop, Background, DEFAULT_SIZE, Description, Materials, Rgb, rgb_from_bytes};
 use crate::shade::{Forward, Show};
 use crate::world::{Detail, Falloff, Specular, Style};
@@ -77,6 +78,9 @@ pub struct Settings {
     pub(crate) clamp: Option<f32>,
     pub(crate) point_size: f64,
     pub(crate) line_width: f64,
+    /// Their colour.
+    pub(crate) edges: Option<Rgb>,
+    pub(crate) edge_crease: f64,
     pub(crate) outputs: Outputs,
     pub(crate) file_coordinates: bool,
     pub(crate) forward: Option<Forward>,
@@ -109,6 +113,8 @@ impl Default for Settings {
             clamp: None,
             point_size: Style::default().point_size,
             line_width: Style::default().line_width,
+            edges: None,
+            edge_crease: DEFAULT_CREASE,
             outputs: Outputs::RGB,
             file_coordinates: false,
             forward: None,
@@ -230,9 +236,19 @@ impl Settings {
         Self { point_size: pixels, ..self }
     }
 
-    /// The width of a model's lines, from 0.5 to 256 pixels. The default is 1.
+    /// The width of a model's lines and of edges, from 0.5 to 256 pixels. The default is 1.
     pub fn line_width(self, pixels: f64) -> Self {
         Self { line_width: pixels, ..self }
+    }
+
+    /// Draws lines of this colour over the picture: outlines, open borders and creases, where they are not hidden.
+    pub fn edges(self, rgb: [u8; 3]) -> Self {
+        Self { edges: Some(rgb_from_bytes(rgb)), ..self }
+    }
+
+    /// The bend in degrees past which two faces have such a line between them. The default is 40.
+    pub fn edge_crease(self, degrees: f64) -> Self {
+        Self { edge_crease: degrees, ..self }
     }
 
     /// Whether the picture is also kept unrounded, for [`Image::floats`](crate::Image::floats) and EXR or HDR files.
@@ -265,6 +281,15 @@ impl Settings {
     /// With what the command takes for a file by default: raster mode and flat shading if it is an `.in` script.
     pub fn for_file(self, path: impl AsRef<Path>) -> Self {
         if names_a_script(path.as_ref()) { self.mode(Mode::Raster).shading(Shading::Flat) } else { self }
+    }
+
+    /// The background, if the view is made of lines.
+    pub(crate) fn paper(&self) -> Option<Rgb> {
+        match self.show {
+            Show::Outline => Some(self.background.unwrap_or([1.0; 3])),
+            Show::Wireframe | Show::WireframeAll => Some(self.background.unwrap_or_default()),
+            _ => None,
+        }
     }
 
     /// The forward shading that applies to a scene, if any does.
@@ -308,6 +333,7 @@ impl Settings {
             point_size: self.point_size,
             line_width: self.line_width,
             widest_mark: 0.0,
+            paper: self.paper(),
             forward: forward.is_some(),
         }
     }

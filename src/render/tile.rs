@@ -4,7 +4,7 @@ use super::edges::{Draft, Edges};
 use super::frame::{Frame, Sampling};
 use super::layer::{Layer, Source};
 use super::pipeline::{Pass, Pipeline};
-use crate::film::{Output, Outputs, Radiance, RadianceBuffer, Region, TileFilm, quantised};
+use crate::film::{Ink, Output, Outputs, Radiance, RadianceBuffer, Region, TileFilm, quantised};
 use crate::path::{Denoiser, Emitters, Guides, Noisy, PathJob, PathTracer};
 use crate::raster::{PACKET_SIDE, Samples};
 use crate::shade::{RayState, with_bsdf};
@@ -24,6 +24,7 @@ pub(super) struct TileRenderer {
     denoiser: Denoiser,
     /// The tile that was drawn last.
     pub film: TileFilm,
+    coverage: Vec<f32>,
     lattice: Samples,
     size: [u32; 2],
     order: Vec<u32>,
@@ -90,7 +91,7 @@ impl TileRenderer {
                 );
             }
         }
-        self.blank_outside_viewport(frame, frame.tile_outputs, tile, margin);
+        self.finish(frame, frame.tile_outputs, tile, margin);
     }
 
     /// Averages `count` pictures of the tile, each shifted within the pixel.
@@ -199,7 +200,7 @@ impl TileRenderer {
         for layer in frame.layers(frame.path_outputs()) {
             develop(simd, frame, &layer, &centres, sums, samples, &self.lattice, &mut self.film);
         }
-        self.blank_outside_viewport(frame, frame.path_outputs(), tile, 0);
+        self.finish(frame, frame.path_outputs(), tile, 0);
     }
 
     /// Draws a tile without its noise. `round` has it and its neighbours, with itself last.
@@ -245,8 +246,14 @@ impl TileRenderer {
         self.order.extend(packets.map(|[column, row]| self.lattice.chunk_at(column, row) as u32));
     }
 
-    /// Makes the pixels that the camera's viewport leaves out show nothing.
-    fn blank_outside_viewport(&mut self, frame: &Frame, outputs: Outputs, tile: &Region, margin: u32) {
+    /// Draws any lines, and makes the pixels that the camera's viewport leaves out show nothing.
+    fn finish(&mut self, frame: &Frame, outputs: Outputs, tile: &Region, margin: u32) {
+        if let Some(lines) = &frame.lines {
+            let ink = Ink { colour: lines.ink, light: frame.world.style.light_of(lines.ink) };
+            for ([x, y], share) in lines.cover(tile, &mut self.coverage) {
+                self.film.paint([x + margin, y + margin], outputs.among(Outputs::PICTURES), &ink, share);
+            }
+        }
         let view = &frame.world.view;
         let pixels = tile.span(1).flat_map(|y| tile.span(0).map(move |x| [x, y]));
         if view.viewport.is_some() {

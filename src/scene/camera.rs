@@ -175,6 +175,16 @@ impl Camera {
         }
     }
 
+    /// As a script's own projection is: with no viewport, and a z that runs from 0 at the near plane to 1 at the far.
+    pub fn clip_between_planes(&self, aspect: f64) -> Matrix4<f64> {
+        let [left, right, bottom, top] = self.viewport.unwrap_or([-1.0, 1.0, -1.0, 1.0]);
+        let mut clip = Self { viewport: None, ..*self }.clip_from_view(aspect * (right - left) / (top - bottom));
+        let [near, far] = self.depths;
+        clip.m33 = far / (near - far);
+        clip.m34 = near * far / (near - far);
+        clip
+    }
+
     /// After the division by w, z is 1 / depth in perspective, and minus the depth otherwise.
     #[rustfmt::skip]
     pub fn clip_from_view(&self, aspect: f64) -> Matrix4<f64> {

@@ -40,6 +40,8 @@ pub(crate) struct Description {
     pub cull_backfaces: bool,
     /// Each camera sees it lit as a bare model is, in place of its own lights and environment.
     pub is_stage_lit: bool,
+    /// Its lights are a bare model's, which make way for a background that gives light too.
+    pub has_stage_lights: bool,
     /// What has stood a bare model upright, and turned it.
     pub world_from_file: Option<Transform>,
 }

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bounds, Camera, Clip, Light, Material, Materials, Motion, Part, Point, Polygons, Posed, Up, extremes};
+use super::{
+    Bounds, Camera, Clip, Light, Material, Materials, Motion, Part, Point, Polygons, Posed, Transform, Up, extremes,
+};
 use crate::mesh::{Geometry, Primitive};
 
 /// A clone shares the meshes and the materials.
@@ -33,6 +35,8 @@ pub(crate) struct Model {
     pub clips: Arc<[Clip]>,
     #[serde(skip)]
     pub motion: Option<Motion>,
+    /// What has moved it from where its file puts it.
+    pub adjustment: Option<Box<Transform>>,
 }
 
 impl Model {
@@ -67,20 +71,37 @@ impl Model {
             usual_materials: Materials::Phong,
             clips: Arc::default(),
             motion: None,
+            adjustment: None,
         }
     }
 
     /// At this time of its clip, if it has one.
     pub fn at(&self, now: f64) -> Self {
         let Some(motion) = &self.motion else { return self.clone() };
-        Self {
+        let later = Self {
             up: self.up,
             is_from_blender: self.is_from_blender,
             usual_materials: self.usual_materials,
             clips: Arc::clone(&self.clips),
             motion: Some(Motion { now, ..motion.clone() }),
             ..Self::of(motion.rig.pose(Some(now)), Arc::clone(&self.materials))
+        };
+        match &self.adjustment {
+            Some(adjustment) => later.adjusted(adjustment),
+            None => later,
         }
+    }
+
+    /// Moved, in every pose of its clip.
+    pub fn adjusted(&self, adjustment: &Transform) -> Self {
+        let parts: Arc<[Part]> = self.parts.iter().filter_map(|part| part.placed(adjustment)).collect();
+        let adjustment = Some(Box::new(*adjustment * self.adjustment.as_deref().copied().unwrap_or_default()));
+        Self { bounds: extremes::bounds_of(&parts), parts, adjustment, ..self.clone() }
+    }
+
+    /// The least y of its vertices under a model matrix.
+    pub fn lowest_under(&self, matrix: &Transform) -> f64 {
+        matrix.point(&extremes::outermost(&self.parts, None, |vertex| -matrix.point(vertex).y)).y
     }
 
     /// The same meshes, shared, with another material for each slot.

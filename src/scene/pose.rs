@@ -60,6 +60,16 @@ impl Description {
             .ok()
     }
 
+    /// Adds what one line has on another, which comes after all the rest.
+    pub(crate) fn copy_item(&mut self, origin: usize, line: usize) {
+        match self.item_on_line(origin) {
+            Some(Item::Object(index)) => self.objects.push(Object { line, ..self.objects[index].clone() }),
+            Some(Item::Light(index)) => self.lights.push(Light { line, ..self.lights[index] }),
+            Some(Item::Camera(index)) => self.cameras.push(Camera { line, ..self.cameras[index] }),
+            None => {}
+        }
+    }
+
     pub(crate) fn name_of(&self, item: Item) -> &'static str {
         match item {
             Item::Object(index) => self.objects[index].shape.name(),

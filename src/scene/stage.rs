@@ -39,6 +39,8 @@ pub(crate) struct Staging {
     pub side: Side,
     /// It was asked for, and is not just the default.
     pub is_side_given: bool,
+    /// A bit for each side that is to be seen at one scale, with parallel rays.
+    pub sides_alike: u8,
     /// `None` for what is usual in the model's format.
     pub up: Option<Up>,
     pub ortho: bool,
@@ -60,6 +62,15 @@ pub(crate) struct Staging {
 }
 
 impl Side {
+    const ALL: [Self; 7] = [Self::Front, Self::Back, Self::Left, Self::Right, Self::Top, Self::Bottom, Self::Iso];
+
+    pub fn bit(self) -> u8 {
+        1 << self as u8
+    }
+
+    pub fn name(self) -> &'static str {
+        ["front", "back", "left", "right", "top", "bottom", "iso"][self as usize]
+    }
     fn forward(self) -> Direction {
         match self {
             Self::Front => -Vector::z_axis(),
@@ -120,7 +131,17 @@ impl Stage {
             aim.camera(&round, staging.up.unwrap_or(model.up), staging.ortho, aspect).turned(&upright, &bounds.centre())
         } else if staging.ortho {
             let (eye, depth) = subject.eye_in_parallel(half_view * FILL);
-            let span = 2.0 * half_view.x * (depth - eye.z) * radius;
+            let others =
+                Side::ALL.into_iter().filter(|&side| side != staging.side && staging.sides_alike & side.bit() != 0);
+            let span_from =
+                |side| match Self::new(model, &Staging { side, sides_alike: 0, ..*staging }, lighting, aspect)
+                    .camera
+                    .projection
+                {
+                    Projection::Orthographic { span, .. } => span,
+                    _ => 0.0,
+                };
+            let span = others.map(span_from).fold(2.0 * half_view.x * (depth - eye.z) * radius, f64::max);
             Camera {
                 projection: Projection::Orthographic { span, across: Axis::Width, aspect: None },
                 ..camera_at(eye)
@@ -162,6 +183,7 @@ impl Stage {
                 ambient: Ambient { ratio: STAGE_AMBIENT, colour: [1.0; 3] },
                 lights: self.lights.into(),
                 is_stage_lit: self.staging.has_rig,
+                has_stage_lights: true,
                 ..Description::default()
             },
             Materials::Pbr => Description {

@@ -4,12 +4,12 @@ use nalgebra::Rotation3;
 
 use super::{Bounds, Camera, Direction, Light, Point, Vector};
 
-pub(crate) const STAGE_AMBIENT: f32 = 0.22;
+pub(crate) const STAGE_AMBIENT: f32 = 0.39;
 
 /// Key, fill and rim: where each stands (right, up, toward the camera), its ratio and its colour.
 const LIGHTS: [([f64; 3], f32, [f32; 3]); 3] = [
-    ([-0.45, 0.6, 0.75], 0.72, [1.0, 0.97, 0.92]),
-    ([0.8, -0.15, 0.6], 0.28, [0.86, 0.92, 1.0]),
+    ([-0.46, 0.62, 0.64], 0.84, [1.0, 0.97, 0.92]),
+    ([0.5, -0.1, 0.85], 0.22, [0.86, 0.92, 1.0]),
     ([0.55, 0.6, -0.6], 0.25, [1.0, 1.0, 1.0]),
 ];
 

@@ -34,7 +34,7 @@ pub(crate) use ray_state::{RAY_FIELDS, RayState};
 pub(crate) use sky::{backdrop, sky};
 pub(crate) use vertex::Vertex;
 pub use views::Show;
-pub(crate) use views::Viewer;
+pub(crate) use views::{Viewer, ink_on};
 pub(crate) use visibility::{arriving, toward};
 pub(crate) use whitted::Whitted;
 

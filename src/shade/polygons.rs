@@ -7,7 +7,7 @@ use crate::world::{Instance, World};
 
 /// The polygons of an instance, if its model has kept them.
 #[inline(always)]
-pub(super) fn polygons_of<'a>(world: &World<'a>, instance: &Instance) -> Option<&'a Polygons> {
+fn polygons_of<'a>(world: &World<'a>, instance: &Instance) -> Option<&'a Polygons> {
     match &world.object_of(instance)?.shape {
         Shape::Model { model, .. } => model.polygons.as_deref(),
         _ => None,
@@ -22,7 +22,7 @@ pub(super) fn at_centres<'a, S: Simd>(simd: S, world: &World, mut point: Shading
     while let Some((id, lanes)) = instances.next(simd) {
         let instance = world.instance(id);
         let Some(polygons) = polygons_of(world, instance) else { continue };
-        let polygon = instance.mesh.indices(point.hits.triangles(simd))[3] >> Polygons::EDGE_BITS;
+        let polygon = instance.mesh.indices(point.hits.triangles(simd))[3];
         let whole = world.uncut(instance);
         let centre = whole.render_from_object.point(gather_rows(&polygons.centres, polygon).0);
         let normal = whole.object_from_render.normal_back(gather_rows(&polygons.normals, polygon).0);

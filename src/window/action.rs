@@ -15,6 +15,8 @@ pub(super) enum Action {
         repeats: bool,
     },
     StoreView,
+    Delete,
+    Copy,
     Undo,
     Redo,
     Save,

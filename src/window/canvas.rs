@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
-
 use crate::film::Image;
+use crate::output::lettering::{self, letter};
 
-pub(super) const GLYPH_WIDTH: i32 = get_raster_width(FontWeight::Regular, RasterHeight::Size16) as i32;
+pub(super) const GLYPH_WIDTH: i32 = lettering::GLYPH_WIDTH as i32;
 
 /// Pixels are `0x00RRGGBB`, in rows from the top.
 #[derive(Default)]
@@ -59,18 +58,12 @@ impl Canvas {
         }
     }
 
-    /// One line, from its top left. A character that the font lacks shows as a question mark.
+    /// One line, from its top left.
     pub fn write(&mut self, [left, top]: [i32; 2], text: &str, colour: u32) {
-        let glyph = |character| get_raster(character, FontWeight::Regular, RasterHeight::Size16);
-        let glyphs = text.chars().filter_map(|it| glyph(if it.is_whitespace() { ' ' } else { it }).or(glyph('?')));
-        for (left, glyph) in (left..self.width as i32).step_by(GLYPH_WIDTH as usize).zip(glyphs) {
-            for (y, row) in (top..).zip(glyph.rows()) {
-                for (x, &ink) in (left..).zip(row).filter(|(_, ink)| **ink > 0) {
-                    // Thin strokes need a little more weight on a dark ground.
-                    self.fill(x..x + 1, y..y + 1, colour, (u32::from(ink) * 5 / 4).min(256));
-                }
-            }
-        }
+        letter(text.chars().take(self.width / lettering::GLYPH_WIDTH + 1), |[x, y], ink| {
+            let (x, y) = (left + x as i32, top + y as i32);
+            self.fill(x..x + 1, y..y + 1, colour, ink);
+        });
     }
 }
 

@@ -11,8 +11,9 @@ use super::canvas::Canvas;
 use super::editor::Editor;
 use super::keyboard::Keyboard;
 use super::overlay::{self, Captions};
-use super::pointer::{Button, Pointer};
+use super::pointer::{Button, ButtonEvent, Pointer};
 use super::worker::Worker;
+use super::x11::{Buttons, NOTCH};
 
 /// minifb can only be polled: this many times a second while anything happens, and after `DROWSY` of nothing.
 const LIVELY_RATE: usize = 200;
@@ -20,11 +21,12 @@ const IDLE_RATE: usize = 30;
 const DROWSY: Duration = Duration::from_secs(1);
 /// minifb does not tell when a covered window is bared, so an unchanged picture is shown again this often.
 const REPAINT: Duration = Duration::from_millis(400);
-/// What minifb reports for one notch of the wheel.
-const NOTCH: f32 = if cfg!(windows) { 12.0 } else { 1.0 };
 
 /// It belongs to the main thread.
 pub(crate) struct Window {
+    buttons: Option<Buttons>,
+    /// The one that is down, as those tell.
+    held: Option<Button>,
     window: minifb::Window,
     keys: Receiver<(Key, bool)>,
     keyboard: Keyboard,
@@ -54,7 +56,11 @@ impl Window {
         let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
         let mut window = minifb::Window::new(&title, width as usize, height as usize, options)?;
         window.set_input_callback(Box::new(KeyQueue(queue)));
+        // This waits for an answer from the display, which then knows of the window.
+        window.update();
         Ok(Self {
+            buttons: Buttons::of(window.get_window_handle()),
+            held: None,
             window,
             keys,
             keyboard: Keyboard::default(),
@@ -104,7 +110,8 @@ impl Window {
         }
         let keys: Vec<_> = self.keys.try_iter().collect();
         keys.iter().filter_map(|&(key, is_down)| self.keyboard.change(key, is_down)).for_each(|it| editor.act(it));
-        let is_active = self.window.is_active();
+        // On macOS minifb has it the wrong way round.
+        let is_active = self.window.is_active() != cfg!(target_os = "macos");
         if std::mem::replace(&mut self.was_active, is_active) && !is_active {
             self.keyboard.release_all();
         }
@@ -112,6 +119,19 @@ impl Window {
 
         let at = self.window.get_mouse_pos(MouseMode::Pass).map_or(self.pointer_at, |(x, y)| [x.into(), y.into()]);
         let has_moved = std::mem::replace(&mut self.pointer_at, at) != at;
+        let mut has_events = false;
+        for event in self.buttons.iter_mut().flat_map(Buttons::events) {
+            has_events = true;
+            match event {
+                ButtonEvent::Change(at, down) => {
+                    let gestures = [self.pointer.poll(at, self.held), self.pointer.poll(at, down)].concat();
+                    gestures.into_iter().for_each(|gesture| editor.gesture(gesture));
+                    self.held = down;
+                    self.pointer_at = at;
+                }
+                ButtonEvent::Wheel(notches) => editor.gesture(Gesture::Zoom(notches)),
+            }
+        }
         let buttons = [
             (MouseButton::Left, Button::Left),
             (MouseButton::Right, Button::Right),
@@ -119,8 +139,12 @@ impl Window {
         ];
         let down = buttons.into_iter().find_map(|(real, button)| self.window.get_mouse_down(real).then_some(button));
         let zoom = self.window.get_scroll_wheel().map(|(_, turn)| Gesture::Zoom((turn / NOTCH).into()));
-        self.pointer.poll(at, down).into_iter().chain(zoom).for_each(|gesture| editor.gesture(gesture));
-        !keys.is_empty() || (has_moved && self.window.get_mouse_pos(MouseMode::Discard).is_some())
+        self.pointer
+            .poll(self.pointer_at, self.held.or(down))
+            .into_iter()
+            .chain(zoom)
+            .for_each(|gesture| editor.gesture(gesture));
+        has_events || !keys.is_empty() || (has_moved && self.window.get_mouse_pos(MouseMode::Discard).is_some())
     }
 
     /// Also waits for the next turn, and gathers its events.

@@ -1,15 +1,15 @@
 //! The open file: its scene, the edits to it, and how both stand to what is on disk.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::history::History;
+use super::history::{History, State};
 use super::loading::{Loaded, Reloader, Setup};
+use super::revision::{Revision, give_pose};
 use crate::api::Scene;
-use crate::formats::{Change, Content, rewrite};
+use crate::formats::{Change, Content};
 use crate::formats::{OpenError, Source};
 use crate::output::replace_file;
 use crate::render::Settings;
@@ -23,11 +23,10 @@ pub(crate) struct Document {
     shown: (usize, Option<(u32, u32)>),
     /// As the flags give it, and with a rate once a clip has been played.
     staging: Staging,
-    /// The file as it was before any of the `changes`, and as it was last read or saved.
+    /// The file as it was before the revision, and as it was last read or saved.
     original: Option<Vec<u8>>,
     known: Option<Vec<u8>>,
-    /// For every line that was ever edited.
-    changes: BTreeMap<usize, Change>,
+    revision: Revision,
     history: History,
     reloader: Reloader,
     /// The file on disk is no longer the known one.
@@ -59,7 +58,7 @@ impl Document {
             scene: Arc::default(),
             original: bytes.clone(),
             known: bytes,
-            changes: BTreeMap::new(),
+            revision: Revision::default(),
             history: History::default(),
             reloader,
             is_outdated: false,
@@ -121,9 +120,7 @@ impl Document {
     fn stage(&mut self) {
         self.shown.0 = self.shown.0.min(self.position().1.saturating_sub(1));
 
-        let mut scene = Scene::of(self.source.scene(self.shown.0, &self.staging, self.shown.1));
-        self.changes.iter().for_each(|(&line, change)| give_pose(&mut scene, line, &change.after));
-        self.scene = Arc::new(scene);
+        self.scene = Arc::new(self.revision.applied_to(self.source.scene(self.shown.0, &self.staging, self.shown.1)));
     }
 
     /// Why it cannot be edited, if it cannot.
@@ -131,7 +128,7 @@ impl Document {
         match self.original {
             Some(_) => None,
             None if self.source.is_script() => Some("A script cannot be edited here. Change its file, and it reloads."),
-            None if self.is_model() => Some("A model cannot be edited. Place it in an .rt scene with an obj line."),
+            None if self.is_model() => Some("A model cannot be edited. Save it as a scene, and open that."),
             None => Some("This scene is not in a regular file, so it cannot be edited."),
         }
     }
@@ -147,33 +144,58 @@ impl Document {
 
     pub(super) fn edit(&mut self, item: Item, after: Pose, continues: bool) {
         let line = self.description().line_of(item);
-        let change = Change { before: self.description().pose(item), after: after.clone() };
-        self.changes.entry(line).or_insert_with(|| change.clone());
-        self.history.record(line, change, continues);
-        self.set_pose(line, after);
+        let before = self.description().pose(item);
+        self.revision.changes.entry(line).or_insert_with(|| Change { before: before.clone(), after: after.clone() });
+        self.history.record(line, [before, after.clone()].map(State::Posed), continues);
+        self.set_state(line, State::Posed(after));
+    }
+
+    pub(super) fn remove(&mut self, line: usize) {
+        self.history.record(line, [true, false].map(State::Present), false);
+        self.set_state(line, State::Present(false));
+    }
+
+    /// Gives the new line.
+    pub(super) fn copy(&mut self, line: usize) -> usize {
+        let new = self.revision.copy(line, self.original.as_deref().unwrap_or_default());
+        self.history.record(new, [false, true].map(State::Present), false);
+        self.set_state(new, State::Present(true))
     }
 
     /// Gives the line that changed.
     pub(super) fn undo(&mut self) -> Option<usize> {
-        self.history.undo().map(|(line, pose)| self.set_pose(line, pose))
+        self.history.undo().map(|(line, state)| self.set_state(line, state))
     }
 
     pub(super) fn redo(&mut self) -> Option<usize> {
-        self.history.redo().map(|(line, pose)| self.set_pose(line, pose))
+        self.history.redo().map(|(line, state)| self.set_state(line, state))
     }
 
-    fn set_pose(&mut self, line: usize, pose: Pose) -> usize {
-        // Always a new snapshot, which is how the worker knows of the edit.
-        let mut scene = Scene::clone(&self.scene);
-        give_pose(&mut scene, line, &pose);
-        self.scene = Arc::new(scene);
-        self.changes.entry(line).and_modify(|change| change.after = pose);
+    /// Always makes a new snapshot, which is how the worker knows of the edit.
+    fn set_state(&mut self, line: usize, state: State) -> usize {
+        match state {
+            State::Posed(pose) => {
+                let mut scene = Scene::clone(&self.scene);
+                give_pose(&mut scene, line, &pose);
+                self.scene = Arc::new(scene);
+                self.revision.changes.entry(line).and_modify(|change| change.after = pose);
+            }
+            State::Present(is_present) => {
+                _ = if is_present { self.revision.removed.remove(&line) } else { self.revision.removed.insert(line) };
+                self.stage();
+            }
+        }
         self.warned_of = None;
         line
     }
 
+    /// What saving would write, if it can be saved.
+    pub(super) fn edited_bytes(&self) -> Option<io::Result<Vec<u8>>> {
+        Some(self.revision.written_into(self.original.as_ref()?, self.setup.reading.cylinders_from_base))
+    }
+
     pub(super) fn save(&mut self) -> io::Result<Saving> {
-        let Some(original) = self.original.as_ref().filter(|_| self.is_unsaved()) else {
+        let Some(bytes) = self.edited_bytes().filter(|_| self.is_unsaved()) else {
             return Ok(Saving::NothingToSave);
         };
         let on_disk = fs::read(&self.setup.file).ok();
@@ -181,7 +203,7 @@ impl Document {
             self.warned_of = Some(on_disk);
             return Ok(Saving::Conflict);
         }
-        let bytes = rewrite(original, &self.changes, self.setup.reading.cylinders_from_base)?;
+        let bytes = bytes?;
         overwrite(&self.setup.file, &bytes)?;
         (self.known, self.is_outdated, self.warned_of) = (Some(bytes), false, None);
         self.history.mark_saved();
@@ -219,7 +241,7 @@ impl Document {
                 return false;
             }
             (self.original, self.known) = (bytes.clone(), bytes);
-            (self.changes, self.history) = Default::default();
+            (self.revision, self.history) = Default::default();
         }
         self.reloader.follow(&source);
         (self.source, self.is_outdated) = (source, false);
@@ -228,32 +250,12 @@ impl Document {
     }
 }
 
-/// Does nothing if the line has no item of that kind, as when its mesh has gone missing.
-fn give_pose(scene: &mut Scene, line: usize, pose: &Pose) {
-    fn with_one<T: Copy, Part: From<T>>(all: &[T], index: usize, new: T) -> Vec<Part> {
-        all.iter().enumerate().map(|(at, &old)| if at == index { new } else { old }.into()).collect()
-    }
-    let old = scene.description();
-    // The editor has checked the numbers.
-    _ = match (old.item_on_line(line), pose) {
-        (Some(Item::Object(index)), _) => {
-            pose.given_to(&old.objects[index]).map_or(Ok(()), |object| scene.set_object(index, object.into()))
-        }
-        (Some(Item::Light(index)), Pose::Light(light)) => scene.set_lights(with_one(&old.lights, index, *light)),
-        (Some(Item::Camera(index)), Pose::Camera(camera)) => scene.set_cameras(with_one(&old.cameras, index, *camera)),
-        _ => Ok(()),
-    };
-}
-
 /// Whole or not at all, through any link, and with the permissions that the file has.
 fn overwrite(file: &Path, bytes: &[u8]) -> io::Result<()> {
-    let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-    let permissions = file.metadata().ok().map(|metadata| metadata.permissions());
-    if permissions.as_ref().is_some_and(|permissions| permissions.readonly()) {
+    if file.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
         return Err(io::Error::other("the file is read-only"));
     }
-    replace_file(&file, |temporary| {
-        permissions.map_or(Ok(()), |permissions| temporary.get_ref().set_permissions(permissions))?;
+    replace_file(file, |temporary| {
         temporary.write_all(bytes)?;
         temporary.flush()?;
         temporary.get_ref().sync_all()

@@ -31,10 +31,6 @@ impl Keyboard {
         let repeats = self.held.contains(&key);
         if !is_down {
             self.held.retain(|&held| held != key);
-            if COMMAND.contains(&key) {
-                // macOS never reports the release of a key that was pressed with Cmd.
-                self.held.retain(|held| !cfg!(target_os = "macos") || SHIFT.contains(held));
-            }
             return None;
         }
         let (command, shift) = (self.holds(COMMAND), self.holds(SHIFT));
@@ -43,13 +39,16 @@ impl Keyboard {
             self.flying.retain(|&(flying, _)| flying != key);
             self.flying.extend((!command).then_some((key, Tap::Fresh)));
         }
+        // On Windows minifb keeps this from the system.
+        if key == Key::F4 && !repeats && self.holds([Key::LeftAlt, Key::RightAlt]) {
+            return Some(Action::Quit);
+        }
         let action = if command { with_command(key, shift) } else { plain(key, shift, repeats) }?;
         let may_repeat = matches!(
             action,
             Action::Nudge { .. } | Action::Undo | Action::Redo | Action::SelectNext | Action::SelectPrevious
         );
-        // For the same reason, a second Cmd+S on macOS looks like a repeat.
-        (!repeats || may_repeat || (command && cfg!(target_os = "macos"))).then_some(action)
+        (!repeats || may_repeat).then_some(action)
     }
 
     /// For when the window loses the keyboard, after which it hears of no release.
@@ -73,6 +72,7 @@ impl Keyboard {
 fn with_command(key: Key, shift: bool) -> Option<Action> {
     match key {
         Key::S => Some(Action::Save),
+        Key::D => Some(Action::Copy),
         Key::Z if shift => Some(Action::Redo),
         Key::Z => Some(Action::Undo),
         Key::Y => Some(Action::Redo),
@@ -101,6 +101,7 @@ fn plain(key: Key, shift: bool, repeats: bool) -> Option<Action> {
         Key::Equal | Key::NumPadPlus => nudge(resize, 1),
         Key::Minus | Key::NumPadMinus => nudge(resize, -1),
         Key::K => Action::StoreView,
+        Key::Delete | Key::Backspace => Action::Delete,
         Key::M => Action::NextMode,
         Key::V => Action::NextView,
         Key::N => Action::ToggleShading,
@@ -115,6 +116,17 @@ fn plain(key: Key, shift: bool, repeats: bool) -> Option<Action> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_release_of_one_command_key_leaves_the_other_held() {
+        let mut keyboard = Keyboard::default();
+        keyboard.change(COMMAND[0], true);
+        keyboard.change(COMMAND[1], false);
+        assert_eq!(keyboard.change(Key::S, true), Some(Action::Save));
+        keyboard.release_all();
+        keyboard.change(Key::LeftAlt, true);
+        assert_eq!(keyboard.change(Key::F4, true), Some(Action::Quit));
+    }
 
     #[test]
     fn a_tap_between_two_frames_flies_once() {

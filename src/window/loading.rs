@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
-use super::watch::{Stamp, Watch};
+use super::watch::Watch;
+use crate::formats::Stamp;
 use crate::formats::{Content, Reading};
 use crate::formats::{OpenError, Source};
 use crate::render::Settings;

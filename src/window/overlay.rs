@@ -15,7 +15,7 @@ const WARNING: u32 = 0x6A_4400;
 const ERROR: u32 = 0x70_1418;
 const PANEL_OPACITY: u32 = 220;
 
-const HELP: [(&str, &str); 15] = [
+const HELP: [(&str, &str); 16] = [
     ("W A S D Q E", "fly; faster with Shift"),
     ("drag, right drag, wheel", "orbit, pan, zoom"),
     ("C, F", "next camera; frame the selection or all"),
@@ -24,6 +24,7 @@ const HELP: [(&str, &str); 15] = [
     ("X Y Z", "rotate; Shift reverses"),
     ("= -", "size, ratio or fov; height with Shift"),
     ("K", "store the view in the camera"),
+    (if cfg!(target_os = "macos") { "Delete, Cmd+D" } else { "Delete, Ctrl+D" }, "remove, copy"),
     (if cfg!(target_os = "macos") { "Cmd+Z, Cmd+Y" } else { "Ctrl+Z, Ctrl+Y" }, "undo, redo"),
     (if cfg!(target_os = "macos") { "Cmd+S" } else { "Ctrl+S" }, "save the scene"),
     ("M, V", "next mode; next view"),

@@ -11,6 +11,15 @@ pub(super) enum Button {
     Right,
 }
 
+/// What happened between two polls.
+#[cfg_attr(any(not(unix), target_os = "macos"), expect(dead_code))]
+pub(super) enum ButtonEvent {
+    /// At this place, the button that is down from now on.
+    Change([f64; 2], Option<Button>),
+    /// In notches, away from the user.
+    Wheel(f64),
+}
+
 #[derive(Default)]
 pub(super) struct Pointer(Option<Press>);
 

@@ -14,6 +14,8 @@ use crate::scene::Camera;
 
 /// Path mode shows its picture after at most this many more samples.
 const SAMPLES_PER_PASS: u32 = 4;
+/// A draft that would take longer than this at full size is sharpened in steps.
+const PATIENCE: Duration = Duration::from_millis(100);
 
 /// What the window is to show.
 #[derive(Clone)]
@@ -96,6 +98,10 @@ impl Previewer {
         go_on: OnProgress,
     ) -> Result<Picture, RenderError> {
         let order = &last.order;
+        if let Some(size) = finer_draft(last) {
+            let mut drawing = order.scene.drawing(&order.camera.into(), &order.settings_at(size).samples(1))?;
+            return self.draw(order, &mut drawing, Progress::Draft, go_on);
+        }
         if !drawing.is_progressive() {
             return self.finish(order, drawing, go_on);
         }
@@ -150,4 +156,12 @@ impl Previewer {
         let outliner = self.outliner.get_or_insert_with(|| Outliner::new(&order.scene, selected));
         outliner.outline(&order.camera, order.settings_at(size))
     }
+}
+
+/// The size of the next draft, which has twice the sides, if the finished picture is still far off.
+pub(super) fn finer_draft(last: &Picture) -> Option<(u32, u32)> {
+    let (width, height) = last.order.size;
+    let growth = f64::from(width) / f64::from(last.image.width);
+    let is_slow = last.progress == Progress::Draft && growth > 1.0 && last.time.mul_f64(growth * growth) > PATIENCE;
+    is_slow.then(|| (width.min(2 * last.image.width), height.min(2 * last.image.height)))
 }

@@ -1,5 +1,7 @@
 //! The size of the screen, which minifb does not tell.
 
+use super::x11::screen_size;
+
 /// A window that must shrink takes this share of the screen, to leave room for its frame and the desktop's bars.
 const ROOM: f64 = 0.9;
 /// Taken where the screen cannot be asked.
@@ -14,31 +16,6 @@ fn fitted((width, height): (u32, u32), screen: (u32, u32)) -> (u32, u32) {
     let fit = (f64::from(screen.0) / f64::from(width)).min(f64::from(screen.1) / f64::from(height));
     let side = |side: u32| if fit < 1.0 { (f64::from(side) * fit * ROOM).round().max(1.0) as u32 } else { side };
     (side(width), side(height))
-}
-
-#[cfg(all(unix, not(target_os = "macos")))]
-#[allow(unsafe_code)]
-fn screen_size() -> Option<(u32, u32)> {
-    let xlib = x11_dl::xlib::Xlib::open().ok()?;
-    // SAFETY: no other thread uses Xlib yet, and XInitThreads comes before any other call, as minifb's own call of it
-    // requires. A null name means the default display, which is checked for null and not used once it is closed.
-    let (width, height) = unsafe {
-        (xlib.XInitThreads)();
-        let display = (xlib.XOpenDisplay)(std::ptr::null());
-        if display.is_null() {
-            return None;
-        }
-        let screen = (xlib.XDefaultScreen)(display);
-        let size = ((xlib.XDisplayWidth)(display, screen), (xlib.XDisplayHeight)(display, screen));
-        (xlib.XCloseDisplay)(display);
-        size
-    };
-    Some((width.try_into().ok()?, height.try_into().ok()?))
-}
-
-#[cfg(not(all(unix, not(target_os = "macos"))))]
-fn screen_size() -> Option<(u32, u32)> {
-    None
 }
 
 #[cfg(test)]

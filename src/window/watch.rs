@@ -2,17 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-/// `None` for a file that is not there.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Stamp(Option<(SystemTime, u64)>);
-
-impl Stamp {
-    pub fn of(path: &Path) -> Self {
-        Self(path.metadata().ok().and_then(|file| Some((file.modified().ok()?, file.len()))))
-    }
-}
+use crate::formats::Stamp;
 
 #[derive(Default)]
 pub(super) struct Watch(BTreeMap<PathBuf, Stamps>);

@@ -64,13 +64,14 @@ impl<'a> World<'a> {
                 [0, 1, 2].map(|channel| written[channel] * scene.ambient.ratio + scene.ambient_light[channel])
             }
         };
+        let dimming = stage_dimming(scene, &style);
         let mut world = Self {
             scene,
             prepared,
             materials: &prepared.materials,
             style,
             view: View::new(camera, size, scene.typical_distance(&camera.position)),
-            ambient,
+            ambient: ambient.map(|level| level * dimming),
             plain_sky: style.light_of(style.background.up),
             surroundings: style.physical.then(|| surroundings_of(scene, camera, &style)),
             lights: Vec::new(),
@@ -183,7 +184,11 @@ impl<'a> World<'a> {
                 || (radius == 0.0 && rooms.iter().any(|room| room.clearance(&light.position) > ON_THE_SURFACE))
         };
         let sun = self.sun().filter(|_| !self.style.paths);
-        let lights = all.iter().chain(&sun).map(|light| self.placed_light(light));
+        let dimming = stage_dimming(self.scene, &self.style);
+        let lights = all
+            .iter()
+            .chain(&sun)
+            .map(|&light| self.placed_light(&scene::Light { ratio: light.ratio * dimming, ..light }));
         lights.filter(|light| light.intensity != [0.0; 3] && !is_shut_away(light)).collect()
     }
 
@@ -326,6 +331,16 @@ impl<'a> World<'a> {
             }
         });
         count.get() > most
+    }
+}
+
+/// What is left of a bare model's lights. In path mode a bright background does most of their work.
+fn stage_dimming(scene: &Description, style: &Style) -> f32 {
+    let makes_way = (scene.has_stage_lights || scene.is_stage_lit) && style.paths && !style.physical;
+    if makes_way {
+        1.0 - 0.75 * style.light_of(style.background.up).into_iter().fold(0.0, f32::max).min(1.0)
+    } else {
+        1.0
     }
 }
 

@@ -64,6 +64,8 @@ pub(crate) struct Style {
     /// In pixels.
     pub point_size: f64,
     pub line_width: f64,
+    /// The background of a view that is made of lines.
+    pub paper: Option<Rgb>,
     /// Of any mark.
     pub widest_mark: f64,
     /// It takes forward shading, in place of the physically based model.
@@ -91,6 +93,7 @@ impl Default for Style {
             point_size: 3.0,
             line_width: 1.0,
             widest_mark: 0.0,
+            paper: None,
             forward: false,
         }
     }

@@ -9,6 +9,10 @@ use tempfile::TempDir;
 
 pub const BALL: &str = "R 96 64\nA 0.2 255,255,255\nC 0,0,5 0,0,-1 60\nL 3,4,6 0.8 255,255,255\nsp 0,0,0 2 255,0,0\n";
 
+/// From 0 to 1, with its faces outward.
+pub const CUBE: &str = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 1\nv 1 0 1\nv 1 1 1\nv 0 1 1\n\
+                        f 1 4 3 2\nf 5 6 7 8\nf 1 2 6 5\nf 3 4 8 7\nf 2 3 7 6\nf 1 5 8 4\n";
+
 /// A working folder that holds `ball.rt`.
 pub struct Folder(TempDir);
 
@@ -24,6 +28,7 @@ impl Folder {
     }
 
     pub fn write(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), text).unwrap();
     }
 
@@ -45,6 +50,21 @@ impl Folder {
     #[track_caller]
     pub fn run(&self, args: &str, status: i32) -> String {
         stderr_of(&mut self.command(args), status)
+    }
+
+    /// The same, for its standard output.
+    #[track_caller]
+    pub fn printed(&self, args: &str, status: i32) -> Vec<u8> {
+        let output = self.command(args).output().unwrap();
+        assert_eq!(output.status.code(), Some(status), "{args}\n{}", String::from_utf8_lossy(&output.stderr));
+        output.stdout
+    }
+
+    /// One object for each line that it prints with `--json`.
+    #[track_caller]
+    pub fn reports(&self, args: &str, status: i32) -> Vec<serde_json::Value> {
+        let printed = self.printed(&format!("{args} --json"), status);
+        serde_json::Deserializer::from_slice(&printed).into_iter().map(Result::unwrap).collect()
     }
 
     #[track_caller]

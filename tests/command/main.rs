@@ -1,18 +1,24 @@
 //! The real binary, run as a user would run it.
 
 mod check;
+mod compare;
 mod data_sets;
 #[cfg(all(unix, feature = "window"))]
 mod examples;
 mod explain;
+#[cfg(unix)]
+mod files;
 mod folder;
 mod formats;
 mod frames;
+mod info;
 #[cfg(target_os = "linux")]
 mod interrupt;
 mod manual;
 mod models;
 mod physical;
+mod placing;
+mod previews;
 mod reading;
 mod regions;
 mod repeatable;

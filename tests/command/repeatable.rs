@@ -60,7 +60,7 @@ fn phong_pictures_are_the_same_on_any_level_and_thread_count() {
 
 #[test]
 fn views_are_the_same_on_any_level_and_thread_count() {
-    for view in ["normals", "depth", "ids", "wireframe"] {
+    for view in ["normals", "depth", "ids", "wireframe", "wireframe-all", "outline"] {
         assert_repeatable(PLAIN, &format!("--view {view}"));
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use crate::api::CameraList;
-use crate::batch::{Pattern, Rig, beside};
+use crate::batch::{InputFile, Pattern, Rig, beside};
 use crate::cli::args::RenderArgs;
 use crate::cli::failure::Failure;
 use crate::cli::report;
@@ -49,7 +49,7 @@ pub(super) struct Passes {
 impl Passes {
     /// `None` if there is only the picture, in a format for pictures. Its pattern then has its place for the pass filled.
     pub fn new(args: &RenderArgs, pattern: &mut Pattern) -> Result<Option<Self>, Failure> {
-        let format = PassFormat::of(&pattern.0);
+        let format = PassFormat::of(&args.telling_name());
         let mut outputs = args.data.passes.clone();
         if outputs.is_empty() && format != Some(PassFormat::Npy) {
             return Ok(None);
@@ -90,7 +90,7 @@ impl Passes {
     }
 
     /// Gives a warning for each file that some values did not fit.
-    pub fn save(&self, mut image: Image, input: &Path, frame: u32) -> Result<Vec<Diagnostic>, Failure> {
+    pub fn save(&self, mut image: Image, input: &InputFile, frame: u32) -> Result<Vec<Diagnostic>, Failure> {
         let size = [image.width, image.height];
         let take = |(output, pattern): &(Output, Pattern)| {
             (Pass { output: *output, size, array: image.take(*output) }, pattern.path(input, frame))

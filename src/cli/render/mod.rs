@@ -4,54 +4,68 @@ mod data_set;
 mod input;
 mod outlet;
 mod plan;
+mod scene_file;
 mod several;
+mod sheet;
 mod stats;
 
-use std::fs::File;
-use std::io;
 use std::mem::ManuallyDrop;
-use std::path::PathBuf;
 
 use super::args::RenderArgs;
 use super::failure::Failure;
 use super::interrupt::Interrupt;
 use super::progress::Progress;
-use super::{job, report};
-use crate::batch::read_list;
-use input::Input;
+use super::values::EnvironmentChoice;
+use super::{inputs, job, report};
+use crate::batch::Spared;
+use crate::formats::note_files_as_read;
+use input::{Input, Run};
 use plan::Plan;
+use sheet::Cells;
 
 pub(super) fn run(args: RenderArgs, interrupt: &Interrupt) -> Result<(), Failure> {
     job::start_threads(args.job.threads)?;
     let mut plan = Plan::new(&args)?;
-    let inputs = inputs(&args)?;
-    plan.check_outputs(&inputs)?;
+    let inputs = inputs::gather(&args.files, args.files_from.as_deref(), inputs::opens_alone, &mut plan.reading)?;
+    let is_one_file = args.files_from.is_none() && args.files.len() == 1 && *inputs[0] == args.files[0];
+    plan.settle(&inputs)?;
     let share = plan.take_share(inputs.len() as u32);
-    interrupt.tidy_up_first()?;
-    let progress = Progress::start(plan.quiet);
-    if args.files_from.is_some() || inputs.len() > 1 {
-        several::run(&inputs[share.start as usize..share.end as usize], &plan, interrupt, &progress)?;
-    } else {
-        let on_progress = |done| progress.advance_to(done);
-        let input = Input { path: &inputs[0], plan: &plan, interrupt, progress: &progress, on_progress: &on_progress };
-        // The process is about to end, which frees large buffers sooner.
-        input.draw(|source| _ = ManuallyDrop::new(source))?;
+    if plan.draws_parts() {
+        note_files_as_read();
     }
+
+    let spared = Spared::new(&inputs, &plan.reading);
+    spared.add(args.files_from.iter().chain(&args.data.cameras));
+    if let Some(EnvironmentChoice::File(panorama)) = &args.job.light.environment {
+        spared.add([panorama]);
+    }
+    if plan.sheet.is_some() && inputs.iter().all(|input| plan.is_up_to_date(&plan.sheet_path(&inputs), input)) {
+        return Ok(());
+    }
+    interrupt.tidy_up_first()?;
+    let cells = plan.sheet.map(|sheet| Cells::new(sheet, &plan, &inputs, &spared)).transpose()?;
+    let progress = Progress::start(plan.quiet);
+    let run = Run { plan: &plan, interrupt, progress: &progress, spared: &spared, cells: cells.as_ref() };
+    let outcome = if is_one_file {
+        let input = Input { run: &run, file: &inputs[0], index: 0, on_progress: &|done| progress.advance_to(done) };
+        // The process is about to end, which frees large buffers sooner.
+        input.draw(|source| _ = ManuallyDrop::new(source)).map(drop)
+    } else {
+        several::run(&inputs[share.start as usize..share.end as usize], &run)
+    };
     drop(progress);
+    if matches!(outcome, Ok(()) | Err(Failure::Reported)) {
+        cells.map_or(Ok(()), Cells::save)?;
+    }
+    outcome?;
     if !plan.quiet {
+        for word in plan.pattern.unknown_words() {
+            report::note(
+                &format!("{word} stays as it is in the output's name"),
+                "those that are filled are {name}, {ext}, {dir}, {rel}, {pass} and {#}",
+            );
+        }
         report::suggest_sse4();
     }
     Ok(())
-}
-
-fn inputs(args: &RenderArgs) -> Result<Vec<PathBuf>, Failure> {
-    let Some(list) = &args.files_from else { return Ok(args.files.clone()) };
-    let listed = if list == "-" { read_list(io::stdin()) } else { File::open(list).and_then(read_list) };
-    let listed = listed.map_err(|error| {
-        Failure::problem(
-            format!("cannot read {}: {error}", list.display()),
-            "--files-from takes a list, one input a line",
-        )
-    })?;
-    Ok([args.files.clone(), listed].concat())
 }

@@ -9,7 +9,7 @@ use super::plan::Plan;
 use crate::batch::partial;
 use crate::cli::destination::Destination;
 use crate::cli::failure::Failure;
-use crate::explain::shows_nothing;
+use crate::explain::Glance;
 use crate::film::{Image, Region};
 use crate::output::{Animation, Draft, ImageFormat, Record};
 use crate::render::{Drawing, OnProgress, RenderError};
@@ -19,19 +19,6 @@ pub(super) struct Address {
     pub path: PathBuf,
     pub area: Region,
     pub record: Option<Record>,
-}
-
-/// What a picture shows.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Content {
-    Something,
-    Nothing,
-}
-
-impl Content {
-    fn of(image: &Image) -> Self {
-        if shows_nothing(image) { Self::Nothing } else { Self::Something }
-    }
 }
 
 /// A frame is either written while it is drawn, or kept whole and written while the next one is.
@@ -50,17 +37,27 @@ impl<'a> Outlet<'a> {
         Self { plan, frames, animation: None, last: Image::default(), unwritten: None, spare: Image::default() }
     }
 
-    pub fn draw(&mut self, drawing: &mut Drawing, address: Address, progress: OnProgress) -> Result<Content, Failure> {
+    /// Gives a glance at the picture, if that is wanted.
+    pub fn draw(
+        &mut self,
+        drawing: &mut Drawing,
+        address: Address,
+        progress: OnProgress,
+        wants_glance: bool,
+    ) -> Result<Option<Glance>, Failure> {
         if let Some(format) = self.plan.destination.in_strips().filter(|_| !drawing.is_progressive()) {
-            return stream(drawing, format, self.plan.settings.transparent, &address, progress);
+            let glance = wants_glance.then(Mutex::default);
+            stream(drawing, format, self.plan.settings.transparent, &address, progress, glance.as_ref())?;
+            return Ok(glance.and_then(|glance| glance.into_inner().ok()));
         }
+
         let mut image = std::mem::take(&mut self.spare);
         let (written, drawn) = match self.unwritten {
             Some(_) => rayon::join(|| self.write_last(), || drawing.draw(&mut image, progress)),
             None => (Ok(()), drawing.draw(&mut image, progress)),
         };
         written?;
-        if drawn == Err(RenderError::Cancelled) {
+        if drawn == Err(RenderError::Cancelled) && !self.plan.pattern.is_standard_output() {
             // It has no record, so that `merge` cannot take it for finished.
             let path = partial(&address.path);
             self.plan.destination.save(&path, &image, None).map_err(|error| Failure::unwritten(&path, &error))?;
@@ -69,7 +66,7 @@ impl<'a> Outlet<'a> {
         drawn?;
         self.spare = std::mem::replace(&mut self.last, image);
         self.unwritten = Some(address);
-        Ok(Content::of(&self.last))
+        Ok(wants_glance.then(|| Glance::of(&self.last)))
     }
 
     fn write_last(&mut self) -> Result<(), Failure> {
@@ -105,15 +102,16 @@ fn stream(
     has_alpha: bool,
     Address { path, area, record }: &Address,
     progress: OnProgress,
-) -> Result<Content, Failure> {
+    glance: Option<&Mutex<Glance>>,
+) -> Result<(), Failure> {
     let unwritten = |error: io::Error| Failure::unwritten(path, &error);
     let draft = Draft::new(path).map_err(unwritten)?;
     format.reserve(&draft.file, *area);
     let writer =
         format.strip_writer(&draft.file, *area, has_alpha, record.as_ref().map(Record::text)).map_err(unwritten)?;
-    let (fault, blanks) = (OnceLock::new(), Blanks::new());
+    let fault = OnceLock::new();
     let deliver = |band: &Image| {
-        blanks.note(band);
+        glance.inspect(|glance| glance.lock().unwrap_or_else(PoisonError::into_inner).add(band));
         if let Err(error) = writer.write(band, 0..band.height) {
             fault.get_or_init(|| error);
         }
@@ -123,29 +121,5 @@ fn stream(
     fault.into_inner().map_or(Ok(()), Err).map_err(unwritten)?;
     drawn?;
     writer.finish().map_err(unwritten)?;
-    draft.finish().map_err(unwritten)?;
-    Ok(blanks.content())
-}
-
-/// One pixel of each band, until a band shows something. The picture shows nothing if these together do not either.
-struct Blanks(Mutex<Option<Image>>);
-
-impl Blanks {
-    fn new() -> Self {
-        Self(Mutex::new(Some(Image { width: 1, ..Image::default() })))
-    }
-
-    fn note(&self, band: &Image) {
-        let mut blanks = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        blanks.take_if(|_| !shows_nothing(band));
-        if let Some(blanks) = &mut *blanks {
-            blanks.height += 1;
-            blanks.rgb.extend(band.rgb(0, 0));
-            blanks.alpha.extend(band.alpha.first());
-        }
-    }
-
-    fn content(self) -> Content {
-        self.0.into_inner().unwrap_or_else(PoisonError::into_inner).as_ref().map_or(Content::Something, Content::of)
-    }
+    draft.finish().map_err(unwritten)
 }

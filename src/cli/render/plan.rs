@@ -1,23 +1,25 @@
 //! What the flags ask of every input: which frames and pixels, and into which files.
 
+use std::io::{self, IsTerminal};
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use indicatif::HumanCount;
 
 use super::data_set::{self, Passes};
-use crate::batch::{Claims, Pattern, Rig, Shard};
+use crate::batch::{Claims, InputFile, Pattern, Rig, Shard, Spared};
 use crate::cli::args::RenderArgs;
 use crate::cli::destination::Destination;
 use crate::cli::failure::Failure;
-use crate::cli::settings;
+use crate::cli::idle::IdleFlags;
 use crate::cli::values::{CameraChoice, FRAMES};
+use crate::cli::{settings, terminal};
 use crate::film::Region;
-use crate::formats::{Reading, names_a_script};
-use crate::output::ImageFormat;
+use crate::formats::{Reading, names_a_model, names_a_script};
+use crate::output::{Draft, ImageFormat, Sheet};
 use crate::render::settings::MOST_PIXELS;
 use crate::render::{RenderError, Settings};
-use crate::scene::Staging;
+use crate::scene::{DEFAULT_SIZE, Side, Staging};
 
 pub(super) struct Plan {
     pub reading: Reading,
@@ -28,13 +30,19 @@ pub(super) struct Plan {
     pub destination: Destination,
     /// If there are any, they stand in for the destination, and the pattern is that of the first.
     pub passes: Option<Passes>,
+    pub sheet: Option<Sheet>,
+    /// The outputs are `.rt` files, and not pictures.
+    pub writes_scenes: bool,
+    pub sides: Vec<Side>,
+    pub idle: IdleFlags,
     pub rig: Option<Rig>,
     pub saved_cameras: Option<Pattern>,
     pub all_cameras: bool,
     frames: Option<RangeInclusive<u32>>,
     region: Option<Region>,
     shard: Option<Shard>,
-    pub skip_existing: bool,
+    skip_existing: bool,
+    update: bool,
     pub quiet: bool,
     pub stats: bool,
 }
@@ -48,10 +56,30 @@ pub(super) struct Selection {
 
 impl Plan {
     pub fn new(args: &RenderArgs) -> Result<Self, Failure> {
-        let mut pattern = Pattern(args.output.clone().unwrap_or_else(|| "{name}.bmp".into()));
+        let mut pattern = args.pattern();
         let passes = Passes::new(args, &mut pattern)?;
-        let settings = settings::from_flags(&args.job)?;
+        let mut settings = settings::from_flags(&args.job)?;
+        let writes_scenes = args.telling_name().extension().is_some_and(|it| it.eq_ignore_ascii_case("rt"));
+        if writes_scenes && args.sheet.is_some() {
+            return Err(Failure::usage("a sheet is a picture, and not an .rt scene"));
+        }
+        if args.terminal.is_none() && !writes_scenes && pattern.is_standard_output() && io::stdout().is_terminal() {
+            return Err(Failure::usage(
+                "standard output is a terminal; send it into a pipe or a file, or use --terminal",
+            ));
+        }
         let (destination, settings) = match &passes {
+            None if let Some(asked) = args.terminal => {
+                if settings.transparent {
+                    return Err(Failure::usage("a picture in the terminal needs a background"));
+                }
+                let protocol = terminal::protocol(asked);
+                let (width, height) = terminal::size(protocol);
+                let cell = |columns: u32| ((width / columns).max(1), (width / columns).clamp(1, height));
+                settings.size.get_or_insert(args.sheet.map_or((width, height), cell));
+                (Destination::Terminal(protocol), settings)
+            }
+            None if writes_scenes => (Destination::Still(ImageFormat::Png), settings),
             Some(_) if settings.transparent => {
                 return Err(Failure::usage("with passes, ask for rgba in place of a transparent background"));
             }
@@ -59,14 +87,21 @@ impl Plan {
                 (Destination::Still(ImageFormat::Png), settings.outputs(&passes.outputs()).file_coordinates(true))
             }
             None => {
-                let destination = Destination::of(&pattern.0, settings.transparent, args.animation.fps)?;
+                let destination = Destination::of(&args.telling_name(), settings.transparent, args.animation.fps)?;
                 (destination, settings.floats(destination.holds_floats()))
             }
         };
         let staging =
             Staging { turntable: args.animation.turntable, fps: args.played_fps(), ..settings::staging(&args.job) };
         let rig = data_set::rig(args, &staging)?;
+        let floor = staging.has_floor.then_some([1.0; 3]);
+        let background = settings.paper().or(settings.background).or(floor).unwrap_or_default();
         let plan = Self {
+            sheet: args.sheet.map(|columns| Sheet { columns, has_captions: args.captions, background }),
+            writes_scenes,
+            sides: args.job.model.look.iter().map(settings::side).collect(),
+            idle: IdleFlags::new(&args.job, rig.is_some()),
+            update: args.split.update,
             reading: settings::played(settings::reading_for(&args.job)?, args.animation.animate),
             staging: Staging { has_rig: rig.is_some(), ..staging },
             rig,
@@ -100,26 +135,62 @@ impl Plan {
 
     /// Whether all frames go into one file.
     pub fn is_animation(&self) -> bool {
-        self.destination.is_animated() && !self.pattern.is_numbered()
+        self.destination.is_animated() && !self.pattern.is_numbered() && self.sheet.is_none()
+    }
+
+    /// Whether pictures have no files of their own, but follow each other in a stream or a sheet.
+    fn joins_pictures(&self) -> bool {
+        self.sheet.is_some() || self.pattern.is_standard_output()
+    }
+
+    pub fn draws_parts(&self) -> bool {
+        self.region.is_some() || self.shard.is_some()
+    }
+
+    pub fn sheet_path(&self, inputs: &[InputFile]) -> PathBuf {
+        self.pattern.path(inputs.first().unwrap_or(&InputFile::named(PathBuf::new())), 1)
+    }
+
+    /// Finds an output that cannot be written, before any time is spent on drawing.
+    pub fn try_out(&self, output: &Path, spared: &Spared) -> Result<(), Failure> {
+        if self.pattern.is_standard_output() {
+            return Ok(());
+        }
+        Failure::unless_replaceable(output, spared)?;
+        Draft::new(output).map(drop).map_err(|error| Failure::unwritten(output, &error))
     }
 
     /// How many frames an input has, if that is known without loading it.
     fn foreseen_frames(&self, input: &Path) -> Option<u64> {
-        (!names_a_script(input) && !self.all_cameras && self.staging.fps.is_none())
-            .then(|| self.rig.as_ref().map_or(self.staging.turntable.unwrap_or(1).into(), |rig| rig.cameras() as u64))
+        let name = self.reading.telling_name(input);
+        let sides = if names_a_model(name.as_os_str().as_encoded_bytes()) { self.sides.len().max(1) as u64 } else { 1 };
+        let each = self.rig.as_ref().map_or(self.staging.turntable.unwrap_or(1).into(), |rig| rig.cameras() as u64);
+        (!names_a_script(&name) && !self.all_cameras && self.staging.fps.is_none()).then_some(sides * each)
     }
 
-    /// Finds bad usage before anything is drawn. Every shard looks at every input, since any two may clash.
-    pub fn check_outputs(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
+    /// How many of them are chosen, or else 1.
+    pub fn foreseen_pictures(&self, input: &Path) -> usize {
+        self.foreseen_frames(input).and_then(|count| self.chosen(input, count).ok()).map_or(1, |frames| frames.len())
+    }
+
+    /// Suits it to its inputs, and finds bad usage before anything is drawn. Every shard looks at every input, since any
+    /// two may clash.
+    pub fn settle(&mut self, inputs: &[InputFile]) -> Result<(), Failure> {
+        if self.sheet.is_some() && inputs.len() > 1 {
+            self.settings.size.get_or_insert(DEFAULT_SIZE);
+            self.script_settings.size = self.settings.size;
+        }
         let mut claims = Claims::default();
         for (index, input) in inputs.iter().enumerate() {
             let frames = self.foreseen_frames(input).map_or(Ok(1..2), |count| self.chosen(input, count))?;
             let files = if self.pattern.is_numbered() { frames.len() } else { 1 };
-            let pictures = frames.take(if inputs.len() > 1 { files } else { 0 }).map(|at| self.pattern.path(input, at));
+            let pictures = frames
+                .take(if inputs.len() > 1 && !self.joins_pictures() { files } else { 0 })
+                .map(|at| self.pattern.path(input, at));
             for output in pictures.chain(self.cameras_path(input)) {
                 if let Some(other) = claims.claim(&output, index) {
                     return Err(Failure::usage(format!(
-                        "'{}' and '{}' would both be written to '{}'; tell them apart with {{name}} or {{dir}}",
+                        "'{}' and '{}' would both be written to '{}'; tell them apart with {{name}}, {{ext}}, {{rel}} or {{dir}}",
                         inputs[other].display(),
                         input.display(),
                         output.display()
@@ -147,7 +218,8 @@ impl Plan {
             Some(frames) => *frames.start()..last.min(*frames.end()) + 1,
             None => 1..last + 1,
         };
-        if chosen.len() > 1 && !self.pattern.is_numbered() && !self.destination.is_animated() {
+        if chosen.len() > 1 && !self.pattern.is_numbered() && !self.destination.is_animated() && !self.joins_pictures()
+        {
             let remedy =
                 "put a # in the output's name for the number, as in -o frame-###.png, or write a .gif or .apng";
             return Err(Failure::usage(format!("{} frames; {remedy}", has())));
@@ -158,6 +230,9 @@ impl Plan {
     pub fn select(&self, input: &Path, count: u64) -> Result<Selection, Failure> {
         let frames = self.chosen(input, count)?;
         match self.shard {
+            Some(_) if frames.len() > 1 && self.is_animation() => Err(Failure::usage(
+                "a shard would hold only part of the animation; write frames, as in -o frame-###.png",
+            )),
             Some(shard) if frames.len() > 1 => Ok(Selection { frames: shard.of(frames), rows: None }),
             Some(_) if self.passes.is_some() => {
                 Err(Failure::usage("passes are split by frames or inputs, and one picture of them cannot be"))
@@ -169,21 +244,33 @@ impl Plan {
         }
     }
 
-    pub fn cameras_path(&self, input: &Path) -> Option<PathBuf> {
+    pub fn cameras_path(&self, input: &InputFile) -> Option<PathBuf> {
         Some(self.saved_cameras.as_ref()?.path(input, 1))
     }
 
-    /// Whether all the files of a frame are there.
-    pub fn is_written(&self, input: &Path, frame: u32) -> bool {
-        let of_passes = self.passes.iter().flat_map(|passes| passes.files.iter().map(|(_, pattern)| pattern));
-        of_passes.chain([&self.pattern]).all(|pattern| pattern.path(input, frame).is_file())
+    /// The files of a frame.
+    pub fn outputs(&self, input: &InputFile, frame: u32) -> impl Iterator<Item = PathBuf> {
+        let others = self.passes.iter().flat_map(|passes| passes.files.iter().skip(1).map(|(_, pattern)| pattern));
+        [&self.pattern].into_iter().chain(others).map(move |pattern| pattern.path(input, frame))
+    }
+
+    /// Whether the flags let an output stay as it is.
+    pub fn is_up_to_date(&self, output: &Path, input: &Path) -> bool {
+        let written = |path: &Path| path.metadata().ok().filter(|file| file.is_file())?.modified().ok();
+        let is_as_new = || written(input).is_some_and(|input| written(output) >= Some(input));
+        !self.pattern.is_standard_output() && ((self.skip_existing && output.is_file()) || (self.update && is_as_new()))
+    }
+
+    /// The same, for all the files of a frame.
+    pub fn is_done(&self, input: &InputFile, frame: u32) -> bool {
+        self.sheet.is_none() && self.outputs(input, frame).all(|output| self.is_up_to_date(&output, input))
     }
 
     /// Whether it is known, without loading the input, that there is nothing to draw.
-    pub fn can_skip(&self, input: &Path) -> bool {
-        let exists = |frame| self.is_written(input, frame);
-        self.skip_existing
-            && self.cameras_path(input).is_none_or(|path| path.is_file())
+    pub fn can_skip(&self, input: &InputFile) -> bool {
+        let exists = |frame| self.is_done(input, frame);
+        (self.skip_existing || self.update)
+            && self.cameras_path(input).is_none_or(|path| self.is_up_to_date(&path, input))
             && match self.foreseen_frames(input) {
                 _ if !self.pattern.is_numbered() => exists(1),
                 Some(count) => self.select(input, count).is_ok_and(|mut selection| selection.frames.all(exists)),

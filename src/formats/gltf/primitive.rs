@@ -68,6 +68,7 @@ pub(super) fn read(store: &Store, wanted: &Wanted) -> Result<(Option<Piece>, Vec
     let colours = colours.map(|it| Elements { one: it.one.or(it.component.one()), ..it });
     let geometry = Geometry {
         mark_size: None,
+        continues_polygon: Vec::new(),
         positions: source.rows(&vertices, &positions, [0.0; 4], usable)?,
         triangles,
         primitive,

@@ -101,7 +101,9 @@ fn geometry(
     let colours = painting::colours(joined.take_colours(), positions.len());
     let Joined { mut triangles, normals, mut normal_indices, mut coordinate_indices, groups, has_polygons, .. } =
         joined;
+    let mut continues_polygon = Vec::new();
     if has_polygons {
+        continues_polygon = fans::continuations(&triangles);
         let corners =
             [normal_indices.own(), coordinate_indices.own(), None].map(|own| own.map_or(&mut [][..], |own| own));
         fans::triangulate(&positions, &mut triangles, corners);
@@ -117,7 +119,10 @@ fn geometry(
         None => shading::normals(&positions, &triangles, (normals, normal_indices), groups),
     };
     let coordinates = painting::coordinates(joined.coordinates, coordinate_indices, &triangles, positions.len());
-    Ok((Geometry { positions, triangles, normals, coordinates, colours, ..Geometry::default() }, origin))
+    Ok((
+        Geometry { positions, triangles, continues_polygon, normals, coordinates, colours, ..Geometry::default() },
+        origin,
+    ))
 }
 
 /// The material of each slot, and the libraries that were read.

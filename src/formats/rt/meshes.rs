@@ -4,6 +4,7 @@ use std::io;
 use std::path::Path;
 
 use super::fields::Field;
+use super::fitting::Fitting;
 use super::line::{Liberty, Line};
 use super::look::Look;
 use super::maps::{Maps, NamedMap};
@@ -22,6 +23,7 @@ pub(super) struct MeshLine<'a> {
     text: &'a [u8],
     pub path: Field<'a>,
     pub placement: Trs,
+    pub fitting: Fitting,
     pub colour: Option<Rgb>,
     pub choice: Choice,
     pub look: Look,
@@ -62,6 +64,7 @@ impl<'a> MeshLine<'a> {
         line.ignore(extras().next().map(std::slice::from_ref).unwrap_or_default());
         let (look, maps) = (Look::parse(line), NamedMap::parse_all(line, text));
         let choice = choice_of(line);
+        let fitting = Fitting::parse(line);
 
         let vector = |at: Option<usize>| {
             let field = &fields[at?];
@@ -79,6 +82,7 @@ impl<'a> MeshLine<'a> {
             text,
             path: Field { text: &text[span.clone()], span },
             placement: Trs::from_degrees(position.into(), degrees, factors),
+            fitting,
             colour: colour.and_then(|at| line.rgb(&fields[at])),
             choice,
             look,

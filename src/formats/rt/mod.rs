@@ -3,6 +3,7 @@
 mod advice;
 mod faults;
 mod fields;
+mod fitting;
 mod lighting;
 mod line;
 mod look;
@@ -21,6 +22,7 @@ mod slips;
 mod strict;
 #[cfg(test)]
 mod tests;
+mod writing;
 
 use std::path::{Path, PathBuf};
 
@@ -37,8 +39,10 @@ use super::{Content, Opened, Reading};
 use crate::diagnostic::{Diagnostic, MAX_ERRORS, quoted};
 use crate::scene::{
     Ambient, Axis, Backdrop, Background, Camera, Description, Direction, Light, Lighting, MAX_LIGHTS, MAX_OBJECTS,
-    Materials, Object, Projection, Rgb, Shape, Vector,
+    Materials, Object, Projection, Rgb, Shape, Vector, direction_of,
 };
+
+pub(crate) use self::writing::text_of_stage;
 
 const MAX_SIDE: u32 = 16_384;
 const WHITE: Rgb = [1.0; 3];
@@ -288,7 +292,18 @@ impl<'a> Draft<'a> {
     fn add_camera(&mut self, line: &mut Line) -> Result<(), Diagnostic> {
         self.has_camera_line = true;
         let position = line.point("position")?;
-        let forward = line.direction("direction", "the camera looks at the middle of the objects")?;
+        let aimed = line.option("at").and_then(|setting| {
+            let forward =
+                setting.value.triple().and_then(|target| direction_of(Vector::from(target) - position.coords));
+            if forward.is_none() {
+                line.reject_for(&setting, None, "a point other than the camera's own, such as `0,1,0`");
+            }
+            forward
+        });
+        let forward = match aimed {
+            Some(_) => line.point("direction").and(Ok(aimed))?,
+            None => line.direction("direction", "the camera looks at the middle of the objects")?,
+        };
         let (fov, field) = line.number("field of view")?;
         let help = "give the horizontal angle in degrees, such as 70";
         if !(0.0..=180.0).contains(&fov) {

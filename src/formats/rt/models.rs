@@ -119,6 +119,7 @@ pub(super) fn place(
     let mut others = others.into_iter();
     let mut taken = 0;
     let mut restyled = HashMap::new();
+    let mut adjusted = HashMap::new();
     for (line, model) in lines.iter().zip(models) {
         objects.extend(others.by_ref().take(line.after - taken));
         taken = line.after;
@@ -132,7 +133,11 @@ pub(super) fn place(
                 )
             });
         }
-        let shape = Shape::Model { model: Arc::clone(model), placement: line.placement };
+        if let Some(adjustment) = line.fitting.adjustment(model) {
+            let key = (Arc::as_ptr(model), adjustment.matrix().map(f64::to_bits));
+            model = adjusted.entry(key).or_insert_with(|| Arc::new(model.adjusted(&adjustment)));
+        }
+        let shape = Shape::Model { model: Arc::clone(model), placement: line.fitting.rested(model, line.placement) };
         objects.push(Object::new(shape, material, line.number));
     }
     objects.extend(others);

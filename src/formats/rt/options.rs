@@ -12,11 +12,11 @@ use crate::scene::MAX_MAGNITUDE;
 /// The kinds of line that take options, and their keys.
 const OWNERS: [(&str, &[&str]); 6] = [
     ("an object", &OBJECT_KEYS),
-    ("a mesh", &["scene", "animation", "time"]),
+    ("a mesh", &["scene", "animation", "time", "up", "fit", "rest"]),
     ("a light", &["radius"]),
     ("a spot", &["blend"]),
     ("an environment", &["rotation", "strength"]),
-    ("a camera", &["aperture", "focus"]),
+    ("a camera", &["aperture", "focus", "at"]),
 ];
 
 /// One option that the element has asked for.
@@ -32,7 +32,7 @@ fn key_of<'a>(field: &Field<'a>) -> Option<&'a [u8]> {
     (is_word && key.first()?.is_ascii_alphabetic()).then_some(key)
 }
 
-fn has_key(field: &Field, key: &str) -> bool {
+pub(super) fn has_key(field: &Field, key: &str) -> bool {
     key_of(field).is_some_and(|written| written.eq_ignore_ascii_case(key.as_bytes()))
 }
 

@@ -1,5 +1,7 @@
 //! Writes edits back into a scene's file. Every byte but those of the edited numbers stays as it was.
 
+mod encoding;
+mod file_lines;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -8,6 +10,8 @@ use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::ops::Range;
 
+use self::encoding::Encoding;
+pub(crate) use self::file_lines::FileLines;
 pub(crate) use self::values::Values;
 use super::fields::{self, Field};
 use super::{meshes, options};
@@ -51,14 +55,23 @@ pub(crate) fn rewrite(file: &[u8], changes: &BTreeMap<usize, Change>, from_base:
 /// In the order of their places in the line.
 fn splices(line: &[u8], Change { before, after }: &Change, from_base: bool) -> Option<Vec<Splice>> {
     let mut fields = fields::split(line);
-    options::extract(&mut fields);
+    let options = options::extract(&mut fields);
     let fields = fields.get(1..)?;
     let (before, values) = (Values::of(before, from_base), Values::of(after, from_base));
-    let changed = values.differences(&before);
+    let mut changed = values.differences(&before);
+    let mut splices = Vec::new();
+
+    // These options overrule a value, so an edit writes that value in their place.
+    let (key, overruled) = if matches!(after, Pose::Camera(_)) { ("at", 1) } else { ("rest", 0) };
+    if matches!(after, Pose::Camera(_) | Pose::Mesh(_)) && changed.contains(&true) {
+        for option in options.iter().filter(|option| options::has_key(option, key)) {
+            splices.push((line[..option.span.start].trim_ascii_end().len()..option.span.end, String::new()));
+            changed[overruled] = true;
+        }
+    }
     let needed = changed.iter().rposition(|&changed| changed).map_or(0, |last| last + 1);
 
     let (places, mut end) = places(fields, after)?;
-    let mut splices = Vec::new();
     for (index, place) in places.into_iter().enumerate().take(needed) {
         let Some(place) = place else {
             // A mesh's fields are known by their order, so those before an edited one must be there too.
@@ -74,7 +87,7 @@ fn splices(line: &[u8], Change { before, after }: &Change, from_base: bool) -> O
             }
         }
     }
-    splices.sort_by_key(|(span, _)| span.start);
+    splices.sort_by_key(|(span, _)| (span.start, span.end));
     Some(splices)
 }
 
@@ -104,38 +117,4 @@ fn numbers<'a>(field: &Field<'a>) -> impl Iterator<Item = Field<'a>> {
         start = span.end + 1;
         Field { text: &part[blanks..], span }
     })
-}
-
-#[derive(Clone, Copy)]
-enum Encoding {
-    /// UTF-8, or any other that extends ASCII.
-    Bytes,
-    Utf16(fn(u16) -> [u8; 2]),
-}
-
-impl Encoding {
-    /// With the length of the byte-order mark.
-    fn of(file: &[u8]) -> (Self, usize) {
-        match file {
-            [0xef, 0xbb, 0xbf, ..] => (Self::Bytes, 3),
-            [0xff, 0xfe, ..] => (Self::Utf16(u16::to_le_bytes), 2),
-            [0xfe, 0xff, ..] => (Self::Utf16(u16::to_be_bytes), 2),
-            _ => (Self::Bytes, 0),
-        }
-    }
-
-    /// How many bytes of the file a piece of its decoded text came from.
-    fn length(self, text: &[u8]) -> usize {
-        match self {
-            Self::Bytes => text.len(),
-            Self::Utf16(_) => 2 * String::from_utf8_lossy(text).encode_utf16().count(),
-        }
-    }
-
-    fn append(self, text: &str, file: &mut Vec<u8>) {
-        match self {
-            Self::Bytes => file.extend(text.bytes()),
-            Self::Utf16(to_bytes) => file.extend(text.encode_utf16().flat_map(to_bytes)),
-        }
-    }
 }

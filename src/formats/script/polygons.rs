@@ -1,4 +1,4 @@
-//! Faces into a model that remembers them, for flat shading and wireframes.
+//! Faces into a model that remembers them, for flat shading.
 
 use std::sync::Arc;
 
@@ -21,11 +21,9 @@ pub(super) fn model(mut faces: Faces, reading: &Reading) -> Model {
     let mut count = 0;
     for triangle in &mut faces.geometry.triangles {
         count += u32::from(triangle[3] & SAME_FACE == 0);
-        triangle[3] = triangle[3] & SAME_FACE | (count - 1) << Polygons::EDGE_BITS;
+        triangle[3] = triangle[3] & SAME_FACE | (count - 1);
     }
     faces.cut();
-    let mut edges = Vec::new();
-    faces.geometry.triangles.chunk_by_mut(|a, b| a[3] == b[3]).for_each(|polygon| mark_outline(polygon, &mut edges));
     let (origin, crease) = (faces.origin, faces.crease(reading.crease));
     let model = Model::new(faces.into_geometry(crease), origin, vec![Material::default()]);
     Model { polygons: Some(Arc::new(Polygons { centres, normals })), ..model }
@@ -40,19 +38,4 @@ fn centre_and_normal(positions: &[Row], fan: &[Corners]) -> (Row, Row) {
     }
     let row = |vector: Vector| vector.cast().push(0.0).into();
     (row((hub + sum) / (fan.len() + 2) as f64), row(area.try_normalize(0.0).unwrap_or_default()))
-}
-
-/// An edge is inside its polygon if another of its triangles runs back along it. `edges` is spare memory.
-fn mark_outline(polygon: &mut [Corners], edges: &mut Vec<[u32; 2]>) {
-    let edges_of = |&[a, b, c, _]: &Corners| [[a, b], [b, c], [c, a]];
-    edges.clear();
-    if polygon.len() > 1 {
-        edges.extend(polygon.iter().flat_map(edges_of));
-        edges.sort_unstable();
-    }
-    for triangle in polygon {
-        for (bit, [from, to]) in edges_of(triangle).into_iter().enumerate() {
-            triangle[3] |= u32::from(edges.binary_search(&[to, from]).is_err()) << bit;
-        }
-    }
 }

@@ -7,8 +7,8 @@ use crate::formats::faces::check_count;
 use crate::formats::fault::Fault;
 use crate::formats::numbers::{number, words};
 use crate::formats::stream::Lines;
-use crate::formats::weld::Soup;
 use crate::mesh::Positions;
+use crate::mesh::Soup;
 
 const HELP: &str = "a facet is `facet normal`, `outer loop`, three lines of `vertex x y z`, `endloop`, `endfacet`";
 

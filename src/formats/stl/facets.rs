@@ -1,7 +1,7 @@
 //! What either form of STL holds.
 
-use crate::formats::weld::Soup;
 use crate::mesh::Attribute;
+use crate::mesh::Soup;
 use crate::scene::Point;
 
 #[derive(Default)]

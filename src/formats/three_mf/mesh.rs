@@ -7,7 +7,7 @@ use super::resources::{Group, Object, Resources};
 use super::slicers::Verdict;
 use crate::formats::faces::{Faces, push_values};
 use crate::formats::fault::Fault;
-use crate::formats::weld::Soup;
+use crate::mesh::Soup;
 use crate::mesh::{Attribute, Geometry, Row};
 use crate::scene::rgb_from_bytes;
 

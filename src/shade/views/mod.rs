@@ -8,3 +8,4 @@ mod wireframe;
 
 pub use viewer::Show;
 pub(crate) use viewer::Viewer;
+pub(crate) use wireframe::ink_on;

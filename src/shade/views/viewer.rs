@@ -5,7 +5,7 @@ use super::wireframe;
 use crate::scene::Rgb;
 use crate::shade::{Bsdf, Vertex};
 use crate::simd::*;
-use crate::trace::objects_and_faces;
+use crate::trace::{marked_lanes, objects_and_faces};
 use crate::world::World;
 
 /// What a pixel shows.
@@ -21,10 +21,21 @@ pub enum Show {
     Depth,
     /// A colour for each object.
     Ids,
-    /// The edges of the triangles that are seen, or of a script's polygons.
+    /// The edges of the polygons that are seen, over dim faces.
     Wireframe,
     /// The colour of the surface, with its patterns and no light.
     Albedo,
+    /// The lines of [`Settings::edges`](crate::Settings::edges) alone, on white unless the settings give a background.
+    Outline,
+    /// The edges of all polygons, hidden ones too.
+    WireframeAll,
+}
+
+impl Show {
+    /// Whether it shows no surfaces.
+    pub(crate) fn is_lines_alone(self) -> bool {
+        matches!(self, Self::Outline | Self::WireframeAll)
+    }
 }
 
 /// Colours hits for any view but [`Show::Lit`].
@@ -38,6 +49,12 @@ pub(crate) struct Viewer {
 impl Viewer {
     pub fn new(world: &World, show: Show, raw_depth: bool) -> Self {
         Self { show, depth: (show == Show::Depth && !raw_depth).then(|| DepthScale::new(world)) }
+    }
+
+    /// The lanes that it gives a colour. Among lines, only a model's own points and lines have one.
+    #[inline(always)]
+    pub fn lanes<S: Simd>(&self, simd: S, world: &World, vertex: &Vertex<S>) -> u16 {
+        if self.show.is_lines_alone() { vertex.lanes & marked_lanes(simd, world, vertex.hits) } else { vertex.lanes }
     }
 
     /// Of rays from the camera, whose directions end on the image plane.
@@ -66,6 +83,9 @@ impl Viewer {
                         .for_each(|(channel, level)| channel.0[lane] = level);
                 }
                 V3::load(simd, &channels)
+            }
+            Show::Outline | Show::WireframeAll => {
+                V3::splat(simd, wireframe::ink_on(world.style.paper.unwrap_or_default()))
             }
             Show::Wireframe => wireframe::colour(simd, world, direction, vertex),
         }

@@ -1,12 +1,16 @@
 //! Selecting, editing and saving.
 
+use std::io;
+
 use nalgebra::Rotation3;
 
 use super::Editor;
-use crate::formats::Values;
-use crate::scene::{Camera, Edit, Item, Pose, Vector};
+use crate::formats::{Values, text_of_stage};
+use crate::scene::{Camera, Edit, Item, MAX_LIGHTS, Pose, Vector};
 use crate::window::action::Nudge;
 use crate::window::document::{Document, Saving};
+use crate::window::free_name;
+use crate::window::loading::Setup;
 
 const TURN_DEGREES: f64 = 5.0;
 /// A step of a move is a round number, and at most this share of the view's width at the selection.
@@ -26,12 +30,7 @@ impl Editor {
     }
 
     pub(super) fn nudge(&mut self, nudge: Nudge, sign: i32, repeats: bool) {
-        if self.refuses_edits() {
-            return;
-        }
-        let Some(item) = self.selection else {
-            return self.tell("Nothing is selected. Click an object, or press Tab.");
-        };
+        let Some((item, _)) = self.selected_line() else { return };
         let (edit, verb) = match nudge {
             Nudge::Move(way) => (Edit::Move(self.world_axes()[way] * self.step_for(item) * f64::from(sign)), "move"),
             Nudge::Turn(axis) => {
@@ -80,13 +79,74 @@ impl Editor {
 
     /// Undoes or redoes.
     pub(super) fn retrace(&mut self, step: fn(&mut Document) -> Option<usize>, verb: &str) {
-        match step(&mut self.document) {
+        match self.keeping_places(step) {
             Some(line) => self.tell(format!("Line {line}: {verb}.")),
             None => self.tell(format!("There is nothing to {verb}.")),
         }
     }
 
+    pub(super) fn delete(&mut self) {
+        let Some((item, line)) = self.selected_line() else { return };
+        let scene = self.document.description();
+        if matches!(item, Item::Camera(_)) && scene.cameras.iter().filter(|camera| camera.line > 0).count() == 1 {
+            return self.tell("A scene needs its last camera.");
+        }
+        let name = scene.name_of(item);
+        self.keeping_places(|document| document.remove(line));
+        self.tell(format!("Removed the {name} on line {line}."));
+    }
+
+    pub(super) fn copy(&mut self) {
+        let Some((item, line)) = self.selected_line() else { return };
+        if matches!(item, Item::Light(_)) && self.document.description().lights.len() >= MAX_LIGHTS {
+            return self.tell("A scene has at most 4,096 lights.");
+        }
+        let new = self.document.copy(line);
+        self.select(self.document.description().item_on_line(new));
+        self.tell("The copy is selected, in the same place. The arrows move it.");
+    }
+
+    /// The selection and its line, or else a notice of why there is none to edit.
+    fn selected_line(&mut self) -> Option<(Item, usize)> {
+        if self.refuses_edits() {
+            return None;
+        }
+        let selected = self.selection.map(|item| (item, self.document.description().line_of(item)));
+        if selected.is_none() {
+            self.tell("Nothing is selected. Click an object, or press Tab.");
+        }
+        selected.filter(|&(_, line)| line > 0)
+    }
+
+    /// Keeps the selection and the view through a change that may add or remove things, and so renumber the rest.
+    fn keeping_places<T>(&mut self, change: impl FnOnce(&mut Document) -> T) -> T {
+        let selected = self.selection.map(|item| self.document.description().line_of(item));
+        let camera = self.document.description().cameras[self.camera];
+        let outcome = change(&mut self.document);
+        let scene = self.document.description();
+        self.selection = selected.and_then(|line| if line == 0 { self.selection } else { scene.item_on_line(line) });
+        self.camera = scene.cameras.iter().position(|it| it.line == camera.line).unwrap_or_else(|| {
+            self.moved_view.get_or_insert(camera);
+            0
+        });
+        outcome
+    }
+
+    /// With the present view, beside the model.
+    fn save_model_as_scene(&mut self) {
+        let Setup { file, reading, .. } = &*self.document.setup;
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let text = text_of_stage(self.document.description(), &self.view().camera, self.size, &name, &reading.choice);
+        match text.map_err(io::Error::other).and_then(|text| free_name::save_scene(file, "", text.as_bytes())) {
+            Ok(path) => self.tell(format!("Saved a scene round the model as {}", path.display())),
+            Err(error) => self.warn(format!("Not saved: {error}.")),
+        }
+    }
+
     pub(super) fn save(&mut self) {
+        if self.document.is_model() {
+            return self.save_model_as_scene();
+        }
         if self.refuses_edits() {
             return;
         }

@@ -10,9 +10,10 @@ use std::time::{Duration, Instant};
 
 use super::action::Action;
 use super::document::Document;
+use super::free_name;
 use super::overlay::Notice;
 use super::preview::{Order, Picture, Progress};
-use super::snapshot;
+use super::rescue::Rescue;
 use crate::api::Renderer;
 use crate::diagnostic::Diagnostic;
 use crate::render::{Mode, RenderError, Settings, Shading};
@@ -24,12 +25,14 @@ const FILE_POLL: Duration = Duration::from_millis(100);
 
 const MODES: [(Mode, &str); 4] =
     [(Mode::Hybrid, "hybrid"), (Mode::Trace, "trace"), (Mode::Raster, "raster"), (Mode::Path, "path")];
-const VIEWS: [(Show, &str); 5] = [
+const VIEWS: [(Show, &str); 7] = [
     (Show::Lit, "lit"),
     (Show::Normals, "normals"),
     (Show::Depth, "depth"),
     (Show::Ids, "ids"),
     (Show::Wireframe, "wireframe"),
+    (Show::WireframeAll, "wireframe-all"),
+    (Show::Outline, "outline"),
 ];
 
 pub(crate) struct Editor {
@@ -55,6 +58,7 @@ pub(crate) struct Editor {
     /// With when it was given.
     notice: Option<(Notice, Instant)>,
     shows_help: bool,
+    pub(super) rescue: Option<Rescue>,
     quitting: Quitting,
     now: Instant,
     polled: Instant,
@@ -97,10 +101,15 @@ impl Editor {
             snapshot_folder: PathBuf::new(),
             notice: None,
             shows_help: false,
+            rescue: cfg!(target_os = "macos").then(Rescue::default),
             quitting: Quitting::No,
             now: Instant::now(),
             polled: Instant::now(),
         })
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.document
     }
 
     pub fn warnings(&self) -> &[Diagnostic] {
@@ -141,6 +150,8 @@ impl Editor {
             Action::SelectPrevious => self.select_after(self.document.description().items().rev()),
             Action::Nudge { nudge, sign, repeats } => self.nudge(nudge, sign, repeats),
             Action::StoreView => self.store_view(),
+            Action::Delete => self.delete(),
+            Action::Copy => self.copy(),
             Action::Undo => self.retrace(Document::undo, "undo"),
             Action::Redo => self.retrace(Document::redo, "redo"),
             Action::Save => self.save(),
@@ -170,6 +181,7 @@ impl Editor {
         if now - self.polled >= FILE_POLL {
             self.polled = now;
             self.reload();
+            self.rescue.iter_mut().for_each(|rescue| rescue.follow(&self.document));
         }
     }
 
@@ -223,7 +235,9 @@ impl Editor {
         };
         let Some(picture) = self.picture.as_ref().filter(is_ready) else { return };
         self.wants_snapshot = false;
-        match snapshot::save(&picture.image, &self.snapshot_folder, &self.document.setup.file) {
+        let ending = |number| format!("-{number:03}.png");
+        match free_name::save(&self.snapshot_folder, &self.document.setup.file, ending, |path| picture.image.save(path))
+        {
             Ok(path) => self.tell(format!("Saved the picture as {}", path.display())),
             Err(error) => self.warn(format!("Cannot save the picture in the current folder: {error}.")),
         }

@@ -111,3 +111,61 @@ fn saving_keeps_links_and_permissions_and_respects_a_read_only_file() {
     }
     assert_eq!(fs::read_dir(session.folder.path()).unwrap().count(), 2);
 }
+
+#[test]
+fn a_copy_saves_as_an_added_line_and_a_removal_as_a_missing_one() {
+    let mut session = Session::with_ball_selected();
+    session.act(&[GROW, Action::Copy]);
+    assert!(session.selection().starts_with("sphere, line 8: at 2,0,0  diameter 3.3"));
+    session.act(&[GROW, Action::Save]);
+    let copy = "\r\nsp  2,0.0,0\t3.63 255,40,40 # ball";
+    assert_eq!(session.on_disk(), ROOM.replace("\t3 ", "\t3.3 ") + copy);
+
+    session.act(&[Action::SelectPrevious, Action::SelectPrevious, Action::Delete, Action::Save]);
+    assert_eq!(session.on_disk(), ROOM.replace("sp  2,0.0,0\t3 255,40,40 # ball\r\n", "") + copy);
+    assert_eq!(session.editor.document().description().objects.len(), 2);
+
+    session.act(&[Action::Undo, Action::Undo, Action::Undo, Action::Undo, Action::Save]);
+    assert_eq!(session.on_disk(), ROOM);
+}
+
+#[test]
+fn the_view_outlasts_its_camera_and_the_last_camera_stays() {
+    let mut session = Session::open(&[("room.rt", ROOM)]);
+    let view = session.editor.order().camera;
+    session.act(&[
+        Action::SelectPrevious,
+        Action::SelectPrevious,
+        Action::Delete,
+        Action::SelectPrevious,
+        Action::Delete,
+    ]);
+    assert!(session.notice().contains("last camera") && session.editor.order().camera == view);
+}
+
+#[test]
+fn an_edit_writes_out_what_an_option_overruled() {
+    let scene = "C 0,0,8 0,0,1 90 at=0,0,0\nobj a.obj rest=-2 # on the floor\n";
+    let mut session = Session::open(&[("a.rt", scene), ("a.obj", TRIANGLE)]);
+    session.act(&[Action::SelectNext, GROW, Action::SelectNext, GROW, Action::Save]);
+    assert_eq!(session.on_disk(), "C 0,0,8 0,0,-1 95\nobj a.obj 0,-2,0 0,0,0 1.1 # on the floor\n");
+}
+
+#[test]
+fn a_model_is_saved_as_a_scene_beside_it_and_never_over_a_file() {
+    let mut session = Session::open(&[("a.obj", TRIANGLE), ("a.rt", "mine")]);
+    session.act(&[Action::Save]);
+    let [mine, saved] = ["a.rt", "a-2.rt"].map(|name| fs::read_to_string(session.folder.path().join(name)).unwrap());
+    assert!(mine == "mine" && saved.contains("obj \"a.obj\""));
+}
+
+#[test]
+fn unsaved_edits_have_a_copy_until_they_are_saved() {
+    let mut session = Session::with_ball_selected();
+    session.editor.rescue = Some(Default::default());
+    let copy = session.folder.path().join("room-unsaved.rt");
+    session.act(&[GROW]);
+    session.wait_until(|_| fs::read_to_string(&copy).is_ok_and(|text| text.contains("3.3")));
+    session.act(&[Action::Save]);
+    session.wait_until(|_| !copy.exists());
+}

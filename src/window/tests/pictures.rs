@@ -4,7 +4,7 @@ use crate::film::Image;
 use crate::render::{Mode, Shading};
 use crate::scene::Vector;
 use crate::shade::Show;
-use crate::window::preview::{Picture, Progress};
+use crate::window::preview::{Picture, Progress, finer_draft};
 use crate::window::worker::Worker;
 
 fn worker() -> Worker {
@@ -113,4 +113,23 @@ fn space_plays_a_models_clip_and_pauses_it() {
     assert!(at_rest(&mut session, &worker).image != still);
     pass_time(&mut session);
     assert!(session.editor.new_order().is_none());
+}
+
+#[test]
+fn a_slow_draft_sharpens_in_steps() {
+    let mut session = Session::with_ball_selected();
+    let finished = at_rest(&mut session, &worker());
+    let next = |width, height, milliseconds| {
+        let image = Image { width, height, ..Image::default() }.into();
+        finer_draft(&Picture {
+            image,
+            progress: Progress::Draft,
+            time: Duration::from_millis(milliseconds),
+            ..finished.clone()
+        })
+    };
+    assert_eq!(
+        [next(12, 8, 20), next(60, 40, 500), next(96, 64, 900), next(48, 32, 5)],
+        [Some((24, 16)), Some(SIZE), None, None]
+    );
 }

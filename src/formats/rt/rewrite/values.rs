@@ -4,6 +4,7 @@ use std::fmt;
 
 use nalgebra::Rotation3;
 
+use crate::formats::numbers::decimal;
 use crate::scene::MAX_MAGNITUDE;
 use crate::scene::{Direction, LightKind, Point, Pose, Shape, Vector};
 
@@ -136,13 +137,6 @@ impl fmt::Display for Values {
         };
         f.write_str(&self.values.iter().map(named).collect::<Vec<_>>().join("  "))
     }
-}
-
-/// The shortest decimal within `error` of `value`. It has no exponent, which miniRT does not know.
-fn decimal(value: f64, error: f64) -> String {
-    let is_close = |text: &String| text.parse().is_ok_and(|read: f64| (read - value).abs() <= error);
-    let text = (0..40).map(|places| format!("{value:.places$}")).find(is_close).unwrap_or_else(|| value.to_string());
-    if text == "-0" { "0".into() } else { text }
 }
 
 /// The degrees about x, y and z of a rotation that is made about z, then x, then y. Of two answers, the smaller.

@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
-use crate::mesh::Row;
+use super::Row;
 
 /// The bits of each corner's position, and the corner's number.
 #[derive(Default)]
-pub(super) struct Soup(Vec<([u32; 3], u32)>);
+pub(crate) struct Soup(Vec<([u32; 3], u32)>);
 
 impl Soup {
     pub fn of(positions: &[Row]) -> Self {
@@ -21,13 +21,18 @@ impl Soup {
     }
 
     /// Hands each place to `add` once, and gives the number of each corner's place.
-    pub fn weld(mut self, mut add: impl FnMut([f32; 3])) -> Vec<u32> {
-        let mut vertices = vec![0; self.0.len()];
-        self.0.par_sort_unstable_by_key(|&(bits, _)| bits);
-        for (vertex, corners) in (0..).zip(self.0.chunk_by(|a, b| a.0 == b.0)) {
-            add(corners[0].0.map(f32::from_bits));
-            corners.iter().for_each(|&(_, corner)| vertices[corner as usize] = vertex);
-        }
-        vertices
+    pub fn weld(self, mut add: impl FnMut([f32; 3])) -> Vec<u32> {
+        number_places(self.0, |bits| add(bits.map(f32::from_bits)))
     }
+}
+
+/// Likewise for places of any kind, each with its corner's number.
+pub(crate) fn number_places<P: Copy + Ord + Send>(mut corners: Vec<(P, u32)>, mut add: impl FnMut(P)) -> Vec<u32> {
+    let mut vertices = vec![0; corners.len()];
+    corners.par_sort_unstable_by_key(|&(place, _)| place);
+    for (vertex, corners) in (0..).zip(corners.chunk_by(|a, b| a.0 == b.0)) {
+        add(corners[0].0);
+        corners.iter().for_each(|&(_, corner)| vertices[corner as usize] = vertex);
+    }
+    vertices
 }

@@ -1,0 +1,11 @@
+//! Why another program's picture of a scene differs from tessray's.
+
+mod patches;
+mod patterns;
+mod readings;
+mod tolerance;
+mod verdict;
+
+pub(crate) use patterns::Pattern;
+pub(crate) use readings::Readings;
+pub(crate) use verdict::{Comparison, compare};

@@ -1,0 +1,84 @@
+//! The choices on which programs differ.
+
+use crate::render::Settings;
+use crate::scene::{Axis, Camera, Projection};
+use crate::world::Specular;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Readings {
+    /// These change the drawing.
+    pub fov_is_vertical: bool,
+    pub cylinders_from_base: bool,
+    pub specular: Specular,
+    pub lacks_shadows: bool,
+    /// These only rearrange it.
+    pub left_handed: bool,
+    pub upside_down: bool,
+    pub swapped_red_blue: bool,
+    pub gamma: bool,
+}
+
+impl Readings {
+    /// Those that need a drawing each. The first two apply only where they may.
+    pub(super) fn of_drawings(has_fov_axis: bool, has_cylinders: bool) -> impl Iterator<Item = Self> {
+        let all = (0..24).map(|index| Self {
+            fov_is_vertical: index & 1 != 0,
+            cylinders_from_base: index & 2 != 0,
+            lacks_shadows: index & 4 != 0,
+            specular: [Specular::Phong, Specular::None, Specular::Blinn][index / 8],
+            ..Self::default()
+        });
+        all.filter(move |it| (has_fov_axis || !it.fov_is_vertical) && (has_cylinders || !it.cylinders_from_base))
+    }
+
+    /// The eight ways in which a picture can be flipped and its channels swapped.
+    pub(super) fn arrangements(self) -> [Self; 8] {
+        std::array::from_fn(|index| Self {
+            left_handed: index & 1 != 0,
+            upside_down: index & 2 != 0,
+            swapped_red_blue: index & 4 != 0,
+            ..self
+        })
+    }
+
+    /// How many are not the default.
+    pub(super) fn departures(&self) -> usize {
+        let of_drawing =
+            [self.fov_is_vertical, self.cylinders_from_base, self.specular != Specular::Phong, self.lacks_shadows];
+        let others = [self.left_handed, self.upside_down, self.swapped_red_blue, self.gamma];
+        of_drawing.into_iter().chain(others).filter(|&departs| departs).count()
+    }
+
+    pub(super) fn camera(&self, mut camera: Camera) -> Camera {
+        if let (Projection::Perspective { across, .. }, true) = (&mut camera.projection, self.fov_is_vertical) {
+            *across = Axis::Height;
+        }
+        camera
+    }
+
+    pub(super) fn settings(&self, usual: &Settings) -> Settings {
+        usual.clone().specular(self.specular).shadows(!self.lacks_shadows)
+    }
+
+    /// Where a pixel of one picture is in the other, either way.
+    pub(super) fn flipped(&self, [x, y]: [usize; 2], [width, height]: [usize; 2]) -> [usize; 2] {
+        [if self.left_handed { width - 1 - x } else { x }, if self.upside_down { height - 1 - y } else { y }]
+    }
+
+    /// A picture's pixels in the other's order.
+    pub(super) fn rearranged<T: Copy>(&self, pixels: &[T], width: usize) -> Vec<T> {
+        let mut pixels = pixels.to_vec();
+        if self.upside_down {
+            pixels.reverse();
+        }
+        if self.left_handed != self.upside_down {
+            pixels.chunks_mut(width).for_each(<[T]>::reverse);
+        }
+        pixels
+    }
+
+    /// Likewise a pixel's channels.
+    pub(super) fn swapped<T>(&self, [red, green, blue]: [T; 3]) -> [T; 3] {
+        if self.swapped_red_blue { [blue, green, red] } else { [red, green, blue] }
+    }
+}
