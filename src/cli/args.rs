@@ -21,15 +21,18 @@ use crate::scene::Point;
 
 #[derive(clap::Args)]
 pub(super) struct RenderArgs {
-    /// An .rt scene, an .in script, a model (.glb, .gltf, .obj, .stl, .ply, .3mf, .fbx, .off), or a folder of them; - is standard input
+    /// A model, an .rt scene, an .in script, or a folder of them
+    ///
+    /// Models are .glb, .gltf, .obj, .stl, .ply, .3mf, .fbx and .off. - is standard input
     #[arg(value_name = "FILE", required_unless_present = "files_from", value_hint = ValueHint::FilePath)]
     pub files: Vec<PathBuf>,
     /// Take more inputs from this list, one a line; - is standard input
     #[arg(long, value_name = "PATH", requires = "written")]
     pub files_from: Option<PathBuf>,
-    /// The picture to write: .png, .ppm, .bmp, .jpg, .exr, .hdr, .npy, .gif or .apng; or .rt, for a scene round a model.
-    /// A run of # is the frame number; {name}, {ext}, {dir} and {rel} are of the input; - is standard output
-    /// [default: open the window]
+    /// The picture to write: .png, .jpg, .exr, .gif and more [default: open the window]
+    ///
+    /// The formats are .png, .ppm, .bmp, .jpg, .exr, .hdr, .npy, .gif and .apng; and .rt, for a scene round a model. A run
+    /// of # is the frame number; {name}, {ext}, {dir} and {rel} are of the input; - is standard output
     #[arg(short, long, value_name = "PATH", group = "written")]
     pub output: Option<PathBuf>,
     /// The format to write, whatever the output's name is [default: by its extension; png for standard output]
@@ -237,8 +240,8 @@ pub(super) struct PictureArgs {
     /// See through triangles that face away from the camera
     #[arg(long)]
     pub cull_backfaces: bool,
-    /// A plain background in place of the scene's, each part from 0 to 255; none; or the environment
-    #[arg(long, value_name = "R,G,B|transparent|environment", value_parser = values::backdrop)]
+    /// In place of the scene's: a colour from 0 to 255, `transparent` or `environment`
+    #[arg(long, value_name = "R,G,B|WORD", value_parser = values::backdrop)]
     pub background: Option<Backdrop>,
     /// What a pixel shows
     #[arg(long, ignore_case = true, default_value = "lit")]

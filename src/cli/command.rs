@@ -1,6 +1,8 @@
 //! The command line as a whole.
 
-use clap::{Parser, Subcommand};
+use std::path::Path;
+
+use clap::{Arg, CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
 use super::args::RenderArgs;
@@ -22,6 +24,46 @@ tessray FILE [OPTIONS]
        tessray merge PART... -o PATH
        tessray completions SHELL
        tessray man";
+
+const SHORT_USAGE: &str = "\
+tessray FILE [OPTIONS]             open the window
+       tessray FILE... -o PATH [OPTIONS]  draw into files
+       tessray COMMAND ...";
+
+const AFTER_SHORT_HELP: &str = "`tessray --help` has all the flags, and examples.";
+
+/// The arguments that `-h` lists.
+const COMMON: [&str; 12] = [
+    "files",
+    "output",
+    "terminal",
+    "sheet",
+    "quiet",
+    "size",
+    "mode",
+    "samples",
+    "background",
+    "edges",
+    "look",
+    "turntable",
+];
+
+fn in_short_help_if_common(arg: Arg) -> Arg {
+    let is_common = COMMON.contains(&arg.get_id().as_str());
+    arg.hide_short_help(!is_common)
+}
+
+/// The command that was probably meant by a first word that names no file.
+pub(super) fn mistyped(first: &Path) -> Option<String> {
+    let word =
+        first.to_str().filter(|word| word.len() > 2 && word.chars().all(char::is_alphabetic) && !first.exists())?;
+    let command = Args::command();
+    let names = command.get_subcommands().map(|command| command.get_name());
+    let nearest = names.map(|name| (strsim::damerau_levenshtein(&word.to_lowercase(), name), name)).min();
+    nearest
+        .filter(|&(distance, name)| name != word && distance <= (name.len() / 3).max(1))
+        .map(|(_, name)| name.to_owned())
+}
 
 /// Each paragraph becomes a section of the man page too.
 pub(super) const AFTER_HELP: &str = "\
@@ -52,7 +94,8 @@ Exit status:
   130  Ctrl+C";
 
 #[derive(Parser)]
-#[command(name = "tessray", version, about, override_usage = USAGE, after_help = AFTER_HELP)]
+#[command(name = "tessray", version, about, override_usage = SHORT_USAGE, after_help = AFTER_SHORT_HELP, after_long_help = AFTER_HELP)]
+#[command(mut_args = in_short_help_if_common)]
 #[command(arg_required_else_help = true, disable_help_subcommand = true)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 pub(super) struct Args {

@@ -55,6 +55,12 @@ pub fn main_with(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 fn run(arguments: Vec<OsString>) -> Result<(), Failure> {
+    if let Some(meant) = arguments.get(1).and_then(|first| command::mistyped(first.as_ref())) {
+        let word = arguments[1].display();
+        return Err(Failure::usage(format!(
+            "'{word}' is neither a file nor a command; did you mean `tessray {meant}`?"
+        )));
+    }
     let args = Args::try_parse_from(arguments).map_err(Failure::Usage)?;
     let interrupt = Interrupt::watch();
     match args.command {
