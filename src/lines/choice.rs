@@ -79,12 +79,12 @@ fn of_instance<T: Send>(
             outlines.is_none_or(|outlines| outlines[edge.faces[0] as usize] >> edge.corner & 1 == 1)
         } else if edge.joint == Joint::Border {
             !is_smooth_solid
-        } else if edge.bend > FLAT {
+        } else if edge.joint == Joint::Sliver {
             false
         } else if (first != second) == (edge.joint == Joint::WoundAlike) {
             true
-        } else if instance.stretches_normals && !is_smooth_solid {
-            edge.bend_under(geometry, |normal| normal_matrix * normal) < least_bend
+        } else if instance.stretches_normals && !is_smooth_solid && edge.bend < FLAT {
+            edge.bend_under(geometry, |normal| normal_matrix * normal).is_some_and(|bend| bend < least_bend)
         } else {
             edge.bend < least_bend
         }

@@ -15,6 +15,8 @@ pub(crate) enum Joint {
     Border,
     WoundAlike,
     WoundApart,
+    /// One of its two faces is too thin to have a normal.
+    Sliver,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -35,10 +37,10 @@ impl Edge {
     }
 
     /// Its bend, once the mesh's normals have been through `change`.
-    pub fn bend_under(&self, geometry: &Geometry, change: impl Fn(Vector3<f64>) -> Vector3<f64>) -> f32 {
-        let normals = self.faces.map(|face| normal_of(geometry, face as usize).map(|it| change(it).normalize()));
-        let [Some(first), Some(second)] = normals else { return 1.0 };
-        (if self.joint == Joint::WoundApart { -first.dot(&second) } else { first.dot(&second) }) as f32
+    pub fn bend_under(&self, geometry: &Geometry, change: impl Fn(Vector3<f64>) -> Vector3<f64>) -> Option<f32> {
+        let unit = |face: u32| Some(change(normal_of(geometry, face as usize)?).normalize());
+        let cosine = unit(self.faces[0])?.dot(&unit(self.faces[1])?) as f32;
+        Some(if self.joint == Joint::WoundApart { -cosine } else { cosine })
     }
 }
 
@@ -73,7 +75,11 @@ pub(super) fn edges_of(geometry: &Geometry) -> Vec<Edge> {
                 None => Joint::Border,
             },
         };
-        Edge { bend: edge.bend_under(geometry, |normal| normal), ..edge }
+        match edge.bend_under(geometry, |normal| normal) {
+            Some(bend) => Edge { bend, ..edge },
+            None if edge.joint == Joint::Border => edge,
+            None => Edge { joint: Joint::Sliver, ..edge },
+        }
     };
     let all = (0..vertices).into_par_iter().with_min_len(PARALLEL_GRAIN);
     let mut edges: Vec<Edge> = all.flat_map_iter(|vertex| sides.edges_from(vertex).map(edge)).collect();

@@ -112,3 +112,16 @@ fn the_terminal_gets_the_picture_in_each_protocol() {
     assert!(decoded(text("--terminal=iterm --size 300").split([':', '\x07']).nth(1).unwrap()) == picture);
     assert!(text("--terminal=sixel --size 30").starts_with("\x1bP"));
 }
+
+#[test]
+fn a_face_that_is_all_but_flat_and_edge_on_still_has_its_outline() {
+    let folder = Folder::new();
+    // A roof that runs away from the eye, and rises by a thousandth to its ridge.
+    let rails = [(0.0, 0), (0.0002, -1), (0.0, -2)].map(|(y, z)| format!("v 0 {y} {z}\nv 1 {y} {z}\n")).concat();
+    folder.write(
+        "a.obj",
+        &format!("{rails}v 0 -1 -2\nv 1 -1 -2\nv 0 -1 0\nv 1 -1 0\nf 1 2 4 3\nf 3 4 6 5\nf 5 6 8 7\nf 9 10 2 1\n"),
+    );
+    let picture = folder.render("a.obj --look front --ortho --size 100 --view outline --crease 120 --line-width 2");
+    assert!((ink(&picture) / (2.0 * 90.0) - 4.0).abs() < 0.1, "{}", ink(&picture));
+}
