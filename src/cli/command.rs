@@ -33,20 +33,7 @@ tessray FILE [OPTIONS]             open the window
 const AFTER_SHORT_HELP: &str = "`tessray --help` has all the flags, and examples.";
 
 /// The arguments that `-h` lists.
-const COMMON: [&str; 12] = [
-    "files",
-    "output",
-    "terminal",
-    "sheet",
-    "quiet",
-    "size",
-    "mode",
-    "samples",
-    "background",
-    "edges",
-    "look",
-    "turntable",
-];
+const COMMON: [&str; 9] = ["files", "output", "terminal", "sheet", "quiet", "size", "mode", "background", "look"];
 
 fn in_short_help_if_common(arg: Arg) -> Arg {
     let is_common = COMMON.contains(&arg.get_id().as_str());

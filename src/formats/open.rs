@@ -94,9 +94,7 @@ fn unusable(files: &Files, path: &Path, cause: &io::Error) -> Diagnostic {
             let guess = similar(files, Path::new("."), path);
             error(&"it does not exist").with_help(spelling::suggesting(guess, "check the name and the current folder"))
         }
-        io::ErrorKind::IsADirectory => {
-            error(&"it is a folder").with_help("name a scene or a model, or a folder that has some")
-        }
+        io::ErrorKind::IsADirectory => error(&"it is a folder").with_help("name a scene or a model, if it has any"),
         io::ErrorKind::PermissionDenied => error(cause).with_help("check who may read it"),
         io::ErrorKind::FileTooLarge => error(cause).with_help("make it smaller, or split it into several files"),
         _ => error(cause),

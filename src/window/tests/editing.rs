@@ -85,7 +85,7 @@ fn no_edit_goes_past_what_a_file_can_hold() {
 #[test]
 fn a_model_says_that_it_cannot_be_edited() {
     let mut session = Session::open(&[("a.obj", TRIANGLE)]);
-    for action in [GROW, Action::StoreView, Action::Save] {
+    for action in [GROW, Action::StoreView, Action::Delete, Action::Copy] {
         session.act(&[Action::SelectNext, action]);
         assert!(session.notice().contains("cannot be edited") && session.on_disk() == TRIANGLE);
     }
