@@ -9,7 +9,7 @@ use super::args::{PoseArgs, ReadingArgs};
 use super::failure::Failure;
 use super::{inputs, job, report, result, settings, values};
 use crate::diagnostic::Diagnostic;
-use crate::explain::{MOST_TRIANGLES, Solidity};
+use crate::explain::Solidity;
 use crate::formats::{self, Content, Reading, names_a_model};
 use crate::mesh::Primitive;
 use crate::scene::Vector;
@@ -65,9 +65,12 @@ fn facts_of(file: &Path, reading: &Reading) -> (Option<Facts>, Vec<Diagnostic>) 
     let formats::Opened { content, diagnostics, .. } = formats::open(file, reading);
     let refusal = |message: &str, help: &str| (None, vec![Diagnostic::error(file, message).with_help(help)]);
     match content {
-        Some(Content::Model(model)) => match model.count(Primitive::Triangles) {
-            triangles @ ..=MOST_TRIANGLES => (Some(Facts { triangles, solidity: Solidity::of(&model) }), diagnostics),
-            _ => refusal("it has more triangles than the limit of 100 million", "`tessray check` gives its bounds"),
+        Some(Content::Model(model)) => match Solidity::of(&model) {
+            Some(solidity) => (Some(Facts { triangles: model.count(Primitive::Triangles), solidity }), diagnostics),
+            None => refusal(
+                "it is past the limit of 100 million triangles, or 300 million vertices",
+                "`tessray check` gives its bounds",
+            ),
         },
         Some(_) => refusal("this is not a model", "`tessray check` tells what a scene or a script holds"),
         None => (None, diagnostics),

@@ -14,4 +14,4 @@ pub(crate) use darkness::{causes_of_blankness, dark_picture};
 pub(crate) use glance::Glance;
 pub(crate) use notes::notes;
 pub(crate) use probe::{Hit, LightTerms, Probe, probe};
-pub(crate) use solidity::{MOST_TRIANGLES, Solidity};
+pub(crate) use solidity::Solidity;

@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
-use crate::mesh::{Corners, PARALLEL_GRAIN, Primitive, Sides, number_places, vector_of};
+use crate::mesh::{Corners, Geometry, PARALLEL_GRAIN, Primitive, Row, Sides, number_places, vector_of};
 use crate::scene::{Bounds, Model, Point};
 
-/// Of a model, counting each instance.
-pub(crate) const MOST_TRIANGLES: u64 = 100_000_000;
+/// Of a model, counting each instance. It may have three times as many vertices.
+const MOST_TRIANGLES: u64 = 100_000_000;
 
 /// Of the triangles that have three different vertices.
 #[derive(Default)]
@@ -24,12 +24,17 @@ pub(crate) struct Solidity {
 }
 
 impl Solidity {
-    pub fn of(model: &Model) -> Self {
+    /// `None` if it has too many triangles or vertices.
+    pub fn of(model: &Model) -> Option<Self> {
+        let vertices: u64 = model.parts.iter().map(|part| part.mesh.geometry.positions.len() as u64).sum();
+        if model.count(Primitive::Triangles).max(vertices / 3) > MOST_TRIANGLES {
+            return None;
+        }
         let (points, triangles) = welded(model);
         let mut solidity = Self::default();
         let (sizes, ()) =
             rayon::join(|| measured(&points, &triangles), || solidity.count_edges(points.len(), &triangles));
-        sizes.with_edges_of(&solidity)
+        Some(sizes.with_edges_of(&solidity))
     }
 
     pub fn is_watertight(&self) -> bool {
@@ -68,25 +73,20 @@ fn welded(model: &Model) -> (Vec<Point>, Vec<Corners>) {
     let mut places = Vec::new();
     let mut triangles = Vec::with_capacity(model.count(Primitive::Triangles) as usize);
     for part in model.parts.iter().filter(|part| !part.mesh.geometry.is_marks()) {
-        // A mesh may use few of its vertices, and be placed many times.
-        let geometry = &part.mesh.geometry;
-        let mut numbers = vec![0u32; geometry.positions.len()];
-        places.reserve(numbers.len().min(3 * geometry.triangles.len()));
-        let mut number_of = |vertex: u32| {
-            let number = &mut numbers[vertex as usize];
-            if *number == 0 {
-                let point = part.model_from_mesh.point(&vector_of(geometry.positions[vertex as usize]));
-                // Adding zero makes −0 the same as 0.
-                places.push((<[f64; 3]>::from(point).map(|at| (at + 0.0).to_bits()), places.len() as u32));
-                *number = places.len() as u32;
-            }
-            *number - 1
+        let Geometry { positions, triangles: own, .. } = &part.mesh.geometry;
+        let first = places.len() as u32;
+        let place = |(vertex, &position): (usize, &Row)| {
+            // Adding zero makes −0 the same as 0.
+            let point = part.model_from_mesh.point(&vector_of(position)).add_scalar(0.0);
+            ([point.x.to_bits(), point.y.to_bits(), point.z.to_bits()], first + vertex as u32)
         };
+        places.par_extend(positions.par_iter().with_min_len(PARALLEL_GRAIN).enumerate().map(place));
         let mirrors = part.model_from_mesh.mirrors();
-        for &[a, b, c, _] in &geometry.triangles {
+        let placed = |&[a, b, c, _]: &Corners| {
             let (b, c) = if mirrors { (c, b) } else { (b, c) };
-            triangles.push([number_of(a), number_of(b), number_of(c), 0]);
-        }
+            [first + a, first + b, first + c, 0]
+        };
+        triangles.par_extend(own.par_iter().with_min_len(PARALLEL_GRAIN).map(placed));
     }
     let mut points = Vec::with_capacity(places.len());
     let vertices = number_places(places, |bits| points.push(bits.map(f64::from_bits).into()));
