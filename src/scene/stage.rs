@@ -232,3 +232,42 @@ fn own_light(mut light: Light, strength: f64, placement: &Trs) -> Light {
     }
     light
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::Bounds;
+    use super::*;
+    use crate::mesh::Geometry;
+
+    #[test]
+    fn the_outline_of_all_steps_is_centred_and_fills_the_tighter_side() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let sides = [Side::Front, Side::Back, Side::Left, Side::Right, Side::Top, Side::Bottom, Side::Iso];
+        let cases = [(1.0, 1.0), (1e-9, 0.25), (1e9, 16.0 / 9.0), (3.0, 5.0)];
+        for (side, (scale, aspect)) in sides.into_iter().flat_map(|side| cases.map(|case| (side, case))) {
+            let origin = Point::new(500.0, -70.0, 9.0) * f64::from(scale);
+            let positions: Vec<_> =
+                (0..9).map(|_| [1.0, 2.0, 3.0, 0.0].map(|side| side * scale * random.f32())).collect();
+            let points: Vec<_> =
+                positions.iter().map(|&[x, y, z, _]| origin + Vector::new(x.into(), y.into(), z.into())).collect();
+            let triangles = vec![[0, 1, 2, 0], [3, 4, 5, 0], [6, 7, 8, 0]];
+            let geometry = Geometry { positions, triangles, ..Geometry::default() };
+            let model = Model::new(geometry, origin, vec![Material::default()]);
+
+            for (ortho, steps) in [(false, 1), (true, 1), (false, 120), (true, 120)] {
+                let up = Some(if random.bool() { Up::Y } else { Up::Z });
+                let staging = Staging { side, up, ortho, turntable: Some(steps), ..Staging::default() };
+                let stage = Stage::new(&model, &staging, &Lighting::default(), aspect);
+                let clip_from_eye_centred = stage.camera.clip_from_view(aspect) * stage.camera.view_from_eye_centred();
+                let projected = (0..steps as usize).flat_map(|step| {
+                    let world_from_model = stage.scene(step).objects[0].world_from_unit().matrix();
+                    let from_eye = move |point| world_from_model.transform_point(point) - stage.camera.position.coords;
+                    points.iter().map(from_eye).map(|point| clip_from_eye_centred.transform_point(&point))
+                });
+                let outline = Bounds::of_points(projected).unwrap();
+                assert!(outline.centre().coords.xy().norm() < 0.01, "{staging:?}: {outline:?}");
+                assert!((outline.half_size().xy().max() - FILL).abs() < 2e-3, "{staging:?}: {outline:?}");
+            }
+        }
+    }
+}
