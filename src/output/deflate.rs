@@ -2,6 +2,8 @@
 
 use std::io;
 
+use once_cell::race::OnceBool;
+
 const ZLIB_HEADER_BYTES: usize = 2;
 const ADLER_MODULUS: u64 = 65_521;
 
@@ -20,6 +22,15 @@ pub(super) struct PieceEncoder {
 
 impl PieceEncoder {
     pub fn new() -> io::Result<Self> {
+        // `finish` relies on more than fdeflate promises, and a library's user chooses its version.
+        static PIECES_JOIN: OnceBool = OnceBool::new();
+        if !PIECES_JOIN.get_or_try_init(|| inflates_whole((0..8).map(|length| (1..=length).collect())))? {
+            return Err(io::Error::other("the streams of this version of fdeflate cannot be joined; use 0.3.7"));
+        }
+        Self::unchecked()
+    }
+
+    fn unchecked() -> io::Result<Self> {
         Ok(Self { compressor: fdeflate::Compressor::new(Vec::new())?, length: 0 })
     }
 
@@ -69,6 +80,21 @@ impl Joiner {
     }
 }
 
+/// Whether these pieces, compressed apart and joined, decode to themselves. The decoder verifies the checksum.
+fn inflates_whole(pieces: impl Iterator<Item = Vec<u8>>) -> io::Result<bool> {
+    let mut data = Vec::new();
+    let mut stream = Vec::new();
+    let mut joiner = Joiner::default();
+    for piece in pieces {
+        let mut encoder = PieceEncoder::unchecked()?;
+        encoder.write(&piece)?;
+        stream.extend(joiner.add(&encoder.finish()?));
+        data.extend(piece);
+    }
+    stream.extend(joiner.finish());
+    Ok(fdeflate::decompress_to_vec(&stream).is_ok_and(|inflated| inflated == data))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -76,16 +102,7 @@ mod tests {
     #[test]
     fn pieces_that_end_on_any_bit_join_into_one_valid_stream() {
         let mut random = fastrand::Rng::with_seed(1);
-        let (mut data, mut stream, mut joiner) = (Vec::new(), Vec::new(), Joiner::default());
-        for length in (0..200).chain([70_000]) {
-            let piece: Vec<u8> = (0..length).map(|_| random.u8(..) * u8::from(random.bool())).collect();
-            let mut encoder = PieceEncoder::new().unwrap();
-            encoder.write(&piece).unwrap();
-            stream.extend(joiner.add(&encoder.finish().unwrap()));
-            data.extend(piece);
-        }
-        stream.extend(joiner.finish());
-        // The decoder verifies the checksum.
-        assert!(fdeflate::decompress_to_vec(&stream).unwrap() == data);
+        let piece = |length| (0..length).map(|_| random.u8(..) * u8::from(random.bool())).collect();
+        assert!(inflates_whole((0..200).chain([70_000]).map(piece)).unwrap());
     }
 }
