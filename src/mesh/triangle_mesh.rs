@@ -4,13 +4,10 @@ use once_cell::race::OnceBox;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::edges::{Edge, edges_of};
-use super::normals::{Smoothing, smooth};
-use super::outlines::outlines_of;
-use super::seams::seams_of;
-use super::shared_normals::shared_normals;
-use super::{Aabb, Atlas, Attribute, Bvh, Corners, Geometry, PARALLEL_GRAIN, Primitive, Row, Solid};
-use crate::simd::*;
+use super::normals::{Smoothing, shared_normals, smooth};
+use super::topology::{edges_of, outlines_of, seams_of};
+use super::{Aabb, Atlas, Attribute, Bvh, Corners, Edge, Geometry, PARALLEL_GRAIN, Primitive, Row, Solid};
+use crate::simd::{LANES, each_lane};
 
 /// A deformed mesh is built anew once its leaves overlap this many times as much as they did.
 const TOO_LOOSE: f64 = 2.0;
@@ -205,53 +202,6 @@ impl TriangleMesh {
             .zip(&self.geometry.triangles)
             .for_each(|(&face, corners)| triangles[face as usize] = *corners);
         triangles
-    }
-
-    /// The three vertex indices and the material slot of each lane's triangle.
-    #[inline(always)]
-    pub fn indices<S: Simd>(&self, triangles: U<S>) -> [U<S>; 4] {
-        gather_columns(&self.geometry.triangles, triangles)
-    }
-
-    #[inline(always)]
-    pub fn corners<S: Simd>(&self, indices: &[U<S>; 4]) -> [V3<S>; 3] {
-        gather_corners(&self.geometry.positions, indices)
-    }
-
-    /// Starts to bring the sixteen triangles from `first` into the cache.
-    #[inline(always)]
-    pub fn prefetch_cluster(&self, first: u32) {
-        (0..=LANES).step_by(4).for_each(|row| prefetch(&self.geometry.triangles, first as usize + row));
-    }
-
-    /// The corners of the sixteen triangles from `first`. Lanes past the end of a cluster hold other triangles.
-    #[inline(always)]
-    pub fn cluster_corners<S: Simd>(&self, simd: S, first: u32) -> [V3<S>; 3] {
-        self.corners(&columns_from(simd, &self.geometry.triangles, first))
-    }
-
-    /// The same, in memory.
-    #[inline(always)]
-    pub fn stored_corners<S: Simd>(&self, simd: S, first: u32) -> [[Lanes<f32>; 3]; 3] {
-        let [a, b, c] = self.cluster_corners(simd, first);
-        [a.stored(), b.stored(), c.stored()]
-    }
-}
-
-impl Attribute {
-    /// The indices of its values, for triangles with these vertex `indices`.
-    #[inline(always)]
-    pub fn indices<S: Simd>(&self, triangles: U<S>, indices: &[U<S>; 4]) -> [U<S>; 4] {
-        match &self.corners {
-            Some(own) => gather_columns(own, triangles),
-            None => *indices,
-        }
-    }
-
-    /// Its values at the corners of triangles with these vertex `indices`.
-    #[inline(always)]
-    pub fn at_corners<S: Simd>(&self, triangles: U<S>, indices: &[U<S>; 4]) -> [V3<S>; 3] {
-        gather_corners(&self.values, &self.indices(triangles, indices))
     }
 }
 

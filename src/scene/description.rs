@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Ambient, Backdrop, Bounds, Camera, Environment, Light, Materials, Motion, Object, Point, Rgb, Shape, Transform,
-    median,
+    Ambient, Backdrop, Background, Bounds, Camera, Environment, Light, Materials, Motion, Object, Point, Rgb, Shape,
+    Transform, median,
 };
 use crate::film::Tone;
 
@@ -94,18 +94,5 @@ impl Description {
         let objects = self.objects.iter().step_by(self.objects.len() / 64 + 1).filter(|object| object.is_visible);
         let point_of = |object: &Object| Bounds::of_point(object.world_from_unit().translation.into());
         objects.map(move |object| object.bounds().unwrap_or_else(|| point_of(object)))
-    }
-}
-
-/// What a ray that meets nothing sees: a blend, linear in the y of its direction.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Background {
-    pub up: Rgb,
-    pub down: Rgb,
-}
-
-impl Background {
-    pub fn plain(colour: Rgb) -> Self {
-        Self { up: colour, down: colour }
     }
 }

@@ -1,24 +1,14 @@
-//! Which reflection model a scene takes, and the light from all round it.
+//! What surrounds a scene: the light from all round, and what is seen behind its objects.
 
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use super::Rgb;
 use crate::environment::Sky;
 
 /// Of an environment, and of a model's own lights.
 pub(crate) const STRENGTHS: RangeInclusive<f64> = 0.0..=1e12;
-
-/// How surfaces reflect light.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Materials {
-    /// Phong's model, with colours as they are written.
-    #[default]
-    Phong,
-    /// glTF's physically based model, in linear light.
-    Pbr,
-}
 
 /// What is not given is left to the default, or to a scene's own.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -40,6 +30,19 @@ impl Environment {
     }
 }
 
+/// What a ray that meets nothing sees: a blend, linear in the y of its direction.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Background {
+    pub up: Rgb,
+    pub down: Rgb,
+}
+
+impl Background {
+    pub fn plain(colour: Rgb) -> Self {
+        Self { up: colour, down: colour }
+    }
+}
+
 /// What the camera sees where it sees no object.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Backdrop {
@@ -47,20 +50,4 @@ pub(crate) enum Backdrop {
     Environment,
     /// Unlike a background, it gives no light and shows in no mirror.
     White,
-}
-
-/// What the user asks of any file, over what the file says.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Lighting {
-    pub materials: Option<Materials>,
-    pub environment: Environment,
-    /// Multiplies a bare model's own lights, in place of metering them.
-    pub light_strength: Option<f64>,
-}
-
-impl Lighting {
-    /// For a file that would take `usual`.
-    pub fn materials_for(&self, usual: Materials) -> Materials {
-        self.materials.unwrap_or(if self.environment.sky.is_some() { Materials::Pbr } else { usual })
-    }
 }

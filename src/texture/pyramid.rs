@@ -4,7 +4,6 @@ use image::RgbaImage;
 use rayon::prelude::*;
 
 use super::Layer;
-
 use crate::simd::{Simd, V3};
 
 pub(super) struct Pyramid {
