@@ -41,8 +41,7 @@ impl Aim {
                 (Camera::new(eye, direction_of(way).unwrap_or(-Vector::z_axis()), self.fov), way.norm())
             }
             Station::Orbit { azimuth, elevation } => {
-                let radius = Some(bounds.half_size().norm()).filter(|radius| *radius > 0.0).unwrap_or(1.0);
-                let distance = radius / (FILL * half_view / aspect.max(1.0)).atan().sin();
+                let distance = bounds.radius_or(1.0) / (FILL * half_view / aspect.max(1.0)).atan().sin();
                 let (across, toward) = azimuth.to_radians().sin_cos();
                 let (rise, run) = elevation.to_radians().sin_cos();
                 let back = Direction::new_normalize(Vector::new(run * across, rise, run * toward));

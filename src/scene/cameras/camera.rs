@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::{Axis, Projection};
 use crate::scene::{Direction, MAX_MAGNITUDE, Point, Transform, Vector, direction_of, frame_facing};
 
+/// As a viewport.
+const WHOLE_PICTURE: [f64; 4] = [-1.0, 1.0, -1.0, 1.0];
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Camera {
     pub position: Point,
@@ -119,7 +122,7 @@ impl Camera {
 
     /// As a script's own projection is: with no viewport, and a z that runs from 0 at the near plane to 1 at the far.
     pub fn clip_between_planes(&self, aspect: f64) -> Matrix4<f64> {
-        let [left, right, bottom, top] = self.viewport.unwrap_or([-1.0, 1.0, -1.0, 1.0]);
+        let [left, right, bottom, top] = self.viewport.unwrap_or(WHOLE_PICTURE);
         let mut clip = Self { viewport: None, ..*self }.clip_from_view(aspect * (right - left) / (top - bottom));
         let [near, far] = self.depths;
         clip.m33 = far / (near - far);
@@ -131,7 +134,7 @@ impl Camera {
     #[rustfmt::skip]
     pub fn clip_from_view(&self, aspect: f64) -> Matrix4<f64> {
         // Fit the projection into the viewport.
-        let [left, right, bottom, top] = self.viewport.unwrap_or([-1.0, 1.0, -1.0, 1.0]);
+        let [left, right, bottom, top] = self.viewport.unwrap_or(WHOLE_PICTURE);
         let across = (right - left) / 2.0;
         let up = (top - bottom) / 2.0;
         let (zoom, centre) = self.projection.zoom_and_centre(aspect * across / up);

@@ -13,12 +13,14 @@ pub(crate) enum Item {
 
 impl Description {
     /// The objects, then the lights, then the cameras.
-    pub(crate) fn items(&self) -> impl DoubleEndedIterator<Item = Item> + Clone + use<> {
-        let (objects, lights) = ((0..self.objects.len()).map(Item::Object), (0..self.lights.len()).map(Item::Light));
-        objects.chain(lights).chain((0..self.cameras.len()).map(Item::Camera))
+    pub fn items(&self) -> impl DoubleEndedIterator<Item = Item> + Clone + use<> {
+        (0..self.objects.len())
+            .map(Item::Object)
+            .chain((0..self.lights.len()).map(Item::Light))
+            .chain((0..self.cameras.len()).map(Item::Camera))
     }
 
-    pub(crate) fn line_of(&self, item: Item) -> usize {
+    pub fn line_of(&self, item: Item) -> usize {
         match item {
             Item::Object(index) => self.objects[index].line,
             Item::Light(index) => self.lights[index].line,
@@ -27,7 +29,7 @@ impl Description {
     }
 
     /// For an `.rt` scene, whose items are in the order of their lines.
-    pub(crate) fn item_on_line(&self, line: usize) -> Option<Item> {
+    pub fn item_on_line(&self, line: usize) -> Option<Item> {
         (self.objects.binary_search_by_key(&line, |object| object.line).map(Item::Object))
             .or_else(|_| self.lights.binary_search_by_key(&line, |light| light.line).map(Item::Light))
             .or_else(|_| self.cameras.binary_search_by_key(&line, |camera| camera.line).map(Item::Camera))
@@ -35,7 +37,7 @@ impl Description {
     }
 
     /// Adds what one line has on another, which comes after all the rest.
-    pub(crate) fn copy_item(&mut self, origin: usize, line: usize) {
+    pub fn copy_item(&mut self, origin: usize, line: usize) {
         match self.item_on_line(origin) {
             Some(Item::Object(index)) => self.objects.push(Object { line, ..self.objects[index].clone() }),
             Some(Item::Light(index)) => self.lights.push(Light { line, ..self.lights[index] }),
@@ -44,7 +46,7 @@ impl Description {
         }
     }
 
-    pub(crate) fn name_of(&self, item: Item) -> &'static str {
+    pub fn name_of(&self, item: Item) -> &'static str {
         match item {
             Item::Object(index) => self.objects[index].shape.name(),
             Item::Light(_) => "light",
@@ -53,12 +55,12 @@ impl Description {
     }
 
     /// A light, a camera or a plane counts as its one point.
-    pub(crate) fn bounds_of(&self, item: Item) -> Bounds {
+    pub fn bounds_of(&self, item: Item) -> Bounds {
         let bounds = if let Item::Object(index) = item { self.objects[index].shape.bounds() } else { None };
         bounds.unwrap_or_else(|| Bounds::around(self.pose(item).position(false), Vector::zeros()))
     }
 
-    pub(crate) fn pose(&self, item: Item) -> Pose {
+    pub fn pose(&self, item: Item) -> Pose {
         match item {
             Item::Object(index) => match &self.objects[index].shape {
                 Shape::Model { placement, .. } => Pose::Mesh(*placement),

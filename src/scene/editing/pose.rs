@@ -55,7 +55,8 @@ impl Pose {
     }
 
     pub fn edited(&self, edit: Edit, cylinders_from_base: bool) -> Self {
-        let (mut pose, pivot) = (self.clone(), self.position(cylinders_from_base));
+        let pivot = self.position(cylinders_from_base);
+        let mut pose = self.clone();
         match edit {
             Edit::Move(by) => pose.shift(by),
             Edit::Turn(rotation) => pose.turn(&rotation),
@@ -97,7 +98,9 @@ impl Pose {
             | Self::Camera(Camera { forward: direction, .. }) => *direction = rotation * *direction,
             Self::Mesh(placement) => placement.rotation = rotation * placement.rotation,
             Self::Light(light) => {
-                light.direction_mut().into_iter().for_each(|direction| *direction = rotation * *direction)
+                if let Some(direction) = light.direction_mut() {
+                    *direction = rotation * *direction;
+                }
             }
             Self::Primitive(_) => {}
         }

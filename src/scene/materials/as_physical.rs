@@ -10,7 +10,6 @@ impl Material {
             Physical {
                 metallic: Textured::plain(f32::from(self.finish == Finish::Metal)),
                 roughness: Textured::plain(self.roughness_of_phong()),
-
                 transmission: Textured::plain(is_glass),
                 thickness: Textured::plain(is_glass),
                 ior: if self.finish == Finish::Glass { self.ior } else { Physical::default().ior },

@@ -70,13 +70,15 @@ impl<M: Fn(&Vector) -> f64> Search<'_, M> {
     /// Branch and bound, with the most promising child first.
     fn improve(&self, part: &Part, best: &mut Best) {
         let mesh = &*part.mesh;
+        // Each entry is a bound and a leaf's triangles, or else an empty range that starts at a node's index.
         let mut stack = vec![(f64::INFINITY, 0..0)];
         while let Some((bound, items)) = stack.pop() {
             if bound <= best.0 {
                 continue;
             }
             if items.is_empty() {
-                let (node, height) = (&mesh.bvh.nodes[items.start], stack.len());
+                let node = &mesh.bvh.nodes[items.start];
+                let height = stack.len();
                 for lane in each_lane(node.children) {
                     let [centre, half_size] =
                         [&node.centre, &node.half_size].map(|it| Vector::from_fn(|axis, _| it[axis].0[lane].into()));

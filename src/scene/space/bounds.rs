@@ -50,4 +50,14 @@ impl Bounds {
     pub fn half_size(&self) -> Vector {
         (self.max - self.min) / 2.0
     }
+
+    /// Of the ball round it.
+    pub fn radius(&self) -> f64 {
+        self.half_size().norm()
+    }
+
+    /// The same, or `for_a_point` if it has no size.
+    pub fn radius_or(&self, for_a_point: f64) -> f64 {
+        Some(self.radius()).filter(|&radius| radius > 0.0).unwrap_or(for_a_point)
+    }
 }

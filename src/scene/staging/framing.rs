@@ -63,8 +63,8 @@ impl Subject<'_> {
     fn outermost(&self, spread: f64, measure: impl Fn(&Vector, usize, f64) -> f64 + Sync) -> [[Vector; 2]; 2] {
         let turning = self.axis.map(|axis| {
             let level = |normal: Vector| (normal - axis * axis.dot(&normal)).normalize();
-            let ([left, right], along) =
-                ([-1.0, 1.0].map(|sign| level(Vector::new(sign, 0.0, -spread))), axis.cross(&Vector::x()));
+            let [left, right] = [-1.0, 1.0].map(|sign| level(Vector::new(sign, 0.0, -spread)));
+            let along = axis.cross(&Vector::x());
             (axis, [left, right, along, -along])
         });
         let centre = self.bounds.centre().coords;

@@ -2,7 +2,8 @@
 
 use nalgebra::Rotation3;
 
-use crate::scene::{Bounds, Camera, Direction, Light, Point, Vector};
+use super::Side;
+use crate::scene::{Bounds, Camera, Light, Point, Vector};
 
 pub(crate) const STAGE_AMBIENT: f32 = 0.39;
 
@@ -19,7 +20,7 @@ const DISTANCE: f64 = 8.0;
 /// Under Phong's model. A camera within the bounds may be in a room, so it carries the key light itself.
 pub(crate) fn stage_lights(camera: &Camera, bounds: Option<Bounds>) -> [Light; 3] {
     let bounds = bounds.unwrap_or(Bounds::of_point(camera.position));
-    let radius = Some(bounds.half_size().norm()).filter(|radius| *radius > 0.0).unwrap_or(1.0);
+    let radius = bounds.radius_or(1.0);
     let mut lights = LIGHTS.map(|(towards, ratio, colour)| {
         let towards = camera.view_from_world_axes().tr_mul(&Vector::from(towards).normalize());
         Light::point(bounds.centre() + towards * DISTANCE * radius, ratio, colour)
@@ -32,6 +33,6 @@ pub(crate) fn stage_lights(camera: &Camera, bounds: Option<Bounds>) -> [Light; 3
 
 /// Turns the studio so that it lights a camera's view as it does that of a bare model.
 pub(crate) fn studio_turn(camera: &Camera) -> Rotation3<f64> {
-    let usual = Camera::new(Point::origin(), Direction::new_normalize(Vector::repeat(-1.0)), 90.0);
+    let usual = Camera::new(Point::origin(), Side::Iso.forward(), 90.0);
     Rotation3::from_matrix_unchecked(camera.view_from_world_axes().tr_mul(&usual.view_from_world_axes()))
 }

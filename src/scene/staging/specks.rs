@@ -14,7 +14,7 @@ const MOST_ROUNDS: usize = 8;
 pub(super) fn box_without_specks(model: &Model) -> Option<Bounds> {
     let mut core = bulk_of(&model.parts)?;
     for _ in 0..MOST_ROUNDS {
-        let reach = SIZES * 2.0 * core.half_size().norm();
+        let reach = SIZES * 2.0 * core.radius();
         let is_near = |corner: &Point| core.distance_to(corner) <= reach;
         if is_near(&model.bounds.min) && is_near(&model.bounds.max) {
             return None;
@@ -23,9 +23,8 @@ pub(super) fn box_without_specks(model: &Model) -> Option<Bounds> {
         // Take in all that is near, which may bring more within reach.
         let mut grown = core;
         let [mut near, mut far] = [Tally::default(); 2];
-        for corners in
-            model.parts.iter().flat_map(|part| (0..part.mesh.triangle_count()).map(|at| corners_of(part, at)))
-        {
+        let triangles = model.parts.iter().flat_map(|part| (0..part.mesh.triangle_count()).map(move |at| (part, at)));
+        for corners in triangles.map(|(part, at)| corners_of(part, at)) {
             let is_near = corners.iter().any(is_near);
             if is_near { &mut near } else { &mut far }.add(&corners);
             grown = corners.into_iter().filter(|_| is_near).map(Bounds::of_point).fold(grown, Bounds::union);
@@ -59,7 +58,8 @@ fn corners_of(part: &Part, triangle: usize) -> [Point; 3] {
 fn bulk_of(parts: &[Part]) -> Option<Bounds> {
     let total: u64 = parts.iter().map(|part| part.mesh.triangle_count() as u64).sum();
     let step = Some(total.div_ceil(SAMPLES) as usize).filter(|_| total > PARTS as u64)?;
-    let (mut sample, mut next) = (Vec::new(), 0);
+    let mut sample = Vec::new();
+    let mut next = 0;
     for part in parts {
         while next < part.mesh.triangle_count() {
             sample.extend(Bounds::of_points(corners_of(part, next)));

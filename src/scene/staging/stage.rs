@@ -6,6 +6,7 @@ use std::sync::Arc;
 use nalgebra::{Matrix3, Rotation3, Vector2};
 
 use super::framing::Subject;
+use super::own_lights::own_lights;
 use super::specks::box_without_specks;
 use super::sweep::swept;
 use super::visible::visible_materials;
@@ -21,6 +22,7 @@ use crate::scene::{
 const LENS: f64 = 30.0;
 /// The share of the tighter side that the model fills.
 const FILL: f64 = 0.9;
+
 /// A model with its camera and lights, which stay put while it turns.
 #[derive(Clone)]
 pub(crate) struct Stage {
@@ -35,13 +37,16 @@ pub(crate) struct Stage {
     lighting: Lighting,
     /// The factor for the model's own lights.
     light_strength: f64,
+    /// Where a floor would lie.
     lowest: f64,
 }
 
 impl Stage {
     /// For a picture whose width is `aspect` times its height.
     pub fn new(model: &Model, staging: &Staging, lighting: &Lighting, aspect: f64) -> Self {
-        let (forward, upright) = (staging.side.forward(), staging.up.unwrap_or(model.up).world_from_model());
+        let model_up = staging.up.unwrap_or(model.up);
+        let upright = model_up.world_from_model();
+        let forward = staging.side.forward();
         let (right, up) = frame_facing(&forward);
         let stage_from_world = Matrix3::from_columns(&[right, up, *forward]).transpose();
         let half_view = Vector2::new(aspect, 1.0) / aspect.max(1.0) * (LENS / 2.0).to_radians().tan();
@@ -51,7 +56,7 @@ impl Stage {
         let framed = swept.as_ref().unwrap_or(model);
         let without_specks = if swept.is_some() && model.motion.is_some() { None } else { box_without_specks(framed) };
         let bounds = without_specks.unwrap_or(framed.bounds);
-        let radius = Some(bounds.half_size().norm()).filter(|radius| *radius > 0.0).unwrap_or(1.0);
+        let radius = bounds.radius_or(1.0);
         let subject = Subject {
             parts: &framed.parts,
             bounds,
@@ -65,20 +70,11 @@ impl Stage {
         let camera_at = |eye| Camera::new(in_world(eye), forward, 2.0 * half_view.x.atan().to_degrees());
         let camera = if let Some(aim) = staging.aim {
             let round = if matches!(aim.station, Station::Eye { .. }) { bounds } else { framed.bounds };
-            aim.camera(&round, staging.up.unwrap_or(model.up), staging.ortho, aspect).turned(&upright, &bounds.centre())
+            aim.camera(&round, model_up, staging.ortho, aspect).turned(&upright, &bounds.centre())
         } else if staging.ortho {
             let (eye, depth) = subject.eye_in_parallel(half_view * FILL);
-            let others =
-                Side::ALL.into_iter().filter(|&side| side != staging.side && staging.sides_alike & side.bit() != 0);
-            let span_from =
-                |side| match Self::new(model, &Staging { side, sides_alike: 0, ..*staging }, lighting, aspect)
-                    .camera
-                    .projection
-                {
-                    Projection::Orthographic { span, .. } => span,
-                    _ => 0.0,
-                };
-            let span = others.map(span_from).fold(2.0 * half_view.x * (depth - eye.z) * radius, f64::max);
+            let own_span = 2.0 * half_view.x * (depth - eye.z) * radius;
+            let span = spans_of_sides_alike(model, staging, lighting, aspect).into_iter().fold(own_span, f64::max);
             Camera {
                 projection: Projection::Orthographic { span, across: Axis::Width, aspect: None },
                 ..camera_at(eye)
@@ -115,25 +111,7 @@ impl Stage {
         let placement = Trs::new(self.centre - rotation * self.centre.coords, rotation, Vector::repeat(1.0));
         let mut cameras: Vec<_> = model.cameras.iter().map(|own| own.turned(&self.upright, &self.centre)).collect();
         cameras.insert(if self.staging.own_cameras_first { cameras.len() } else { 0 }, self.camera);
-        let lit = match self.lighting.materials_for(model.usual_materials) {
-            Materials::Phong => Description {
-                ambient: Ambient { ratio: STAGE_AMBIENT, colour: [1.0; 3] },
-                lights: self.lights.into(),
-                is_stage_lit: self.staging.has_rig,
-                has_stage_lights: true,
-                ..Description::default()
-            },
-            Materials::Pbr => Description {
-                materials: Materials::Pbr,
-                environment: self
-                    .lighting
-                    .environment
-                    .or(&Environment { sky: Some(Sky::Studio), ..Environment::default() }),
-                lights: model.lights.iter().map(|&light| own_light(light, self.light_strength, &placement)).collect(),
-                tone: Tone::Neutral,
-                ..Description::default()
-            },
-        };
+        let lit = self.lit(&model, &placement);
         let material = self.staging.colour.map(|colour| Material { colour, ..Material::default() });
         Description {
             cameras,
@@ -144,6 +122,37 @@ impl Stage {
             ..lit
         }
     }
+
+    /// A scene that has only its light so far.
+    fn lit(&self, model: &Model, placement: &Trs) -> Description {
+        let studio = Environment { sky: Some(Sky::Studio), ..Environment::default() };
+        match self.lighting.materials_for(model.usual_materials) {
+            Materials::Phong => Description {
+                ambient: Ambient { ratio: STAGE_AMBIENT, colour: [1.0; 3] },
+                lights: self.lights.into(),
+                is_stage_lit: self.staging.has_rig,
+                has_stage_lights: true,
+                ..Description::default()
+            },
+            Materials::Pbr => Description {
+                materials: Materials::Pbr,
+                environment: self.lighting.environment.or(&studio),
+                lights: own_lights(model, self.light_strength, placement),
+                tone: Tone::Neutral,
+                ..Description::default()
+            },
+        }
+    }
+}
+
+/// What the picture would span from each of the other sides that are to be seen at this one's scale.
+fn spans_of_sides_alike(model: &Model, staging: &Staging, lighting: &Lighting, aspect: f64) -> Vec<f64> {
+    let is_alike = |&side: &Side| side != staging.side && staging.sides_alike & side.bit() != 0;
+    let span_from = |side: Side| {
+        let alone = Stage::new(model, &Staging { side, sides_alike: 0, ..*staging }, lighting, aspect);
+        if let Projection::Orthographic { span, .. } = alone.camera.projection { Some(span) } else { None }
+    };
+    Side::ALL.into_iter().filter(is_alike).filter_map(span_from).collect()
 }
 
 /// A model as its file has it: where it lies, with its own cameras and lights and no others.
@@ -153,35 +162,23 @@ pub(crate) fn unstaged(model: &Arc<Model>, lighting: &Lighting) -> Description {
     Description {
         materials: lighting.materials_for(model.usual_materials),
         cameras: model.cameras.clone(),
-        lights: model.lights.iter().map(|&light| own_light(light, strength, &placement)).collect(),
+        lights: own_lights(model, strength, &placement),
         objects: vec![Object::new(Shape::Model { model: Arc::clone(model), placement }, None, 0)],
         ..Description::default()
     }
-}
-
-/// It turns with its model.
-fn own_light(mut light: Light, strength: f64, placement: &Trs) -> Light {
-    const BRIGHTEST: f64 = 1e24;
-    light.position = placement.transform().point(&light.position.coords).into();
-    light.ratio = (f64::from(light.ratio) * strength).min(BRIGHTEST) as f32;
-    if let Some(direction) = light.direction_mut() {
-        *direction = placement.rotation * *direction;
-    }
-    light
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::mesh::Geometry;
-    use crate::scene::Bounds;
+    use crate::scene::{Bounds, Up};
 
     #[test]
     fn the_outline_of_all_steps_is_centred_and_fills_the_tighter_side() {
         let mut random = fastrand::Rng::with_seed(1);
-        let sides = [Side::Front, Side::Back, Side::Left, Side::Right, Side::Top, Side::Bottom, Side::Iso];
         let cases = [(1.0, 1.0), (1e-9, 0.25), (1e9, 16.0 / 9.0), (3.0, 5.0)];
-        for (side, (scale, aspect)) in sides.into_iter().flat_map(|side| cases.map(|case| (side, case))) {
+        for (side, (scale, aspect)) in Side::ALL.into_iter().flat_map(|side| cases.map(|case| (side, case))) {
             let origin = Point::new(500.0, -70.0, 9.0) * f64::from(scale);
             let positions: Vec<_> =
                 (0..9).map(|_| [1.0, 2.0, 3.0, 0.0].map(|side| side * scale * random.f32())).collect();

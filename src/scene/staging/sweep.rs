@@ -18,8 +18,8 @@ pub(super) fn swept(model: &Model, per_second: f64, stage_from_model: &Matrix3<f
     for sign in [-1.0, 1.0] {
         directions.extend((0..3).map(|axis| Vector::ith(axis, sign)));
         for (axis, share) in [0, 1].into_iter().flat_map(|axis| [0.0, 0.5, 1.0].map(|share| (axis, share))) {
-            directions
-                .push(stage_from_model.tr_mul(&(Vector::ith(axis, sign) - Vector::z() * (share * half_view[axis]))));
+            let on_stage = Vector::ith(axis, sign) - Vector::z() * (share * half_view[axis]);
+            directions.push(stage_from_model.tr_mul(&on_stage));
         }
     }
     let mut points: Vec<[f64; 3]> = Vec::new();

@@ -38,13 +38,17 @@ fn drop_dark_patterns(material: &mut Material, has_bright_vertices: bool) {
         material.colour = [0.0; 3];
     }
     if patterns.vertex_colours && !has_bright_vertices {
-        (patterns.vertex_colours, material.colour) = (false, [0.0; 3]);
+        patterns.vertex_colours = false;
+        material.colour = [0.0; 3];
     }
 }
 
 fn lift(material: &mut Material, darkest: f32) {
     match material.finish {
-        Finish::Glass => (material.finish, material.opacity) = (Finish::Matte, LEAST_MATTE),
+        Finish::Glass => {
+            material.finish = Finish::Matte;
+            material.opacity = LEAST_MATTE;
+        }
         Finish::Metal => material.finish = Finish::Matte,
         _ => {}
     }
