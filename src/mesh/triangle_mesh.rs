@@ -190,17 +190,22 @@ impl TriangleMesh {
 
     /// Normals for as many other positions, as [`Self::deformed`] takes them.
     pub fn smoothed(&self, positions: &[Row], smoothing: Smoothing) -> Option<Attribute> {
-        let shared = matches!(smoothing, Smoothing::All).then(|| shared_normals(positions, &self.geometry.triangles));
-        shared.flatten().or_else(|| smooth(positions, &self.triangles_as_given(), smoothing))
+        let in_order = |smoothing| smooth(positions, &self.triangles_as_given(), smoothing);
+        match smoothing {
+            // One normal for each vertex needs no corners, so the triangles' order does not matter.
+            Smoothing::All => {
+                shared_normals(positions, &self.geometry.triangles).or_else(|| in_order(Smoothing::ANY_ANGLE))
+            }
+            _ => in_order(smoothing),
+        }
     }
 
     /// The triangles in the order of their numbers.
     pub fn triangles_as_given(&self) -> Vec<Corners> {
         let mut triangles = vec![[0; 4]; self.faces.iter().max().map_or(0, |&last| last as usize + 1)];
-        self.faces
-            .iter()
-            .zip(&self.geometry.triangles)
-            .for_each(|(&face, corners)| triangles[face as usize] = *corners);
+        for (&face, corners) in self.faces.iter().zip(&self.geometry.triangles) {
+            triangles[face as usize] = *corners;
+        }
         triangles
     }
 }

@@ -25,12 +25,16 @@ pub(crate) enum Smoothing<'a> {
     Groups(&'a [u32]),
 }
 
+impl Smoothing<'_> {
+    /// Stands in for [`Self::All`] where triangles are not wound alike.
+    pub(in crate::mesh) const ANY_ANGLE: Self = Self::Crease(180.0);
+}
+
 /// `None` if every triangle is flat.
 pub(crate) fn smooth(positions: &[Row], triangles: &[Corners], smoothing: Smoothing) -> Option<Attribute> {
     let rule = match smoothing {
         Smoothing::All => {
-            return shared_normals(positions, triangles)
-                .or_else(|| smooth(positions, triangles, Smoothing::Crease(180.0)));
+            return shared_normals(positions, triangles).or_else(|| smooth(positions, triangles, Smoothing::ANY_ANGLE));
         }
         Smoothing::Crease(degrees) if degrees <= 0.0 => return None,
         Smoothing::Groups(groups) if groups.iter().all(|&group| group == 0) => return None,
@@ -55,7 +59,7 @@ pub(crate) fn smooth(positions: &[Row], triangles: &[Corners], smoothing: Smooth
     let extras: Vec<Extras> = values.par_chunks_mut(BATCH).enumerate().map(of_batch).collect();
     drop(surface);
     if extras.iter().all(|extras| extras.values.is_empty()) {
-        return Some(Attribute { values, corners: None });
+        return Some(Attribute::per_vertex(values));
     }
 
     let mut corners: Vec<Corners> = triangles.par_iter().map(|&[a, b, c, _]| [a, b, c, 0]).collect();

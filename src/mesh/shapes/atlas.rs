@@ -62,11 +62,10 @@ impl Atlas {
                     let corners = [V3::load(simd, a), V3::load(simd, b), V3::load(simd, c)];
                     let cells = self.cells_toward(V3::blend(&corners, V3::splat(simd, weights)));
                     for lane in each_lane(*lanes) {
-                        let mut places = self.cells[cells[lane] as usize].iter_mut();
-                        places
-                            .find(|place| [NONE, index as u16].contains(place))
-                            .into_iter()
-                            .for_each(|place| *place = index as u16);
+                        let places = &mut self.cells[cells[lane] as usize];
+                        if let Some(place) = places.iter_mut().find(|place| [NONE, index as u16].contains(place)) {
+                            *place = index as u16;
+                        }
                     }
                 }
             }

@@ -2,7 +2,7 @@
 
 use nalgebra::Vector3;
 
-use super::split_edges;
+use super::subdivide::split_edges;
 use crate::mesh::{Attribute, Geometry, row_of};
 
 type Vector = Vector3<f64>;
@@ -15,7 +15,8 @@ fn icosahedron() -> impl Iterator<Item = [Vector; 3]> {
     let golden = (1.0 + 5f64.sqrt()) / 2.0;
     let corner = move |axis: usize, short: f64, long: f64| {
         let mut corner = Vector::zeros();
-        (corner[axis % 3], corner[(axis + 1) % 3]) = (short, long * golden);
+        corner[axis % 3] = short;
+        corner[(axis + 1) % 3] = long * golden;
         corner.normalize()
     };
     let signs = [-1.0, 1.0];

@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use super::Solid;
-use crate::mesh::{Attribute, Geometry, Row};
+use crate::mesh::{Attribute, Geometry, row_of};
 
 /// A circle of vertices: its radius and height, and the same two parts of its normals.
 #[derive(Clone, Copy)]
@@ -89,14 +89,13 @@ impl Lathe {
 
     /// The same rings, cut at these rising angles instead of even ones.
     pub fn geometry_at(&self, angles: &[f64]) -> Geometry {
-        let row = |[x, y, z]: [f64; 3]| -> Row { [x as f32, y as f32, z as f32, 0.0] };
         let turns: Vec<(f64, f64)> = angles.iter().map(|angle| angle.sin_cos()).collect();
         let mut positions = Vec::new();
         let mut normals = Vec::new();
         let mut triangles = Vec::new();
         for ring in (0..=self.bands()).map(|index| self.ring(index)) {
-            positions.extend(turns.iter().map(|&turn| row(turned(ring.position, turn))));
-            normals.extend(turns.iter().map(|&turn| row(turned(ring.normal, turn))));
+            positions.extend(turns.iter().map(|&turn| row_of(turned(ring.position, turn).into())));
+            normals.extend(turns.iter().map(|&turn| row_of(turned(ring.normal, turn).into())));
         }
         let around = angles.len() as u32;
         for corners in (0..self.bands()).flat_map(|band| self.facet_corners(band)) {

@@ -10,4 +10,3 @@ pub(crate) use atlas::Atlas;
 pub(crate) use icosphere::{ICOSPHERE_SAGITTA, icosphere, refined_sphere};
 pub(crate) use lathe::Lathe;
 pub(crate) use solid::Solid;
-pub(crate) use subdivide::split_edges;

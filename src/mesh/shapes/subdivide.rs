@@ -3,7 +3,7 @@
 /// Splits edges for as long as `middle` gives a vertex for them, and returns the triangles that are left.
 ///
 /// `middle` sees only an edge's two ends, so the triangles on both sides of it agree.
-pub(crate) fn split_edges<V: Copy>(mut patches: Vec<[V; 3]>, middle: impl Fn(&V, &V) -> Option<V>) -> Vec<[V; 3]> {
+pub(super) fn split_edges<V: Copy>(mut patches: Vec<[V; 3]>, middle: impl Fn(&V, &V) -> Option<V>) -> Vec<[V; 3]> {
     let mut finished = Vec::new();
     while let Some(corners) = patches.pop() {
         let middles = [0, 1, 2].map(|edge| middle(&corners[edge], &corners[(edge + 1) % 3]));

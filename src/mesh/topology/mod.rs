@@ -1,5 +1,6 @@
 //! How a mesh's triangles are joined: at vertices, along edges, and into sheets and polygons.
 
+mod buckets;
 mod edges;
 mod incidence;
 mod outlines;

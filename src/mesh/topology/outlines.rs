@@ -13,10 +13,10 @@ pub(crate) fn outlines_of(triangles: &[Corners], continues_polygon: &[bool]) -> 
         sides.clear();
         sides.extend(polygon.iter().flat_map(sides_of));
         sides.sort_unstable();
-        let bit =
-            |(corner, [from, to]): (usize, [u32; 2])| u32::from(sides.binary_search(&[to, from]).is_err()) << corner;
-        outlines
-            .extend(polygon.iter().map(|triangle| sides_of(triangle).into_iter().enumerate().map(bit).sum::<u32>()));
+        let is_outer = |[from, to]: [u32; 2]| sides.binary_search(&[to, from]).is_err();
+        let bit = |(corner, side): (usize, [u32; 2])| u32::from(is_outer(side)) << corner;
+        let bits_of = |triangle: &Corners| sides_of(triangle).into_iter().enumerate().map(bit).sum::<u32>();
+        outlines.extend(polygon.iter().map(bits_of));
     }
     outlines
 }

@@ -38,12 +38,8 @@ pub(crate) fn seams_of(geometry: &Geometry) -> Vec<Corners> {
             let neighbour = neighbour.filter(|far| faces[far / 4].normal.dot(&faces[triangle].normal) >= SHARPEST);
             triangles.as_flattened()[neighbour.unwrap_or(4 * triangle + corner)]
         };
-        [
-            far_vertex(0),
-            far_vertex(1),
-            far_vertex(2),
-            if is_rough(geometry, triangle, &faces, &stars) { ROUGH } else { 0 },
-        ]
+        let roughness = if is_rough(geometry, triangle, &faces, &stars) { ROUGH } else { 0 };
+        [far_vertex(0), far_vertex(1), far_vertex(2), roughness]
     };
     all(triangles.len()).map(seams).collect()
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::buckets::Buckets;
 use crate::mesh::{Corners, PARALLEL_GRAIN};
 
 /// Each share reads all the triangles, so many would gain nothing.
@@ -36,15 +37,15 @@ impl Side {
 
 /// The sides of all triangles that have three different vertices, by the lower of their own two.
 pub(crate) struct Sides {
-    shares: Vec<Share>,
+    /// Each is one thread's.
+    shares: Vec<Buckets<Side>>,
     vertices_per_share: usize,
 }
 
 impl Sides {
     pub fn new(vertices: usize, triangles: &[Corners]) -> Self {
         let each = vertices.div_ceil(rayon::current_num_threads().min(MOST_SHARES)).max(PARALLEL_GRAIN);
-        let share =
-            |index: usize| Share::new((index * each) as u32..vertices.min((index + 1) * each) as u32, triangles);
+        let share = |index: usize| share_of((index * each) as u32..vertices.min((index + 1) * each) as u32, triangles);
         Self { shares: (0..vertices.div_ceil(each)).into_par_iter().map(share).collect(), vertices_per_share: each }
     }
 
@@ -54,52 +55,30 @@ impl Sides {
 
     /// For each edge that leads from a vertex to a higher one, its sides.
     pub fn edges_from(&self, vertex: usize) -> impl Iterator<Item = &[Side]> {
-        let Share { starts, sides } = &self.shares[vertex / self.vertices_per_share];
-        let at = vertex % self.vertices_per_share;
-        sides[starts[at] as usize..starts[at + 1] as usize].chunk_by(|a, b| a.end == b.end)
+        let share = &self.shares[vertex / self.vertices_per_share];
+        share.at(vertex % self.vertices_per_share).chunk_by(|a, b| a.end == b.end)
     }
 }
 
-/// Those of one thread's vertices.
-struct Share {
-    starts: Vec<u32>,
-    sides: Vec<Side>,
+/// The sides whose lower vertex is one of these, in the order of their higher ones.
+fn share_of(vertices: Range<u32>, triangles: &[Corners]) -> Buckets<Side> {
+    let mut counts = vec![0; vertices.len() + 1];
+    each_side(&vertices, triangles, |vertex, _| counts[vertex] += 1);
+    let mut sides = Buckets::with_room(counts);
+    each_side(&vertices, triangles, |vertex, side| sides.put(vertex, side));
+    sides.sort_each_by_key(|side| u64::from(side.end) << 32 | u64::from(side.start));
+    sides
 }
 
-impl Share {
-    /// Sorts them by counting.
-    fn new(vertices: Range<u32>, triangles: &[Corners]) -> Self {
-        let mut starts = vec![0; vertices.len() + 1];
-        each_side(&vertices, triangles, |vertex, _| starts[vertex] += 1);
-        let mut total = 0;
-        for start in &mut starts {
-            total += *start;
-            *start = total;
-        }
-        let mut sides = vec![Side::default(); total as usize];
-        each_side(&vertices, triangles, |vertex, side| {
-            starts[vertex] -= 1;
-            sides[starts[vertex] as usize] = side;
-        });
-        for span in starts.windows(2) {
-            sides[span[0] as usize..span[1] as usize]
-                .sort_unstable_by_key(|side| u64::from(side.end) << 32 | u64::from(side.start));
-        }
-        Self { starts, sides }
-    }
-}
-
-/// Those whose lower vertex is one of these, with its place among them.
+/// Visits those sides, each with the place of its lower vertex among `vertices`.
 #[inline(always)]
 fn each_side(vertices: &Range<u32>, triangles: &[Corners], mut visit: impl FnMut(usize, Side)) {
     for (number, triangle) in (0..).zip(triangles).filter(|(_, triangle)| Sides::has_sides(triangle)) {
         for corner in 0..3 {
             let (from, to) = (triangle[corner], triangle[(corner + 1) % 3]);
             if vertices.contains(&from.min(to)) {
-                visit(
-                    (from.min(to) - vertices.start) as usize,
-                    Side { end: from.max(to), start: 4 * number + corner as u32 },
-                );
+                let side = Side { end: from.max(to), start: 4 * number + corner as u32 };
+                visit((from.min(to) - vertices.start) as usize, side);
             }
         }
     }
