@@ -8,43 +8,9 @@ use rayon::prelude::*;
 
 use super::loose::{LooseTriangles, corners_of};
 use super::scene_bvh::SceneBvh;
-use super::{FixedSolids, MaterialTable, Summary, feature, unit_square};
-use crate::mesh::{PARALLEL_GRAIN, Solid, TriangleMesh};
+use super::{FixedSolids, Item, MaterialTable, Source, Summary, feature, unit_square};
+use crate::mesh::{PARALLEL_GRAIN, TriangleMesh};
 use crate::scene::{Bounds, Description, Material, Model, Object, Part, Shape, Transform, Vector};
-
-/// A leaf of the scene's BVH: a solid, a square, a part of a model, or all the lone triangles.
-#[derive(Clone, Copy)]
-pub(crate) struct Item {
-    /// `None` for the lone triangles.
-    pub object: Option<u32>,
-    pub part: u32,
-    /// The index of its first material.
-    pub material: u32,
-    /// Each triangle's slot is added to `material`.
-    pub has_slots: bool,
-    /// Of the triangles that its mesh keeps apart, and of the others.
-    pub features: [u32; 2],
-    /// The camera sees through the backs of its triangles.
-    pub is_one_sided: bool,
-}
-
-impl Item {
-    /// Of one material, with these features.
-    pub fn new(object: Option<u32>, material: u32, features: u32) -> Self {
-        Self { object, part: 0, material, has_slots: false, features: [features; 2], is_one_sided: false }
-    }
-
-    #[inline(always)]
-    pub fn is_marks(&self) -> bool {
-        self.features[1] & feature::MARKS != 0
-    }
-}
-
-/// What an item is made of, and its model matrix.
-pub(crate) enum Source<'a> {
-    Solid(Solid, Transform),
-    Mesh(&'a TriangleMesh, Transform),
-}
 
 /// Where an object's things are kept.
 #[derive(Clone)]
@@ -91,7 +57,7 @@ pub(crate) struct Prepared {
     pub loose: Option<Arc<LooseTriangles>>,
     /// The objects that are planes, and those that are lone triangles.
     pub planes: Vec<u32>,
-    triangles: Vec<u32>,
+    lone_triangles: Vec<u32>,
     /// In pixels, of the marks that have had a size of their own.
     pub widest_mark: f64,
     entries: Vec<Entry>,
@@ -108,7 +74,7 @@ impl Prepared {
             bvh: SceneBvh::new(&[], &Default::default()),
             loose: None,
             planes: Vec::new(),
-            triangles: Vec::new(),
+            lone_triangles: Vec::new(),
             widest_mark: 0.0,
             entries: Vec::with_capacity(scene.objects.len()),
             shared: HashMap::new(),
@@ -116,7 +82,7 @@ impl Prepared {
             fixed_solids: Arc::default(),
         };
         (0..).zip(&scene.objects).for_each(|(index, object)| prepared.add(index, object));
-        if !prepared.triangles.is_empty() {
+        if !prepared.lone_triangles.is_empty() {
             let item = prepared.gather_lone_triangles(scene);
             prepared.items.push(item);
         }
@@ -133,7 +99,7 @@ impl Prepared {
         self.note_marks(object);
         match class {
             Class::Plane => self.planes.push(index),
-            Class::LoneTriangle => self.triangles.push(index),
+            Class::LoneTriangle => self.lone_triangles.push(index),
             Class::Items(count) => {
                 for part in 0..count as u32 {
                     self.items.push(self.item(index, object, part, entry.material));
@@ -209,7 +175,6 @@ impl Prepared {
         item.is_one_sided = first.is_one_sided && !mesh.geometry.is_marks();
         if object.material.is_none() {
             item.has_slots = slots.len() > 1;
-
             item.features = [0; 2];
             for slot in 0..slots.len() as u32 {
                 let group = usize::from(apart_slots.binary_search(&slot).is_err());
@@ -221,11 +186,16 @@ impl Prepared {
     }
 
     fn gather_lone_triangles(&mut self, scene: &Description) -> Item {
-        let visible = self.triangles.iter().filter(|&&object| scene.objects[object as usize].is_visible);
+        let visible = self.lone_triangles.iter().filter(|&&object| scene.objects[object as usize].is_visible);
         let chosen: Vec<_> = visible.map(|&object| (object, self.material_of(object))).collect();
         self.loose = LooseTriangles::new(&scene.objects, &chosen, &self.materials).map(Arc::new);
         let features = self.loose.as_ref().map_or([0; 2], |loose| loose.features);
         Item { has_slots: true, features, ..Item::new(None, 0, 0) }
+    }
+
+    /// Round the bounded objects, if there are any.
+    pub fn bounds(&self) -> Option<Bounds> {
+        (!self.bvh.whole.is_empty()).then_some(self.bvh.whole.bounds)
     }
 
     /// The first of an object's materials.
@@ -257,29 +227,7 @@ impl Prepared {
     }
 
     fn summary(&self, scene: &Description, item: &Item) -> Summary {
-        let features = (item.features[0] | item.features[1]) as u16;
-        match self.source(scene, item) {
-            None => Summary::EMPTY,
-            Some(Source::Mesh(mesh, matrix)) => Summary {
-                bounds: matrix.bounds_of(&Bounds::of_aabb(&mesh.bvh.bounds)),
-                triangles: mesh.triangle_count() as u64,
-                lacks: [mesh.bvh.apart, mesh.bvh.nodes[0].children & !mesh.bvh.apart]
-                    .into_iter()
-                    .zip(item.features)
-                    .filter(|_| !item.is_marks())
-                    .fold(0, |all, (roots, features)| if roots == 0 { all } else { all | Summary::lacking(features) }),
-                features,
-                ..Summary::EMPTY
-            },
-            Some(Source::Solid(solid, matrix)) => Summary {
-                bounds: matrix.bounds_of_solid(solid),
-                solids: 1,
-                lacks: Summary::lacking(item.features[1]),
-                solid_kinds: 1 << solid as u8,
-                features,
-                ..Summary::EMPTY
-            },
-        }
+        self.source(scene, item).map_or(Summary::EMPTY, |source| Summary::of(item, &source))
     }
 
     /// The scene's solids with this many segments. The lock is never waited for, nor held while they are built.

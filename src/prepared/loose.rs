@@ -18,7 +18,7 @@ pub(crate) struct LooseTriangles {
 }
 
 /// The corners of a lone triangle in the world, with its front kept if its pose mirrors.
-pub(crate) fn corners_of(object: &Object) -> Option<[Vector; 3]> {
+pub(super) fn corners_of(object: &Object) -> Option<[Vector; 3]> {
     let Shape::Triangle(corners) = &object.shape else { return None };
     let [a, b, c] = corners.map(|corner| corner.coords);
     let Some(pose) = &object.pose else { return Some([a, b, c]) };

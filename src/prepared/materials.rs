@@ -64,8 +64,8 @@ impl MaterialTable {
     pub(super) fn replace(&mut self, index: u32, material: &Material) {
         let index = index as usize;
         let values = (self.model == Materials::Pbr).then(|| material.as_physical());
-        let paint =
-            (material.patterns.is_some() || values.is_some()).then(|| Paint::of(material, values.as_ref())).flatten();
+        let may_vary = material.patterns.is_some() || values.is_some();
+        let paint = if may_vary { Paint::of(material, values.as_ref()) } else { None };
         let features = match &values {
             Some(values) => {
                 self.physical_rows[index] = physical::rows_for(material, values);

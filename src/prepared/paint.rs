@@ -75,16 +75,13 @@ impl Paint {
     fn add_physical(&mut self, physical: &Physical) {
         let glossy = physical.reflectance.as_ref();
         let glossy_map = &glossy.and_then(|it| it.map.clone());
+        let reflectance_map = if glossy.is_some() { glossy_map } else { &physical.specular_colour.map };
         for (map, layer, role) in [
             (&physical.metallic.map, Layer::Colour, Role::Metallic),
             (&physical.roughness.map, Layer::Colour, Role::Roughness),
             (&physical.occlusion.map, Layer::Colour, Role::Occlusion),
             (&physical.specular.map, Layer::Opacity, Role::Specular),
-            (
-                if glossy.is_some() { glossy_map } else { &physical.specular_colour.map },
-                Layer::Light,
-                Role::Reflectance,
-            ),
+            (reflectance_map, Layer::Light, Role::Reflectance),
             (glossy_map, Layer::Opacity, Role::Glossiness),
             (&physical.transmission.map, Layer::Colour, Role::Transmission),
             (&physical.clearcoat.map, Layer::Colour, Role::Coat),

@@ -2,60 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::feature;
+use super::Summary;
 use crate::mesh::{Aabb, Bvh, PARALLEL_GRAIN, row_of};
-use crate::scene::{Bounds, Point};
+use crate::scene::Point;
 use crate::simd::{LANES, each_lane};
-
-/// What lies under a child.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Summary {
-    pub bounds: Bounds,
-    /// Those of meshes, squares and lone triangles.
-    pub triangles: u64,
-    pub solids: u32,
-    /// A bit for each kind of solid.
-    pub solid_kinds: u8,
-    /// The union of the materials' features.
-    pub features: u16,
-    /// Those of [`feature::SEE_THROUGH`] that some triangles lack, as [`Self::lacking`] puts it.
-    pub lacks: u8,
-}
-
-impl Summary {
-    pub const EMPTY: Self =
-        Self { bounds: Bounds::EMPTY, triangles: 0, solids: 0, solid_kinds: 0, features: 0, lacks: 0 };
-
-    /// One bit if materials with these features are not sheer, and another if they are not glass either.
-    pub fn lacking(features: u32) -> u8 {
-        u8::from(features & feature::SHEER == 0) | u8::from(features & feature::SEE_THROUGH == 0) << 1
-    }
-
-    /// Whether some triangles stop all light, if just these features let it through.
-    pub fn has_opaque(&self, translucent: u32) -> bool {
-        self.lacks & if translucent & feature::GLASS == 0 { 1 } else { 2 } != 0
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.triangles == 0 && self.solids == 0
-    }
-
-    fn union(self, other: &Self) -> Self {
-        Self {
-            bounds: self.bounds.union(other.bounds),
-            triangles: self.triangles + other.triangles,
-            solids: self.solids + other.solids,
-            solid_kinds: self.solid_kinds | other.solid_kinds,
-            features: self.features | other.features,
-            lacks: self.lacks | other.lacks,
-        }
-    }
-
-    fn half_area(&self) -> f64 {
-        let size = self.bounds.max - self.bounds.min;
-        if self.is_empty() { 0.0 } else { size.x * size.y + size.y * size.z + size.z * size.x }
-    }
-}
 
 #[derive(Clone)]
 pub(crate) struct SceneNode {
@@ -182,7 +132,7 @@ impl SceneBvh {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::Vector;
+    use crate::scene::{Bounds, Vector};
 
     #[test]
     fn after_any_changes_a_search_finds_what_a_scan_finds() {

@@ -122,7 +122,7 @@ impl<'a> Instance<'a> {
     /// The union of its materials' features.
     #[inline(always)]
     pub fn features(&self) -> u32 {
-        self.item.features[0] | self.item.features[1]
+        self.item.all_features()
     }
 
     /// Whether no ray gets to its other side.

@@ -56,8 +56,7 @@ impl Light {
         let middle = bounds.map(|bounds| view.point(&bounds.centre()));
         let position = match light.kind {
             LightKind::Sun { direction } => {
-                let extent =
-                    bounds.zip(middle).map_or(0.0, |(it, middle)| middle.norm() + it.half_size().norm() * view.scale);
+                let extent = bounds.zip(middle).map_or(0.0, |(it, middle)| middle.norm() + it.radius() * view.scale);
                 -*direction * (SUN_DISTANCE_IN_EXTENTS * extent).clamp(SUN_DISTANCE, 1e12)
             }
             _ => view.point(&light.position),

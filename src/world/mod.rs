@@ -5,20 +5,24 @@
 //! two so that a typical object is about 1 away. Both happen in `f64`, which lets the kernels run in `f32` at any
 //! scale and position.
 
-mod detail;
+mod census;
+mod corner_rays;
+mod illumination;
 mod instance;
 mod light;
 mod marks;
 mod near_field;
 mod node;
 mod placed;
-mod placing;
+mod placer;
 mod plane;
 mod solid;
 mod style;
+mod tessellation;
 mod uv_frame;
 mod view;
 
+pub(crate) use corner_rays::CornerRays;
 pub(crate) use instance::{COINCIDENT, Form, Instance};
 pub(crate) use light::{Anchor, Incident, Light, SUN_DISTANCE};
 pub(crate) use marks::TIE_BREAK;
@@ -29,4 +33,4 @@ pub(crate) use solid::{EyeSide, PlacedSolid};
 pub use style::Specular;
 pub(crate) use style::{Detail, Falloff, Style};
 pub(crate) use uv_frame::{UvFrame, UvMapping};
-pub(crate) use view::{CornerRays, View};
+pub(crate) use view::View;

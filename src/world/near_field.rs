@@ -68,8 +68,9 @@ pub(super) fn cut(
         }
     }
 
-    let apart: Vec<usize> = mesh.bvh.items_under(mesh.bvh.apart & mesh.bvh.large).collect();
-    let apart_slots: Vec<u32> = apart.into_iter().map(|triangle| mesh.geometry.triangles[triangle][3]).collect();
+    // Make them a mesh that keeps the same slots apart, and has the same face numbers.
+    let apart = mesh.bvh.items_under(mesh.bvh.apart & mesh.bvh.large);
+    let apart_slots: Vec<u32> = apart.map(|triangle| mesh.geometry.triangles[triangle][3]).collect();
     let mut pieces = TriangleMesh::grouped(geometry_of(&mesh.geometry, &vertices), |slot| apart_slots.contains(&slot));
     pieces.faces.iter_mut().for_each(|face| *face = mesh.faces[vertices[3 * *face as usize].0]);
     let barycentrics = vertices.iter().map(|(_, vertex)| row_of(vertex.barycentrics)).collect();
@@ -87,11 +88,8 @@ fn slices(mut polygon: Vec<Vertex>, axis: &Vector, offsets: &[f64]) -> Vec<Vec<V
             if is_below { &mut below } else { &mut above }.push(*from);
             if is_below != (height(to) < 0.0) {
                 // From the nearer end, so that the polygon across this edge gets the same bits.
-                let [near, far] = if (height(from).abs(), is_below) < (height(to).abs(), !is_below) {
-                    [from, to]
-                } else {
-                    [to, from]
-                };
+                let is_from_nearer = (height(from).abs(), is_below) < (height(to).abs(), !is_below);
+                let [near, far] = if is_from_nearer { [from, to] } else { [to, from] };
                 let share = height(near) / (height(near) - height(far));
                 let crossing = Vertex {
                     position: near.position + (far.position - near.position) * share,

@@ -2,7 +2,7 @@
 
 use once_cell::race::OnceBox;
 
-use super::detail::MOST_SWELLING;
+use super::tessellation::MOST_SWELLING;
 use super::{Detail, Instance, Style, View, marks};
 use crate::mesh::{Aabb, BvhNode, row_of};
 use crate::prepared::{SceneNode, Summary, feature};
@@ -45,7 +45,7 @@ impl PlacedNode<'_> {
     pub(super) fn set_child(&mut self, lane: usize, first: u32, child: &Summary, view: &View, style: &Style) {
         let [min, max] = [child.bounds.min, child.bounds.max].map(|corner| view.point(&corner));
         let mut swelling = (max - min) * if child.solids > 0 { MOST_SWELLING / 2.0 } else { 0.0 };
-        if u32::from(child.features) & feature::MARKS != 0 {
+        if child.has(feature::MARKS) {
             swelling.add_scalar_mut(marks::reach(view, style, min.abs().sup(&max.abs()).norm()));
         }
         self.boxes.set_bounds(lane, &Aabb { min: row_of(min - swelling), max: row_of(max + swelling) });
@@ -53,12 +53,12 @@ impl PlacedNode<'_> {
         self.boxes.children |= 1 << lane;
 
         let shows_facets = matches!(style.detail, Detail::Segments(_));
-        let is_translucent = u32::from(child.features) & style.translucent() != 0;
+        let is_translucent = child.has(style.translucent());
+        let has_opaque = child.has_opaque(style.translucent());
         let by_triangles = (child.triangles > 0 && child.lacks != 0) || shows_facets || is_translucent;
-        self.solid_casters |=
-            u16::from(child.solids > 0 && !shows_facets && child.has_opaque(style.translucent())) << lane;
+        self.solid_casters |= u16::from(child.solids > 0 && !shows_facets && has_opaque) << lane;
         self.triangle_casters |= u16::from(by_triangles) << lane;
         self.translucent_casters |= u16::from(is_translucent) << lane;
-        self.opaque_casters |= u16::from(child.has_opaque(style.translucent())) << lane;
+        self.opaque_casters |= u16::from(has_opaque) << lane;
     }
 }

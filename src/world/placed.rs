@@ -2,24 +2,20 @@
 
 use once_cell::race::OnceBox;
 
-use super::detail::SAGITTA_FOR_RAYS;
+use super::illumination::Illumination;
 use super::near_field::VAST;
-use super::placing::Placer;
+use super::placer::Placer;
 use super::solid::ON_THE_SURFACE;
+use super::tessellation::SAGITTA_FOR_RAYS;
 use super::{Detail, EyeSide, Instance, Light, PlacedNode, Plane, Style, View};
-use crate::environment::{Gradient, Sky, Surroundings};
+use crate::environment::Surroundings;
 use crate::mesh::PARALLEL_GRAIN;
 use crate::prepared::{FixedSolids, MaterialTable, Prepared, Summary, feature};
-use crate::scene::{
-    self, Bounds, Camera, Description, Direction, Object, Rgb, STAGE_AMBIENT, stage_lights, studio_turn,
-};
-use crate::simd::{LANES, each_lane, encoded};
+use crate::scene::{self, Bounds, Camera, Description, Direction, Object, Rgb};
+use crate::simd::{LANES, encoded};
 
 /// In an instance's id: it is the finer mesh of a coarse solid, or the quads of points.
 const FINER: u32 = 1 << 30;
-
-/// About how many triangles a solid has when there are very many of them.
-const TRIANGLES_PER_SOLID: u64 = 80;
 
 pub(crate) struct World<'a> {
     pub scene: &'a Description,
@@ -43,7 +39,7 @@ pub(crate) struct World<'a> {
     pub has_translucent_casters: bool,
     /// Those of the scene's BVH, and after them this view's own. Two threads that want one at once both place it.
     nodes: Vec<OnceBox<PlacedNode<'a>>>,
-    fixed_solids: FixedSolids,
+    pub(super) fixed_solids: FixedSolids,
 }
 
 impl<'a> World<'a> {
@@ -54,26 +50,20 @@ impl<'a> World<'a> {
         size: (u32, u32),
         mut style: Style,
     ) -> Self {
-        let features = u32::from(prepared.bvh.whole.features);
-        style.blends_light = features & feature::BLENDS_LIGHT != 0 && style.secondary_rays && !style.linear;
+        let whole = &prepared.bvh.whole;
+        style.blends_light = whole.has(feature::BLENDS_LIGHT) && style.secondary_rays && !style.linear;
         style.widest_mark = style.point_size.max(style.line_width).max(prepared.widest_mark);
-        let ambient = match scene.is_stage_lit {
-            true => [if style.physical { 0.0 } else { STAGE_AMBIENT }; 3],
-            false => {
-                let written = style.light_of(scene.ambient.colour);
-                [0, 1, 2].map(|channel| written[channel] * scene.ambient.ratio + scene.ambient_light[channel])
-            }
-        };
-        let dimming = stage_dimming(scene, &style);
+        let Illumination { ambient, lights, surroundings } =
+            Illumination::new(scene, camera, &style, prepared.bounds());
         let mut world = Self {
             scene,
             prepared,
             materials: &prepared.materials,
             style,
             view: View::new(camera, size, scene.typical_distance(&camera.position)),
-            ambient: ambient.map(|level| level * dimming),
+            ambient,
             plain_sky: style.light_of(style.background.up),
-            surroundings: style.physical.then(|| surroundings_of(scene, camera, &style)),
+            surroundings,
             lights: Vec::new(),
             planes: Vec::new(),
             root: 0,
@@ -90,11 +80,7 @@ impl<'a> World<'a> {
             world.add_near_field();
         }
         world.add_planes();
-        world.lights = match scene.is_stage_lit {
-            true if style.physical => Vec::new(),
-            true => world.lights_that_reach_the_eye(&stage_lights(camera, world.bounds())),
-            false => world.lights_that_reach_the_eye(&scene.lights),
-        };
+        world.lights = world.lights_that_reach_the_eye(&lights);
         if style.shadows {
             let &PlacedNode { solid_casters, triangle_casters, translucent_casters, .. } = world.node(world.root);
             world.has_solid_casters = solid_casters != 0;
@@ -138,15 +124,13 @@ impl<'a> World<'a> {
     /// Places large clouds of points or lines now, on all threads. Otherwise each thread that comes to one would.
     pub fn place_clouds(&self, is_traced: bool) {
         let is_cloud = |it: &Summary| {
-            let (centre, radius) =
-                (self.view.point(&it.bounds.centre()), it.bounds.half_size().norm() * self.view.scale);
-            u32::from(it.features) & feature::MARKS != 0
-                && it.triangles > PARALLEL_GRAIN as u64
-                && self.view.may_see(&centre, radius)
+            it.has(feature::MARKS) && it.triangles > PARALLEL_GRAIN as u64 && self.view.may_see_bounds(&it.bounds)
         };
         self.prepared.bvh.search(is_cloud, |slot, _| {
             let instance = self.instance(if is_traced { self.for_camera_ray(slot) } else { slot });
-            instance.point_size.inspect(|_| _ = instance.mesh.points());
+            if instance.point_size.is_some() {
+                instance.mesh.points();
+            }
         });
     }
 
@@ -184,11 +168,7 @@ impl<'a> World<'a> {
                 || (radius == 0.0 && rooms.iter().any(|room| room.clearance(&light.position) > ON_THE_SURFACE))
         };
         let sun = self.sun().filter(|_| !self.style.paths);
-        let dimming = stage_dimming(self.scene, &self.style);
-        let lights = all
-            .iter()
-            .chain(&sun)
-            .map(|&light| self.placed_light(&scene::Light { ratio: light.ratio * dimming, ..light }));
+        let lights = all.iter().chain(&sun).map(|light| self.placed_light(light));
         lights.filter(|light| light.intensity != [0.0; 3] && !is_shut_away(light)).collect()
     }
 
@@ -206,12 +186,12 @@ impl<'a> World<'a> {
 
     /// Whether any bounded object's material has one of these features.
     pub fn has(&self, features: u32) -> bool {
-        u32::from(self.prepared.bvh.whole.features) & features != 0
+        self.prepared.bvh.whole.has(features)
     }
 
     /// Round the bounded objects, in the world.
     pub fn bounds(&self) -> Option<Bounds> {
-        Some(self.prepared.bvh.whole).filter(|whole| !whole.is_empty()).map(|whole| whole.bounds)
+        self.prepared.bounds()
     }
 
     #[inline(always)]
@@ -279,77 +259,8 @@ impl<'a> World<'a> {
         Some(&self.scene.objects[instance.item.object? as usize])
     }
 
-    /// The bounded surfaces whose materials have any of these features, in an order that depends on the scene alone.
-    pub fn instances_with(&self, features: u32) -> Vec<u32> {
-        let mut ids = Vec::new();
-        self.prepared.bvh.search(|it| u32::from(it.features) & features != 0, |slot, _| ids.push(slot));
-        if self.root != 0 {
-            let near_field = &self.node(self.root).boxes;
-            ids.extend(each_lane(near_field.leaves).map(|lane| near_field.first[lane]));
-        }
-        ids.retain(|&id| self.instance(id).features() & features != 0 && !self.instance(id).item.is_marks());
-        ids.sort_by_key(|&id| self.instance(id).rank);
-        ids
-    }
-
-    pub fn instances_with_solids(&self) -> Vec<u32> {
-        let mut ids = Vec::new();
-        self.prepared.bvh.search(|it| it.solids > 0, |slot, _| ids.push(slot));
-        ids
-    }
-
     /// The instances that have been placed so far.
     pub fn placed_instances(&self) -> impl Iterator<Item = &Instance<'a>> {
         self.nodes.iter().filter_map(OnceBox::get).flat_map(|node| node.instances.iter().filter_map(OnceBox::get))
     }
-
-    /// The triangles of all that casts its shadow by them.
-    pub fn caster_triangles(&self) -> u64 {
-        let whole = &self.prepared.bvh.whole;
-        let count = whole.triangles + u64::from(whole.solids) * self.fixed_solids.triangle_count().unwrap_or(0);
-        if self.style.shadows { count } else { 0 }
-    }
-
-    /// Whether the things whose boxes reach into the picture have more triangles than this.
-    pub fn sees_more_triangles_than(&self, most: u64) -> bool {
-        let per_solid = self.fixed_solids.triangle_count().unwrap_or(TRIANGLES_PER_SOLID);
-        let triangles = |summary: &Summary| summary.triangles + u64::from(summary.solids) * per_solid;
-        if triangles(&self.prepared.bvh.whole) <= most {
-            return false;
-        }
-        let sides = self.view.side_planes();
-        let count = std::cell::Cell::new(0);
-        let may_be_seen = |summary: &Summary| {
-            let centre = self.view.point(&summary.bounds.centre()).push(1.0);
-            let half_size = summary.bounds.half_size() * self.view.scale;
-            count.get() <= most && sides.iter().all(|side| side.dot(&centre) + side.xyz().abs().dot(&half_size) >= 0.0)
-        };
-        self.prepared.bvh.search(may_be_seen, |_, summary| {
-            // Marks would have to be made into triangles first.
-            if u32::from(summary.features) & feature::MARKS == 0 {
-                count.set(count.get() + triangles(summary));
-            }
-        });
-        count.get() > most
-    }
-}
-
-/// What is left of a bare model's lights. In path mode a bright background does most of their work.
-fn stage_dimming(scene: &Description, style: &Style) -> f32 {
-    let makes_way = (scene.has_stage_lights || scene.is_stage_lit) && style.paths && !style.physical;
-    if makes_way {
-        1.0 - 0.75 * style.light_of(style.background.up).into_iter().fold(0.0, f32::max).min(1.0)
-    } else {
-        1.0
-    }
-}
-
-fn surroundings_of(scene: &Description, camera: &Camera, style: &Style) -> Surroundings {
-    if scene.is_stage_lit {
-        return Surroundings::turned(Sky::Studio, studio_turn(camera), 1.0);
-    }
-    let environment = &scene.environment;
-    let background = || Sky::Gradient(Gradient::between(style.background.up, style.background.down));
-    let sky = environment.sky.clone().unwrap_or_else(background);
-    Surroundings::new(sky, environment.degrees.unwrap_or(0.0), environment.strength.unwrap_or(1.0))
 }

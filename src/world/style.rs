@@ -61,13 +61,13 @@ pub(crate) struct Style {
     pub falloff: Falloff,
     pub background: Background,
     pub backdrop: Backdrop,
-    /// In pixels.
+    /// These two are in pixels.
     pub point_size: f64,
     pub line_width: f64,
+    /// The greatest of those, and of the sizes that marks have of their own.
+    pub widest_mark: f64,
     /// The background of a view that is made of lines.
     pub paper: Option<Rgb>,
-    /// Of any mark.
-    pub widest_mark: f64,
     /// It takes forward shading, in place of the physically based model.
     pub forward: bool,
 }

@@ -1,11 +1,12 @@
-//! The camera in render space: its matrices, and the rays through the corners of the picture.
+//! The camera in render space: its matrices, the corners of its picture, and what lies within them.
 
 use std::ops::Range;
 
 use nalgebra::{Complex, Matrix4, Vector4};
 
-use crate::scene::{Camera, Point, Transform, Vector};
-use crate::simd::{F, Simd, V3, fma};
+use super::corner_rays::{CornerRays, Steps};
+use crate::scene::{Bounds, Camera, Point, Transform, Vector};
+use crate::simd::{F, Simd, fma};
 
 /// An angle, as its cosine and sine. Multiplying two adds their angles, and takes no trigonometry.
 type Angle = Complex<f64>;
@@ -100,6 +101,11 @@ impl View {
         least.re >= 0.0 && least.im <= self.corner_angle.im
     }
 
+    /// Whether the ball round a box in the world may be.
+    pub fn may_see_bounds(&self, bounds: &Bounds) -> bool {
+        self.may_see(&self.point(&bounds.centre()), bounds.radius() * self.scale)
+    }
+
     /// The most pixels that a unit of length covers on a ball, at this distance. A wide view stretches its rim.
     pub fn pixels_per_unit(&self, centre: &Vector, radius: f64, distance: f64) -> f64 {
         if self.is_parallel() {
@@ -189,48 +195,6 @@ impl View {
             CornerRays { directions, origins: Some(steps(self.forward)) }
         } else {
             CornerRays { directions: steps(Vector::zeros()), origins: None }
-        }
-    }
-}
-
-/// The interpolation between the four corners, as a start and a step for each pixel across and down.
-#[derive(Clone, Copy)]
-struct Steps([[f32; 3]; 3]);
-
-impl Steps {
-    #[inline(always)]
-    fn at<S: Simd>(&self, x: F<S>, y: F<S>) -> V3<S> {
-        let simd = x.simd;
-        let [first, across, down] = self.0;
-        V3::splat(simd, across).mul_add(x, V3::splat(simd, down).mul_add(y, V3::splat(simd, first)))
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct CornerRays {
-    directions: Steps,
-    /// `None` if all start at the eye.
-    origins: Option<Steps>,
-}
-
-impl CornerRays {
-    #[inline(always)]
-    pub fn are_parallel(&self) -> bool {
-        self.origins.is_some()
-    }
-
-    /// Directions that end on the image plane.
-    #[inline(always)]
-    pub fn through<S: Simd>(&self, x: F<S>, y: F<S>) -> V3<S> {
-        self.directions.at(x, y)
-    }
-
-    /// Where the rays start.
-    #[inline(always)]
-    pub fn origins<S: Simd>(&self, x: F<S>, y: F<S>) -> V3<S> {
-        match &self.origins {
-            Some(origins) => origins.at(x, y),
-            None => V3::splat(x.simd, [0.0; 3]),
         }
     }
 }

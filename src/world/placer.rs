@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use nalgebra::Matrix3;
 
-use super::detail::{SAGITTA_FOR_RAYS, Tessellation, Tessellator};
 use super::instance::MeshRef;
 use super::solid::ON_THE_SURFACE;
+use super::tessellation::{SAGITTA_FOR_RAYS, Tessellation, Tessellator};
 use super::{Detail, EyeSide, Form, Instance, PlacedSolid, Plane, Style, UvFrame, View, marks, near_field};
 use crate::mesh::{Primitive, Solid, TriangleMesh};
 use crate::prepared::{FixedSolids, Item, Prepared, SolidLevel, Source, feature, unit_plane, unit_square};
