@@ -71,8 +71,8 @@ fn an_array_leaves_its_image_and_makes_another() {
     let before = image.clone();
     let light = before.floats().iter().flat_map(|pixel| &pixel[..3]).copied().collect();
     assert_eq!(image.take(Output::Linear), Array::Floats(light));
-    assert_eq!(Image::of_array(6, 5, image.take(Output::Rgba)).unwrap().rgba(), before.rgba());
-    assert!(image.rgba().is_empty() && Image::of_array(6, 5, Array::Bytes(vec![0; 30])).is_none());
+    assert_eq!(Image::from_array(6, 5, image.take(Output::Rgba)).unwrap().rgba(), before.rgba());
+    assert!(image.rgba().is_empty() && Image::from_array(6, 5, Array::Bytes(vec![0; 30])).is_none());
 }
 
 #[cfg(feature = "pack")]

@@ -93,7 +93,9 @@ impl Picture<'_> {
             Self::Bytes(pixels) => (pixels.shape(), Array::Bytes(pixels.as_slice()?.into())),
             Self::Light(pixels) => (pixels.shape(), Array::Floats(pixels.as_slice()?.into())),
         };
-        Image::of_array(shape[1] as u32, shape[0] as u32, array).ok_or("its array is no picture").map_err(bad("frame"))
+        Image::from_array(shape[1] as u32, shape[0] as u32, array)
+            .ok_or("its array is no picture")
+            .map_err(bad("frame"))
     }
 }
 

@@ -39,7 +39,7 @@ impl Options {
     ) -> PyResult<Self> {
         let outputs = passes
             .iter()
-            .map(|name| Output::named(name).ok_or(name))
+            .map(|name| Output::from_name(name).ok_or(name))
             .collect::<Result<Vec<_>, _>>()
             .map_err(bad("passes"))?;
         let mode = mode.map(|name| match name {

@@ -173,7 +173,7 @@ pub(super) fn angles(text: &str) -> Result<[f64; 2], &'static str> {
 }
 
 pub(super) fn pass(text: &str) -> Result<Output, String> {
-    Output::named(&text.trim().to_ascii_lowercase())
+    Output::from_name(&text.trim().to_ascii_lowercase())
         .ok_or_else(|| format!("expected one of {}", Output::ALL.map(Output::name).join(", ")))
 }
 

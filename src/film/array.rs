@@ -40,7 +40,7 @@ impl Image {
 
     /// A picture to [save](Image::save), from three or four bytes for each pixel, or from three floats of linear light.
     /// `None` for any other array, or if there is no pixel.
-    pub fn of_array(width: u32, height: u32, array: Array) -> Option<Self> {
+    pub fn from_array(width: u32, height: u32, array: Array) -> Option<Self> {
         let pixels = Some(width as usize * height as usize).filter(|&pixels| pixels > 0)?;
         let empty = Self { width, height, ..Self::default() };
         match array {

@@ -43,8 +43,8 @@ impl Output {
         Self::Barycentrics,
     ];
 
-    /// The one that the command and Python call so.
-    pub fn named(name: &str) -> Option<Self> {
+    /// The one that has this [name](Self::name).
+    pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|output| output.name() == name)
     }
 

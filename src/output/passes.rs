@@ -58,7 +58,7 @@ impl Pass {
             }
             array => array,
         };
-        let image = Image::of_array(self.size[0], self.size[1], array).ok_or(io::ErrorKind::InvalidInput)?;
+        let image = Image::from_array(self.size[0], self.size[1], array).ok_or(io::ErrorKind::InvalidInput)?;
         replace_file(path, |file| format.encode(&image, None, file)).map(|()| true)
     }
 
