@@ -2,11 +2,11 @@
 
 use std::f32::consts::PI;
 use std::fmt;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use once_cell::race::OnceBox;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::light_map::LightMap;
 use super::prefilter::Prefiltered;
@@ -36,6 +36,8 @@ impl Panorama {
             f32::MIN_POSITIVE..BRIGHTEST => level,
             _ => 0.0,
         };
+
+        // Find the mean, and the brightest pixel. The bits of light compare as it does.
         let light_of = |pixel: &[f32; 3]| luminance(pixel.map(sound));
         let sum_and_peak = |row: &[[f32; 3]]| {
             row.iter().map(light_of).fold((0.0, 0), |(sum, peak), light| (sum + light, light.to_bits().max(peak)))
@@ -44,11 +46,11 @@ impl Panorama {
             pixels.par_chunks_exact(width).with_min_len(grid.rows_per_task()).map(sum_and_peak).collect();
         let total: f32 = rows.iter().enumerate().map(|(row, (sum, _))| sum * grid.solid_angle(row)).sum();
         let row = (0..grid.height).max_by_key(|&row| rows[row].1).unwrap_or(0);
-        let brightest =
-            [(0..width).max_by_key(|column| light_of(&pixels[row * width + column]).to_bits()).unwrap_or(0), row];
+        let column = (0..width).max_by_key(|column| light_of(&pixels[row * width + column]).to_bits()).unwrap_or(0);
         let mean = total / (4.0 * PI);
+
         let picture = LightMap::new(grid, mean, |column, row| pixels[row * width + column].map(sound));
-        Self { sun: Sun::find(&picture, brightest, total), picture, mean, prefiltered: OnceBox::new() }
+        Self { sun: Sun::find(&picture, [column, row], total), picture, mean, prefiltered: OnceBox::new() }
     }
 
     /// The picture without its sun.
@@ -64,8 +66,7 @@ impl Panorama {
 /// It tells two pictures apart, which the fingerprint of a region file relies on.
 impl fmt::Debug for Panorama {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut hasher = DefaultHasher::new();
-        (&self.picture.texels, self.picture.step.to_bits()).hash(&mut hasher);
-        f.debug_struct("Panorama").field("grid", &self.picture.grid).field("digest", &hasher.finish()).finish()
+        let digest = xxh3_64_with_seed(bytemuck::cast_slice(&self.picture.texels), self.picture.step.to_bits().into());
+        f.debug_struct("Panorama").field("grid", &self.picture.grid).field("digest", &digest).finish()
     }
 }
