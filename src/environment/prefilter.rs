@@ -157,8 +157,8 @@ fn harmonics_of(survey: &Survey) -> Harmonics {
     for row in 0..survey.grid.height {
         let solid_angle = survey.grid.solid_angle(row);
         for column in 0..survey.grid.width {
-            harmonics
-                .add(survey.grid.direction(column, row), survey.texel(column, row).map(|level| level * solid_angle));
+            let light = survey.texel(column, row).map(|level| level * solid_angle);
+            harmonics.add(survey.grid.direction(column, row), light);
         }
     }
     harmonics

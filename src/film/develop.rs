@@ -46,7 +46,7 @@ impl Development {
     #[inline(always)]
     pub fn exposed<S: Simd>(&self, radiance: Radiance<S>) -> Radiance<S> {
         let Some(Exposure { gain, tone }) = self.exposure else { return radiance };
-        let alpha = alpha_of(&radiance);
+        let alpha = radiance.alpha_above_zero();
         let mut light = radiance.light * (splat(alpha.simd, gain) / alpha);
         light = match tone {
             Tone::None => light,
@@ -68,16 +68,12 @@ impl Development {
         let mut light = radiance.light;
         let mut clear = U::splat(radiance.clear.simd, 0);
         if self.is_transparent {
-            light = if self.is_finished { light } else { light * (splat(clear.simd, 1.0) / alpha_of(&radiance)) };
+            light =
+                if self.is_finished { light } else { light * (splat(clear.simd, 1.0) / radiance.alpha_above_zero()) };
             clear = level(radiance.clear) << 24;
         }
         quantised(if self.is_linear { light.encoded() } else { light }) | clear
     }
-}
-
-#[inline(always)]
-fn alpha_of<S: Simd>(radiance: &Radiance<S>) -> F<S> {
-    (-radiance.clear + 1.0).max(1e-6)
 }
 
 /// Rounds colours from 0 to 1 to three bytes.

@@ -17,6 +17,11 @@ impl<S: Simd> Radiance<S> {
         Self { light, clear: splat(light.x.simd, 0.0) }
     }
 
+    #[inline(always)]
+    fn load(simd: S, [red, green, blue, clear]: &[Lanes<f32>; 4]) -> Self {
+        Self { light: V3::new(red.load(simd), green.load(simd), blue.load(simd)), clear: clear.load(simd) }
+    }
+
     /// `light` in some lanes, and nothing in the rest.
     #[inline(always)]
     pub fn in_lanes(light: V3<S>, lanes: u16) -> Self {
@@ -33,10 +38,16 @@ impl<S: Simd> Radiance<S> {
         Self::opaque(background.mul_add(self.clear, self.light))
     }
 
+    /// To divide by.
+    #[inline(always)]
+    pub(super) fn alpha_above_zero(&self) -> F<S> {
+        (-self.clear + 1.0).max(1e-6)
+    }
+
     /// From linear light to sRGB. The curve applies to the colour itself, not to its product with alpha.
     #[inline(always)]
     pub fn encoded(self) -> Self {
-        let alpha = (-self.clear + 1.0).max(1e-6);
+        let alpha = self.alpha_above_zero();
         Self { light: (self.light * (splat(alpha.simd, 1.0) / alpha)).encoded() * alpha, ..self }
     }
 
@@ -69,8 +80,7 @@ impl RadianceBuffer {
 
     #[inline(always)]
     pub fn get<S: Simd>(&self, simd: S, packet: usize) -> Radiance<S> {
-        let [red, green, blue, clear] = &self.0[packet];
-        Radiance { light: V3::new(red.load(simd), green.load(simd), blue.load(simd)), clear: clear.load(simd) }
+        Radiance::load(simd, &self.0[packet])
     }
 
     #[inline(always)]
@@ -107,7 +117,6 @@ impl RadianceBuffer {
                 }
             }
         }
-        let [red, green, blue, clear] = &means;
-        Radiance { light: V3::new(red.load(simd), green.load(simd), blue.load(simd)), clear: clear.load(simd) }
+        Radiance::load(simd, &means)
     }
 }

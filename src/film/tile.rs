@@ -5,6 +5,9 @@ use fearless_simd::{u8x16, u8x64};
 use super::{Band, Output, Outputs, Radiance, Region};
 use crate::simd::*;
 
+/// The word of an 8-bit pixel that nothing covers.
+const CLEAR: u32 = 0xFF << 24;
+
 /// A plane of rows for each output, with room to read a whole vector from any pixel.
 ///
 /// A pixel of 8-bit colour is one word: see [`Development::pixels`](super::Development::pixels).
@@ -97,7 +100,6 @@ impl TileFilm {
 
     /// Makes a pixel of each output show nothing. The picture's is black, unless it is to be transparent.
     pub fn blank(&mut self, [x, y]: [u32; 2], outputs: Outputs, is_transparent: bool) {
-        const CLEAR: u32 = 0xFF << 24;
         for output in outputs.iter() {
             let words = output.words();
             let pixel = &mut self.planes[output as usize][(y as usize * self.stride + x as usize) * words..][..words];
@@ -138,16 +140,15 @@ impl TileFilm {
                     Output::Rgb | Output::Albedo => drop_fourth_bytes(simd, words, bytes),
                     Output::Rgba => {
                         for (bytes, pixel) in bytes.as_chunks_mut::<4>().0.iter_mut().zip(words) {
-                            *bytes = (pixel ^ (0xFF << 24)).to_le_bytes();
+                            *bytes = (pixel ^ CLEAR).to_le_bytes();
                         }
                     }
                     _ => bytes.copy_from_slice(&bytemuck::cast_slice(words)[..bytes.len()]),
                 }
                 if output == Output::Rgb && !band.alpha.is_empty() {
-                    band.alpha[to..to + width]
-                        .iter_mut()
-                        .zip(words)
-                        .for_each(|(alpha, pixel)| *alpha = !(pixel >> 24) as u8);
+                    for (alpha, pixel) in band.alpha[to..to + width].iter_mut().zip(words) {
+                        *alpha = !(pixel >> 24) as u8;
+                    }
                 }
             }
         }

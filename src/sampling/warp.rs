@@ -59,7 +59,8 @@ pub(crate) fn in_cone<S: Simd>(axis: V3<S>, depth: F<S>, [u, v]: [F<S>; 2]) -> V
 
 #[inline(always)]
 pub(crate) fn on_sphere<S: Simd>([u, v]: [F<S>; 2]) -> V3<S> {
-    let ((x, y), radius) = (circle(v), (u * (-u + 1.0)).sqrt() * 2.0);
+    let (x, y) = circle(v);
+    let radius = (u * (-u + 1.0)).sqrt() * 2.0;
     V3::new(x * radius, y * radius, fma(u, -2.0, 1.0))
 }
 

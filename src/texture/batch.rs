@@ -1,6 +1,6 @@
 //! Filtering many packets' footprints on one picture, with a short loop for each stage so that the core overlaps them.
 
-use super::sample::{Probe, ProbeLine, ProbeSink};
+use super::probes::{Probe, ProbeLine, ProbeSink};
 use super::{Addressing, Footprint, Layer, Texture};
 use crate::simd::*;
 
@@ -81,10 +81,8 @@ impl ReadBatch {
         }
         for (read, sum) in self.reads.iter().zip(&self.sums) {
             let colour = &mut colours[read.target];
-            *colour = pyramid
-                .scaled(V3::load(simd, sum))
-                .or(mask(simd, read.lanes), V3::load(simd, unmasked(simd, colour)))
-                .stored();
+            let mean = pyramid.scaled(V3::load(simd, sum));
+            *colour = mean.or(mask(simd, read.lanes), V3::load(simd, unmasked(simd, colour))).stored();
         }
         self.reads.clear();
         self.probes.probes.clear();

@@ -5,8 +5,8 @@ mod batch;
 mod footprint;
 mod layer;
 mod picture;
+mod probes;
 mod pyramid;
-mod sample;
 #[cfg(test)]
 mod tests;
 

@@ -6,7 +6,7 @@ use once_cell::race::OnceBox;
 use serde::{Deserialize, Serialize};
 
 use super::pyramid::Pyramid;
-use super::{Addressing, Footprint, Layer, sample};
+use super::{Addressing, Footprint, Layer, probes};
 use crate::simd::*;
 
 #[derive(Serialize, Deserialize)]
@@ -69,7 +69,7 @@ impl Texture {
         let Some(first) = layers.next() else { return means };
         let mut pyramids = [first; Self::MOST_TOGETHER];
         let count = 1 + pyramids[1..].iter_mut().zip(layers).map(|(place, pyramid)| *place = pyramid).count();
-        sample::filter(&pyramids[..count], footprint, addressing, lanes, &mut means);
+        probes::filter(&pyramids[..count], footprint, addressing, lanes, &mut means);
         for (mean, pyramid) in means.iter_mut().zip(&pyramids[..count]) {
             *mean = pyramid.scaled(*mean);
         }

@@ -107,7 +107,8 @@ fn mean_of_area<'a>(
 
 /// For each texel of a halved line: those of the whole line that it covers, and their shares of it.
 fn shares(length: usize) -> Vec<Vec<(usize, f32)>> {
-    let (half, share) = ((length / 2).max(1), |part: usize| part as f32 / length as f32);
+    let half = (length / 2).max(1);
+    let share = |part: usize| part as f32 / length as f32;
     let covered = |at: usize| match length {
         1 => vec![(0, 1.0)],
         _ if length.is_multiple_of(2) => vec![(2 * at, 0.5), (2 * at + 1, 0.5)],
