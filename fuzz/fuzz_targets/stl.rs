@@ -1,7 +1,7 @@
-//! STL models, which name no other file.
+//! STL models.
 
 #![no_main]
 
-use tessray_fuzz::open;
+use tessray_fuzz::open_model;
 
-libfuzzer_sys::fuzz_target!(|text: &[u8]| open("a.stl", text, "a.stl"));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| open_model("a.stl", bytes));

@@ -20,8 +20,9 @@ const PARTS: [&str; 6] = [
 
 fn archive(text: &[u8]) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     for (name, part) in PARTS.into_iter().zip(text.split(|&byte| byte == 0x0c)) {
-        archive.start_file(name, SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored)).unwrap();
+        archive.start_file(name, stored).unwrap();
         archive.write_all(part).unwrap();
     }
     archive.finish().unwrap().into_inner()

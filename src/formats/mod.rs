@@ -1,59 +1,39 @@
 //! Files into scenes and models, with diagnostics for whatever was not taken as written.
+//!
+//! `open` hands a file to one of the `readers`, of which each format has one. They share the other four folders:
+//! `files` finds and opens, `text` reads words and numbers, `building` makes meshes, and `pictures` decodes.
 
-mod budget;
+mod building;
 mod choice;
-mod deformable;
-mod faces;
-mod fans;
 mod fault;
-#[cfg(feature = "fbx")]
-mod fbx;
 mod files;
-mod gltf;
-mod look_up;
 mod model_draft;
-mod models;
-mod mtl;
-mod names;
-mod numbers;
-mod obj;
-mod off;
 mod open;
-mod panoramas;
-mod picture_files;
+mod open_error;
 mod pictures;
-mod ply;
+mod readers;
 mod reading;
-mod rt;
-mod script;
-mod search;
 mod source;
 mod spelling;
-mod stamp;
-mod stl;
 mod strangers;
-mod stream;
-mod sweep;
 mod text;
-#[cfg(feature = "3mf")]
-mod three_mf;
-mod transforms;
-mod tree;
 
+pub(crate) use building::faces::{MAX_MESH_COUNT, line_corners, point_corners};
 pub(crate) use choice::Choice;
-pub(crate) use faces::MAX_MESH_COUNT;
+pub(crate) use files::names::{EXTENSIONS, folder_of, may_name_files, names_a_model, names_a_script};
+pub(crate) use files::stamp::{Stamp, is_as_first_read, note_files_as_read};
 pub(crate) use files::{Files, STANDARD_STREAM, confine_named_files};
-pub(crate) use names::{EXTENSIONS, may_name_files, names_a_model, names_a_script};
-pub(crate) use open::{open, with_its_line};
-pub(crate) use panoramas::{PANORAMA_HELP, read_panorama};
-pub(crate) use picture_files::MAX_PICTURE_SIDE;
+pub(crate) use open::open;
+pub use open_error::OpenError;
+pub(crate) use pictures::decoding::MAX_PICTURE_SIDE;
+pub(crate) use pictures::panoramas::{PANORAMA_HELP, read_panorama};
 pub(crate) use pictures::{read_pixels, read_texture};
-pub(crate) use reading::{Content, Opened, Reading};
 #[cfg(feature = "window")]
-pub(crate) use rt::rewrite::{Change, FileLines, Values, rewrite};
-pub(crate) use rt::text_of_stage;
-pub use source::OpenError;
+pub(crate) use readers::rt::rewrite::{Change, FileLines, Values, rewrite};
+pub(crate) use readers::rt::text_of_stage;
+pub(crate) use readers::transforms_json::{Photo, read_photos, text_of_photos};
+pub(crate) use reading::{Content, Opened, Reading};
 pub(crate) use source::Source;
-pub(crate) use stamp::{Stamp, is_as_first_read, note_files_as_read};
+pub(crate) use spelling::nearest;
+pub(crate) use text::excerpts::with_its_line;
 pub(crate) use text::read_stream;
-pub(crate) use transforms::{Photo, read_photos, text_of_photos};

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Reading;
-use super::faces::Faces;
+use super::building::faces::Faces;
 use super::fault::Fault;
-use super::mtl::{Definition, MapStatement};
 use super::pictures::Pictures;
+use super::readers::mtl::{Definition, MapStatement};
 use crate::diagnostic::{Diagnostic, MAX_ERRORS};
 use crate::mesh::Geometry;
 use crate::scene::{Material, Model, Part, Point, Posed};
@@ -48,7 +48,8 @@ impl ModelDraft {
         faces.keep_usable(path)?;
         faces.cut();
         let warnings = std::mem::take(&mut faces.warnings);
-        let (origin, crease) = (faces.origin, faces.crease(reading.crease));
+        let origin = faces.origin;
+        let crease = faces.crease(reading.crease);
         let geometry = faces.into_geometry(crease);
         if geometry.is_marks() && geometry.normals.is_none() {
             slots.iter_mut().for_each(|slot| slot.material = slot.material.unlit());

@@ -5,12 +5,13 @@ use std::io;
 use std::path::Path;
 
 use super::fault::Fault;
-use super::look_up::similar;
-use super::models::read_model;
-use super::names::{ModelFormat, names_a_script};
+use super::files::names::{ModelFormat, names_a_script};
+use super::files::scene_search::similar;
 use super::pictures::Pictures;
+use super::readers::{read_model, rt, script};
 use super::reading::Request;
-use super::{Content, Files, Opened, Reading, rt, script, spelling, strangers, text};
+use super::text::excerpts::with_its_line;
+use super::{Content, Files, Opened, Reading, spelling, strangers, text};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::scene::{Lighting, Materials, metered};
 
@@ -87,7 +88,8 @@ fn unusable(files: &Files, path: &Path, cause: &io::Error) -> Diagnostic {
     let error = |cause: &dyn Display| Diagnostic::error(path, format!("cannot use this file: {cause}"));
     if let Some(Fault { line, message, help, is_bad_choice }) = Fault::within(cause) {
         let error = if *is_bad_choice { Diagnostic::error(path, message) } else { error(message) };
-        return line.iter().fold(error.with_help(*help), |error, &line| error.on_line(line));
+        let error = error.with_help(*help);
+        return if let Some(line) = *line { error.on_line(line) } else { error };
     }
     match cause.kind() {
         io::ErrorKind::NotFound => {
@@ -98,14 +100,5 @@ fn unusable(files: &Files, path: &Path, cause: &io::Error) -> Diagnostic {
         io::ErrorKind::PermissionDenied => error(cause).with_help("check who may read it"),
         io::ErrorKind::FileTooLarge => error(cause).with_help("make it smaller, or split it into several files"),
         _ => error(cause),
-    }
-}
-
-/// A mesh is too large to keep as text, so a line that is to be shown is read again.
-pub(crate) fn with_its_line(files: &Files, diagnostic: Diagnostic) -> Diagnostic {
-    let Some(number) = diagnostic.line().filter(|_| diagnostic.excerpt().is_none()) else { return diagnostic };
-    match text::start_of_line(files, diagnostic.file(), number) {
-        Some(text) => diagnostic.at(number, text.trim_ascii(), 0..text.trim_ascii().len()),
-        None => diagnostic,
     }
 }

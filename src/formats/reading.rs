@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Choice;
 use super::files::Files;
-use super::search::{Listings, Search};
+use super::files::model_search::{Listings, Search};
 use crate::diagnostic::Diagnostic;
 use crate::scene::{Description, Lighting, Materials, Model, Script};
 
@@ -39,6 +39,7 @@ impl Reading {
     pub fn telling_name(&self, path: &Path) -> PathBuf {
         self.format.map_or_else(|| path.to_owned(), |extension| Path::new("file").with_extension(extension))
     }
+
     pub(super) fn search(&self) -> Search<'_> {
         Search { files: &self.files, listings: &self.listings }
     }

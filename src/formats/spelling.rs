@@ -4,7 +4,7 @@
 const MAX_WORD_BYTES: usize = 256;
 
 /// The candidate that is fewest slips from `written`, if any is within one slip for three letters.
-pub(super) fn nearest<T: AsRef<str>>(written: &[u8], candidates: impl IntoIterator<Item = T>) -> Option<T> {
+pub(crate) fn nearest<T: AsRef<str>>(written: &[u8], candidates: impl IntoIterator<Item = T>) -> Option<T> {
     if written.len() > MAX_WORD_BYTES {
         return None;
     }
@@ -16,6 +16,6 @@ pub(super) fn nearest<T: AsRef<str>>(written: &[u8], candidates: impl IntoIterat
 }
 
 /// `help`, led by the guess if there is one.
-pub(super) fn suggesting(guess: Option<impl AsRef<str>>, help: &str) -> String {
+pub(crate) fn suggesting(guess: Option<impl AsRef<str>>, help: &str) -> String {
     guess.map_or_else(|| help.to_owned(), |guess| format!("did you mean `{}`? Otherwise, {help}", guess.as_ref()))
 }

@@ -4,8 +4,8 @@ use std::io::Read;
 use std::path::Path;
 
 use super::Reading;
-use super::names::{EXTENSIONS, ends_with, names_a_model};
-use super::text::MAX_TEXT_BYTES;
+use super::files::names::{EXTENSIONS, ends_with, names_a_model};
+use super::text::{MAX_TEXT_BYTES, without_utf8_mark};
 use crate::diagnostic::Diagnostic;
 
 const SAMPLE_BYTES: u64 = 512;
@@ -21,7 +21,7 @@ pub(super) fn error(path: &Path, reading: &Reading) -> Option<Diagnostic> {
 
 /// With a remedy.
 fn kind_of(start: &[u8], length: u64, name: &[u8]) -> Option<(String, &'static str)> {
-    let text = start.strip_prefix(b"\xef\xbb\xbf").unwrap_or(start).trim_ascii_start();
+    let text = without_utf8_mark(start).trim_ascii_start();
     Some(match infer::get(start).map(|kind| kind.extension()) {
         _ if text.starts_with(b"version https://git-lfs") => {
             ("a Git LFS pointer, and not the file itself".into(), "fetch the file with `git lfs pull`")
