@@ -42,8 +42,9 @@ impl Lines {
         let width = world.style.line_width as f32;
         let margin = width / 2.0 + 1.0;
         let projector = Projector::new(&world.view, size, margin.into());
-        let segments = chosen(world, selection, |ends| projector.segment(ends));
+        let segments = chosen(world, selection, &projector);
 
+        // Choose how to tell what is hidden.
         let whole = Region::whole(size);
         let steps = || segments.par_iter().map(|segment| u64::from(segment.steps())).sum::<u64>();
         let hiding = match selection {
@@ -54,6 +55,7 @@ impl Lines {
             _ => Hiding::ByRays,
         };
 
+        // Cut the segments down to the runs of steps that are seen.
         let strokes_of = |tracer: &mut Tracer, segments: &[Segment]| {
             let near =
                 segments.iter().map(|segment| (segment, segment.steps_near(&region, margin + CELL as f32 / 2.0)));

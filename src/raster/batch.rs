@@ -1,6 +1,6 @@
 //! Projecting sixteen triangles.
 
-use super::projection::Clip;
+use super::projection::{Clip, ClipBox};
 use super::{Footprint, Projection};
 use crate::simd::*;
 use crate::trace::Hits;
@@ -51,15 +51,14 @@ impl<'a, 'w> MeshView<'a, 'w> {
     /// The triangles in whose plane the viewpoint lies. Only rounding would say what those cover.
     #[simd]
     #[inline(never)]
-    fn is_edge_on<S: Simd>(&self, simd: S, [a, b, c]: &[[Lanes<f32>; 3]; 3]) -> u16 {
+    fn is_edge_on<S: Simd>(&self, simd: S, corners: &[[Lanes<f32>; 3]; 3]) -> u16 {
         const ROUNDING: f32 = 1e-6;
         let to_render = &self.instance.render_from_object;
-        let (a, b, c) = (V3::load(simd, a), V3::load(simd, b), V3::load(simd, c));
+        let corners @ [a, b, c] = V3::load_corners(simd, corners);
         let viewpoint = V3::splat(simd, self.viewpoint);
         let normal = to_render.direction(b - a).cross(to_render.direction(c - a));
         let height = normal.dot(to_render.point(a) - viewpoint).abs();
-        let magnitude = a.abs().max(b.abs()).max(c.abs()).largest();
-        let rounding = fma(magnitude, self.instance.rounding[0], self.instance.rounding[1]);
+        let rounding = fma(V3::magnitude_of(&corners), self.instance.rounding[0], self.instance.rounding[1]);
         bits(height.simd_le(normal.abs().largest() * fma(viewpoint.abs().largest(), ROUNDING, rounding)))
     }
 }
@@ -97,7 +96,7 @@ impl<S: Simd> Batch<S> {
         let is_distant = (least_w * CLOSE).simd_gt(a.w.max(b.w).max(c.w));
         if !is_distant.all_true() {
             // A triangle that crosses the viewer's plane has no corners to bound it by.
-            let loose = Footprint::of_range(a.min(b).min(c), a.max(b).max(c));
+            let loose = ClipBox { low: a.min(b).min(c), high: a.max(b).max(c) }.footprint();
             let is_edge_on = !is_distant & mask(simd, view.is_edge_on(simd, corners));
             footprint = Footprint {
                 left: ahead.select(footprint.left, loose.left),

@@ -17,7 +17,7 @@ pub(super) struct Children<S: Simd> {
 impl<S: Simd> Children<S> {
     #[inline(always)]
     pub fn of(simd: S, node: &BvhNode, projection: &Projection, samples: &Samples) -> Self {
-        Self::under(&projection.boxes(V3::load(simd, &node.centre), V3::load(simd, &node.half_size)), node, samples)
+        Self::under(&projection.children(simd, node), node, samples)
     }
 
     /// From their footprints.

@@ -26,7 +26,7 @@ pub(super) fn draw_points<S: Simd>(
     while let Some(index) = next {
         // Find the children that may cover a sample.
         let node = &draw.view.instance.mesh.bvh.nodes[index as usize];
-        let boxes = draw.view.clip_from_object.boxes(V3::load(simd, &node.centre), V3::load(simd, &node.half_size));
+        let boxes = draw.view.clip_from_object.children(simd, node);
         let children = Children::under(&boxes.grown(reach.map(|reach| reach + SLACK)), node, draw.samples);
 
         // Leaves that follow each other hold one run of points.

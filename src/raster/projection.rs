@@ -2,6 +2,7 @@
 
 use nalgebra::Matrix4;
 
+use crate::mesh::BvhNode;
 use crate::simd::*;
 
 /// Rows x, y, depth and w of a matrix to clip space. Depth over w grows toward the viewer.
@@ -15,6 +16,13 @@ pub(crate) struct Clip<S: Simd> {
     pub y: F<S>,
     pub depth: F<S>,
     pub w: F<S>,
+}
+
+/// Sixteen boxes in clip space: the least and the greatest of each coordinate.
+#[derive(Clone, Copy)]
+pub(crate) struct ClipBox<S: Simd> {
+    pub low: Clip<S>,
+    pub high: Clip<S>,
 }
 
 /// The rectangles that hold sixteen projected things, and the depth of their nearest points.
@@ -58,23 +66,22 @@ impl Projection {
         }
     }
 
-    /// Bounds boxes by boxes in clip space, which is tight near the origin of the samples' plane.
+    /// The footprints of a node's children.
     #[inline(always)]
-    pub fn boxes<S: Simd>(&self, centre: V3<S>, half_size: V3<S>) -> Footprint<S> {
-        let (low, high) = self.range(centre, half_size);
-        Footprint::of_range(low, high)
+    pub fn children<S: Simd>(&self, simd: S, node: &BvhNode) -> Footprint<S> {
+        self.boxes(V3::load(simd, &node.centre), V3::load(simd, &node.half_size)).footprint()
     }
 
-    /// The least and the greatest of each coordinate in clip space, over boxes.
+    /// Bounds boxes by boxes in clip space, which is tight near the origin of the samples' plane.
     #[inline(always)]
-    pub fn range<S: Simd>(&self, centre: V3<S>, half_size: V3<S>) -> (Clip<S>, Clip<S>) {
+    pub fn boxes<S: Simd>(&self, centre: V3<S>, half_size: V3<S>) -> ClipBox<S> {
         let middle = self.point(centre);
         let (x, y) = (spread(half_size, &self.0[0]), spread(half_size, &self.0[1]));
         let (depth, w) = (spread(half_size, &self.0[2]), spread(half_size, &self.0[3]));
-        (
-            Clip { x: middle.x - x, y: middle.y - y, depth: middle.depth - depth, w: middle.w - w },
-            Clip { x: middle.x + x, y: middle.y + y, depth: middle.depth + depth, w: middle.w + w },
-        )
+        ClipBox {
+            low: Clip { x: middle.x - x, y: middle.y - y, depth: middle.depth - depth, w: middle.w - w },
+            high: Clip { x: middle.x + x, y: middle.y + y, depth: middle.depth + depth, w: middle.w + w },
+        }
     }
 }
 
@@ -101,14 +108,23 @@ impl<S: Simd> Footprint<S> {
     pub fn extent(&self, most: f32) -> [F<S>; 2] {
         [self.right.max(-self.left).min(most), self.bottom.max(-self.top).min(most)]
     }
+}
 
-    /// Of all points between `low` and `high`. Where those reach w = 0, sides move out to practical infinity.
+impl<S: Simd> ClipBox<S> {
+    /// The depth of the farthest point, for a box that lies wholly ahead.
     #[inline(always)]
-    pub fn of_range(low: Clip<S>, high: Clip<S>) -> Self {
+    pub fn farthest(&self) -> F<S> {
+        (self.low.depth / self.low.w).min(self.low.depth / self.high.w)
+    }
+
+    /// Where a box reaches w = 0, sides move out to practical infinity.
+    #[inline(always)]
+    pub fn footprint(&self) -> Footprint<S> {
         const LEAST_W: f32 = 1e-20;
+        let Self { low, high } = self;
         let one = splat(low.w.simd, 1.0);
         let (most, least) = (one / low.w.max(LEAST_W), one / high.w.max(LEAST_W));
-        Self {
+        Footprint {
             left: (low.x * most).min(low.x * least),
             right: (high.x * most).max(high.x * least),
             top: (low.y * most).min(low.y * least),

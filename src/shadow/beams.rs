@@ -1,8 +1,7 @@
 //! Beams that hold all the shadow rays of a block of points (Amanatides 1984).
 
-use super::Receivers;
-use super::receivers::GroupBounds;
-use crate::mesh::Solid;
+use super::{GroupBounds, Receivers};
+use crate::mesh::{BvhNode, Solid};
 use crate::simd::*;
 use crate::world::{Light, PlacedSolid};
 
@@ -11,6 +10,29 @@ const ROUNDING: f32 = 2e-6;
 
 /// A light this far off is too far to measure from.
 const FAR: f64 = 1024.0;
+
+/// Sixteen balls.
+#[derive(Clone, Copy)]
+pub(super) struct Balls<S: Simd> {
+    pub centre: V3<S>,
+    pub radius: F<S>,
+}
+
+impl<S: Simd> Balls<S> {
+    #[inline(always)]
+    pub fn round_boxes(simd: S, centre: &[Lanes<f32>; 3], half_size: &[Lanes<f32>; 3]) -> Self {
+        Self { centre: V3::load(simd, centre), radius: V3::load(simd, half_size).length() }
+    }
+
+    /// The one ball, in every lane, that holds all the blocks of a group.
+    #[inline(always)]
+    fn round_group(simd: S, group: &GroupBounds) -> Self {
+        let centre = V3::load(simd, &group.centre);
+        let half_size = V3::load(simd, &group.half_size);
+        let (low, high) = V3::extremes(centre - half_size, centre + half_size, mask(simd, group.filled));
+        Self { centre: (low + high) * splat(simd, 0.5), radius: (high - low).length() * 0.5 }
+    }
+}
 
 /// Sixteen cones, cut off at both ends. A cosine of −1 with a sine of 0 holds every direction.
 #[derive(Clone, Copy)]
@@ -27,37 +49,37 @@ pub(super) struct Beams<S: Simd> {
 /// The beams of the blocks of a group, and in every lane the one beam that holds them all.
 pub(super) struct GroupBeams<S: Simd> {
     pub blocks: Beams<S>,
-    pub whole: Beams<S>,
+    whole: Beams<S>,
 }
 
 impl<S: Simd> GroupBeams<S> {
     #[inline(always)]
     pub fn new(simd: S, light: &Light, group: &GroupBounds, first_block: usize, receivers: Receivers) -> Self {
         let lamp = V3::splat(simd, light.place);
-        let centre = V3::load(simd, &group.centre);
-        let half_size = V3::load(simd, &group.half_size);
-        let filled = mask(simd, group.filled);
+        let balls = Balls::round_boxes(simd, &group.centre, &group.half_size);
         if light.position.amax() < FAR {
-            let blocks = Beams::from_light(lamp, centre, half_size.length(), group.filled, first_block, receivers);
-            return Self { blocks, whole: blocks.union(filled) };
+            let blocks = Beams::from_light(lamp, balls, group.filled, first_block, receivers);
+            return Self { blocks, whole: blocks.union(mask(simd, group.filled)) };
         }
-        let (low, high) = extremes(centre - half_size, centre + half_size, filled);
         Self {
-            blocks: Beams::toward_light(lamp, centre, half_size.length()),
-            whole: Beams::toward_light(lamp, (low + high) * splat(simd, 0.5), (high - low).length() * 0.5),
+            blocks: Beams::toward_light(lamp, balls),
+            whole: Beams::toward_light(lamp, Balls::round_group(simd, group)),
         }
     }
 
     /// For a light that has a size.
     #[inline(always)]
     pub fn soft(simd: S, light: &Light, group: &GroupBounds) -> Self {
-        let centre = V3::load(simd, &group.centre);
-        let half_size = V3::load(simd, &group.half_size);
-        let (low, high) = extremes(centre - half_size, centre + half_size, mask(simd, group.filled));
         Self {
-            blocks: Beams::toward_ball(light, centre, half_size.length()),
-            whole: Beams::toward_ball(light, (low + high) * splat(simd, 0.5), (high - low).length() * 0.5),
+            blocks: Beams::toward_ball(light, Balls::round_boxes(simd, &group.centre, &group.half_size)),
+            whole: Beams::toward_ball(light, Balls::round_group(simd, group)),
         }
+    }
+
+    /// The lanes of a node whose boxes the whole beam may touch.
+    #[inline(always)]
+    pub fn touch_children(&self, simd: S, node: &BvhNode) -> u16 {
+        bits(self.whole.touch_balls(Balls::round_boxes(simd, &node.centre, &node.half_size)))
     }
 }
 
@@ -76,8 +98,7 @@ impl<S: Simd> Beams<S> {
     #[inline(always)]
     fn from_light(
         lamp: V3<S>,
-        centre: V3<S>,
-        radius: F<S>,
+        Balls { centre, radius }: Balls<S>,
         filled: u16,
         first_block: usize,
         receivers: Receivers,
@@ -98,7 +119,7 @@ impl<S: Simd> Beams<S> {
                 let direction = (receivers.points(simd, packet) - lamp).unit();
                 (low, high) = (low.min(direction).or(seen, low), high.max(direction).or(seen, high));
             }
-            let (low, high) = extremes(low, high, Mask::splat(simd, true));
+            let (low, high) = V3::extremes(low, high, Mask::splat(simd, true));
             let only = mask(simd, 1 << block);
             axis = (low + high).unit().or(only, axis);
             sine = only.select(((high - low).length_squared() / (low + high).length_squared().max(1e-9)).sqrt(), sine);
@@ -108,7 +129,7 @@ impl<S: Simd> Beams<S> {
 
     /// A cylinder from each ball to the light.
     #[inline(always)]
-    fn toward_light(lamp: V3<S>, centre: V3<S>, radius: F<S>) -> Self {
+    fn toward_light(lamp: V3<S>, Balls { centre, radius }: Balls<S>) -> Self {
         Self {
             start: centre,
             width: fma(centre.abs().largest(), ROUNDING, radius),
@@ -121,10 +142,11 @@ impl<S: Simd> Beams<S> {
 
     /// From each ball to a light that has a size.
     #[inline(always)]
-    pub fn toward_ball(light: &Light, centre: V3<S>, radius: F<S>) -> Self {
-        let cylinders = Self::toward_light(V3::splat(radius.simd, light.place), centre, radius);
-        let sine = splat(radius.simd, light.radius) / cylinders.length.max(f32::MIN_POSITIVE);
-        let cones = Self::cones(centre, cylinders.axis, sine, cylinders.length + light.radius);
+    pub fn toward_ball(light: &Light, balls: Balls<S>) -> Self {
+        let simd = balls.radius.simd;
+        let cylinders = Self::toward_light(V3::splat(simd, light.place), balls);
+        let sine = splat(simd, light.radius) / cylinders.length.max(f32::MIN_POSITIVE);
+        let cones = Self::cones(balls.centre, cylinders.axis, sine, cylinders.length + light.radius);
         Self { width: cylinders.width, ..cones }
     }
 
@@ -135,7 +157,7 @@ impl<S: Simd> Beams<S> {
         let zero = splat(simd, 0.0);
 
         // A sum of lanes rounds differently on each level; their least and greatest do not.
-        let (low, high) = extremes(self.axis, self.axis, chosen);
+        let (low, high) = V3::extremes(self.axis, self.axis, chosen);
         let axis = (low + high).unit();
 
         // Add each cone's own angle to that between the axes.
@@ -149,7 +171,7 @@ impl<S: Simd> Beams<S> {
 
     /// Whether each beam may touch the ball in its lane.
     #[inline(always)]
-    pub fn touch_balls(&self, centre: V3<S>, radius: F<S>) -> Mask<S> {
+    pub fn touch_balls(&self, Balls { centre, radius }: Balls<S>) -> Mask<S> {
         let offset = centre - self.start;
         let (along, across) = (offset.dot(self.axis), offset.cross(self.axis).length());
         let radius = fma(along.abs() + across, ROUNDING, radius + self.width);
@@ -161,7 +183,7 @@ impl<S: Simd> Beams<S> {
     pub fn touch_solid(&self, shape: &PlacedSolid) -> Mask<S> {
         let simd = self.sine.simd;
         let centre = V3::splat(simd, shape.centre.cast::<f32>());
-        let touch_ball = self.touch_balls(centre, splat(simd, shape.bounding_radius as f32));
+        let touch_ball = self.touch_balls(Balls { centre, radius: splat(simd, shape.bounding_radius as f32) });
         if shape.solid == Solid::Sphere {
             return touch_ball;
         }
@@ -175,16 +197,4 @@ impl<S: Simd> Beams<S> {
         touch_ball
             & ((gap * gap).simd_le(reach * reach * (normal.length_squared() + ROUNDING)) | self.cosine.simd_lt(0.0))
     }
-}
-
-/// The least of `low` and the greatest of `high` among the chosen lanes, in every lane.
-#[inline(always)]
-fn extremes<S: Simd>(low: V3<S>, high: V3<S>, chosen: Mask<S>) -> (V3<S>, V3<S>) {
-    let simd = low.x.simd;
-    let low = low.or(chosen, V3::splat(simd, [f32::MAX; 3]));
-    let high = high.or(chosen, V3::splat(simd, [f32::MIN; 3]));
-    (
-        V3::splat(simd, [low.x.reduce_min(), low.y.reduce_min(), low.z.reduce_min()]),
-        V3::splat(simd, [high.x.reduce_max(), high.y.reduce_max(), high.z.reduce_max()]),
-    )
 }

@@ -1,7 +1,11 @@
 //! Rectangles in a light's view, each with a depth.
 
-use crate::raster::{Footprint, Grid};
+use crate::mesh::BvhNode;
+use crate::raster::{Footprint, Grid, Projection};
 use crate::simd::*;
+
+/// The sides of a box that holds nothing. They are finite, so that 0 times one is 0.
+pub(super) const NO_SIDES: [f32; 4] = [f32::MAX, f32::MIN, f32::MAX, f32::MIN];
 
 /// Sixteen rectangles, each with the depth of the farthest point in it, or of the nearest point of a caster.
 #[derive(Clone, Copy, Default)]
@@ -23,6 +27,13 @@ impl Boxes {
     pub fn of<S: Simd>(caster: &Footprint<S>) -> Self {
         let sides = [caster.left.into(), caster.right.into(), caster.top.into(), caster.bottom.into()];
         Self { sides, depth: caster.nearest.into() }
+    }
+
+    /// Those of a node's children, and which of them lie before the light.
+    #[inline(always)]
+    pub fn of_children<S: Simd>(simd: S, node: &BvhNode, projection: &Projection) -> (Self, Mask<S>) {
+        let footprint = projection.children(simd, node);
+        (Self::of(&footprint), footprint.ahead)
     }
 
     #[inline(always)]
@@ -68,14 +79,6 @@ impl Boxes {
 }
 
 impl Rect {
-    /// The casters that may hide one of the points in this rectangle.
-    #[inline(always)]
-    pub fn under<S: Simd>(&self, casters: &Footprint<S>) -> Mask<S> {
-        let [left, right, top, bottom] = self.sides;
-        let across = casters.left.simd_le(right) & casters.right.simd_ge(left);
-        across & casters.top.simd_le(bottom) & casters.bottom.simd_ge(top) & casters.nearest.simd_gt(self.depth)
-    }
-
     /// The points, as x, y and depth, that a caster in this rectangle may hide.
     #[inline(always)]
     pub fn hides<S: Simd>(&self, V3 { x, y, z: depth }: V3<S>) -> Mask<S> {

@@ -3,7 +3,7 @@
 use nalgebra::{Matrix4, RowVector4, Vector3};
 
 use super::boxes::Boxes;
-use crate::raster::{Footprint, Projection};
+use crate::raster::{ClipBox, Projection};
 use crate::scene::{Direction, frame_facing};
 use crate::simd::*;
 
@@ -46,12 +46,11 @@ impl LightView {
     /// it takes, whatever the rounding.
     #[inline(always)]
     pub fn project_boxes<S: Simd>(&self, centre: V3<S>, half_size: V3<S>) -> (Boxes, Mask<S>) {
-        let (low, high) = self.clip_from_render.range(centre, half_size);
-        let farthest = (low.depth / low.w).min(low.depth / high.w);
+        let boxes @ ClipBox { low, high } = self.clip_from_render.boxes(centre, half_size);
         let widest = high.x.max(high.y).max(-low.x.min(low.y));
         let is_within = low.w.simd_gt(1.0 / DEEPEST)
             & high.w.simd_lt(0.99 * DEEPEST)
             & widest.simd_lt(low.w * (0.99 * self.distance));
-        (Boxes { depth: farthest.into(), ..Boxes::of(&Footprint::of_range(low, high)) }, is_within)
+        (Boxes { depth: boxes.farthest().into(), ..Boxes::of(&boxes.footprint()) }, is_within)
     }
 }

@@ -1,11 +1,11 @@
 //! The shadows of a tile's packets, as masks of their lanes.
 
-use super::Receivers;
 use super::kept::PlacedMap;
 use super::meshes::{Job, MeshShadows};
-use super::receivers::{GroupBounds, bound_blocks};
-use super::shafts::mark_obstructed;
+use super::receivers::bound_blocks;
+use super::soft::mark_obstructed;
 use super::solids::SolidShadows;
+use super::{GroupBounds, Receivers};
 use crate::simd::*;
 use crate::world::{Light, Plane, World};
 

@@ -58,8 +58,7 @@ impl GroupBounds {
     /// The centre and the half size of one block.
     #[inline(always)]
     pub fn block(&self, lane: usize) -> [[f32; 3]; 2] {
-        let of = |[x, y, z]: &[Lanes<f32>; 3]| [x.0[lane], y.0[lane], z.0[lane]];
-        [of(&self.centre), of(&self.half_size)]
+        [Lanes::lane_of(&self.centre, lane), Lanes::lane_of(&self.half_size, lane)]
     }
 }
 

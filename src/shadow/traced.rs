@@ -1,6 +1,6 @@
 //! Shadow rays that are traced: those of points that the eye does not see directly, and of lights that have a size.
 
-use super::solid_caster::SolidCaster;
+use super::solids::SolidCaster;
 use crate::simd::*;
 use crate::trace::{Intersector, RayKind, RayPacket, RayQuery, StackEntry, Traversal};
 use crate::world::{Plane, World};
@@ -17,9 +17,8 @@ pub(crate) fn occluded<S: Simd>(
     aim: U<S>,
     stack: &mut Vec<StackEntry>,
 ) -> u16 {
-    let planes = world.planes.iter().filter(|plane| plane.is_opaque);
     let mut dark = 0;
-    for plane in planes {
+    for plane in world.planes.iter().filter(|plane| plane.is_opaque) {
         dark |= crosses(&query.rays, plane);
     }
 

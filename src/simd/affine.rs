@@ -1,6 +1,6 @@
 //! Affine transforms of sixteen points, directions or normals.
 
-use nalgebra::Matrix4;
+use nalgebra::{Matrix3x4, Matrix4};
 
 use super::{Simd, V3};
 
@@ -11,6 +11,11 @@ pub(crate) struct Affine(pub [[f32; 4]; 3]);
 impl Affine {
     pub fn new(matrix: &Matrix4<f64>) -> Self {
         Self(std::array::from_fn(|row| std::array::from_fn(|column| matrix[(row, column)] as f32)))
+    }
+
+    #[inline(always)]
+    pub fn matrix(&self) -> Matrix3x4<f32> {
+        Matrix3x4::from_fn(|row, column| self.0[row][column])
     }
 
     #[inline(always)]

@@ -23,6 +23,12 @@ impl<T> Lanes<T> {
 }
 
 impl Lanes<f32> {
+    /// One lane of each of three vectors.
+    #[inline(always)]
+    pub fn lane_of([x, y, z]: &[Self; 3], lane: usize) -> [f32; 3] {
+        [x.0[lane], y.0[lane], z.0[lane]]
+    }
+
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> F<S> {
         F::load_array_ref(simd, &self.0)

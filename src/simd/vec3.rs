@@ -44,6 +44,12 @@ impl<S: Simd> V3<S> {
         Self::new(x.load(simd), y.load(simd), z.load(simd))
     }
 
+    /// The corners of sixteen triangles.
+    #[inline(always)]
+    pub fn load_corners(simd: S, [a, b, c]: &[[Lanes<f32>; 3]; 3]) -> [Self; 3] {
+        [Self::load(simd, a), Self::load(simd, b), Self::load(simd, c)]
+    }
+
     #[inline(always)]
     pub fn stored(self) -> [Lanes<f32>; 3] {
         [self.x.into(), self.y.into(), self.z.into()]
@@ -159,6 +165,36 @@ impl<S: Simd> V3<S> {
     #[inline(always)]
     pub fn blend(corners: &[Self; 3], weights: Self) -> Self {
         corners[0].mul_add(weights.x, corners[1].mul_add(weights.y, corners[2] * weights.z))
+    }
+
+    /// The largest coordinate of three corners, without its sign. Their rounding grows with it.
+    #[inline(always)]
+    pub fn magnitude_of([a, b, c]: &[Self; 3]) -> F<S> {
+        a.abs().max(b.abs()).max(c.abs()).largest()
+    }
+
+    /// a·x + b·y + c, for a plane that is held as (a, b, c).
+    #[inline(always)]
+    pub fn plane_at(self, x: F<S>, y: F<S>) -> F<S> {
+        fma(x, self.x, fma(y, self.y, self.z))
+    }
+
+    /// The least of three such planes. With a triangle's edges, it is below 0 outside the triangle.
+    #[inline(always)]
+    pub fn least_plane_at([first, second, third]: &[Self; 3], x: F<S>, y: F<S>) -> F<S> {
+        first.plane_at(x, y).min(second.plane_at(x, y)).min(third.plane_at(x, y))
+    }
+
+    /// The least of `low` and the greatest of `high` among the chosen lanes, in every lane.
+    #[inline(always)]
+    pub fn extremes(low: Self, high: Self, chosen: Mask<S>) -> (Self, Self) {
+        let simd = low.x.simd;
+        let low = low.or(chosen, Self::splat(simd, [f32::MAX; 3]));
+        let high = high.or(chosen, Self::splat(simd, [f32::MIN; 3]));
+        (
+            Self::splat(simd, [low.x.reduce_min(), low.y.reduce_min(), low.z.reduce_min()]),
+            Self::splat(simd, [high.x.reduce_max(), high.y.reduce_max(), high.z.reduce_max()]),
+        )
     }
 
     /// One row of a matrix times this point.

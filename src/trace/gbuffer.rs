@@ -1,8 +1,6 @@
 //! From a tile's hits to its surfaces. Hybrid and trace mode both come through here.
 
-use super::facet::{Facet, FacetCache};
-use super::interaction::IncomingRays;
-use super::surface::{Fetched, on_round, on_triangles};
+use super::surface::{Facet, FacetCache, Fetched, IncomingRays, on_round, on_triangles};
 use super::{CameraRays, Hits, Stored, SurfacePacket, Tracer};
 use crate::simd::*;
 use crate::world::{Form, World};
@@ -129,12 +127,8 @@ impl GBuffer {
                     next = slot + run.resolve(simd, &input, slot, &mut self.surfaces);
                     self.seen[slot..next].fill(u16::MAX);
                 } else {
-                    facet.seen_along(input.rays.direction(simd, packet as usize)).merge(
-                        lanes,
-                        self.seen[slot],
-                        input.stored,
-                        &mut self.surfaces[slot],
-                    );
+                    let surface = facet.seen_along(input.rays.direction(simd, packet as usize));
+                    surface.merge(lanes, self.seen[slot], input.stored, &mut self.surfaces[slot]);
                 }
             }
         }
@@ -154,13 +148,9 @@ impl GBuffer {
                 let instance = world.instance(share.instance);
                 let Some(round) = instance.round() else { continue };
                 let slot = share.slot as usize;
-                let rays = IncomingRays { origin: None, direction: rays.direction(simd, packets[slot] as usize) };
-                on_round(instance, round.solid, &rays, *planes).merge(
-                    share.lanes,
-                    self.seen[slot],
-                    stored,
-                    &mut self.surfaces[slot],
-                );
+                let rays = IncomingRays::from_eye(rays.direction(simd, packets[slot] as usize));
+                let surface = on_round(instance, round.solid, &rays, *planes);
+                surface.merge(share.lanes, self.seen[slot], stored, &mut self.surfaces[slot]);
             }
         }
         self.round_shares.clear();
@@ -180,7 +170,7 @@ impl GBuffer {
             }
             for (share, fetched) in shares.iter().zip(&self.fetched) {
                 let slot = share.slot as usize;
-                let rays = IncomingRays { origin: None, direction: rays.direction(simd, packets[slot] as usize) };
+                let rays = IncomingRays::from_eye(rays.direction(simd, packets[slot] as usize));
                 let surface = on_triangles(world, world.instance(share.instance), &rays, fetched);
                 surface.merge(share.lanes, self.seen[slot], stored, &mut self.surfaces[slot]);
             }

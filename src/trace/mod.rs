@@ -1,31 +1,27 @@
-//! Rays: the one ray–triangle test, the walk through the BVHs, and the surface at a hit.
+//! Rays: the one ray–triangle test, the [`search`] of the BVHs for their hits, and the [`surface`] at a hit.
+//!
+//! A [`Tracer`] does both for any packet. A [`GBuffer`] finds the surfaces of a whole tile of the camera's hits.
 
 mod camera;
-mod facet;
 mod gbuffer;
 mod identify;
-mod interaction;
-mod intersect;
 mod packet;
 mod pencil;
+mod query;
 mod ray_queue;
-mod short_cuts;
+mod search;
 mod surface;
-mod tie;
 mod tracer;
-mod traversal;
 mod triangle;
 
 pub(crate) use camera::{CameraRays, Lens};
-pub(crate) use facet::Facet;
 pub(crate) use gbuffer::GBuffer;
 pub(crate) use identify::{NO_FACE, barycentrics_at, marked_lanes, objects_and_faces};
-pub(crate) use interaction::{Interaction, Stored, SurfacePacket, shadow_origin};
-pub(crate) use intersect::{Intersector, RayKind, RayQuery};
 pub(crate) use packet::{Hits, RayPacket};
 pub(crate) use pencil::Pencil;
+pub(crate) use query::{RayKind, RayQuery};
 pub(crate) use ray_queue::RayQueue;
-pub(crate) use tie::winners_of_ties;
+pub(crate) use search::{Intersector, StackEntry, Traversal, winners_of_ties};
+pub(crate) use surface::{Facet, Interaction, Stored, SurfacePacket, shadow_origin};
 pub(crate) use tracer::Tracer;
-pub(crate) use traversal::{StackEntry, Traversal};
 pub(crate) use triangle::moller_trumbore;

@@ -99,19 +99,15 @@ fn edge_plane<S: Simd>(from: V3<S>, to: V3<S>) -> V3<S> {
 impl<S: Simd> Outlines<S> {
     /// The triangles that the segment to a point of the unit disc meets.
     #[inline(always)]
-    pub fn met(&self, point: [f32; 2]) -> Mask<S> {
-        let [first, second, third] = &self.edges;
-        let inside = value(first, point).min(value(second, point)).min(value(third, point));
+    pub fn met(&self, [x, y]: [f32; 2]) -> Mask<S> {
+        let simd = self.edges[0].x.simd;
+        let (x, y) = (splat(simd, x), splat(simd, y));
+        let inside = V3::least_plane_at(&self.edges, x, y);
         match &self.reach {
-            Some(reach) => inside.min(value(reach, point)).simd_ge(0.0),
+            Some(reach) => inside.min(reach.plane_at(x, y)).simd_ge(0.0),
             None => inside.simd_ge(0.0),
         }
     }
-}
-
-#[inline(always)]
-fn value<S: Simd>(plane: &V3<S>, [x, y]: [f32; 2]) -> F<S> {
-    fma(plane.x, x, fma(plane.y, y, plane.z))
 }
 
 #[cfg(test)]

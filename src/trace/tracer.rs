@@ -1,12 +1,10 @@
 //! One thread's means of following any rays to their surfaces.
 
-use super::facet::{FacetCache, Facets};
-use super::interaction::IncomingRays;
-use super::intersect::nearest_hits;
-use super::surface::{Fetched, on_instance};
+use super::search::nearest_hits;
+use super::surface::{FacetCache, Facets, Fetched, IncomingRays, on_round, on_triangles};
 use super::{Hits, Interaction, RayKind, RayPacket, RayQuery, StackEntry};
 use crate::simd::*;
-use crate::world::{Form, World};
+use crate::world::{Form, Instance, World};
 
 #[derive(Default)]
 pub(crate) struct Tracer {
@@ -52,4 +50,21 @@ impl Tracer {
         }
         if let Some(facets) = &facets { facets.meet(&rays, Form::Flat).or(mask(simd, on_facets), &all) } else { all }
     }
+}
+
+/// The surface of one instance that rays meet in these triangles. `fetched` is spare memory.
+#[inline(always)]
+fn on_instance<S: Simd>(
+    world: &World,
+    instance: &Instance,
+    rays: &IncomingRays<S>,
+    triangles: U<S>,
+    fetched: &mut Fetched,
+) -> Interaction<S> {
+    if let Some(round) = instance.round() {
+        return on_round(instance, round.solid, rays, gather_rows(&round.planes, triangles));
+    }
+    fetched.fetch_indices(world, instance, triangles);
+    fetched.fetch_corners(triangles.simd, world, instance);
+    on_triangles(world, instance, rays, fetched)
 }

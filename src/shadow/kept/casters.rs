@@ -29,6 +29,8 @@ impl<'a, 'w> PageCasters<'a, 'w> {
     #[inline(never)]
     pub fn find<S: Simd>(simd: S, world: &'a World<'w>, clip_from_render: &Projection, light: [f32; 3]) -> Self {
         let mut casters = Self { meshes: Vec::new(), clusters: Vec::new(), rounding: 0.0 };
+
+        // Find the instances over the page.
         let mut nodes = vec![world.root];
         let mut instances = Vec::new();
         while let Some(index) = nodes.pop() {
@@ -37,6 +39,8 @@ impl<'a, 'w> PageCasters<'a, 'w> {
             nodes.extend(each_lane(children & !node.leaves).map(|lane| node.first[lane]));
             instances.extend(each_lane(children & node.leaves).map(|lane| node.first[lane]));
         }
+
+        // Find each one's clusters there.
         for id in instances {
             let view = MeshView::from_light(world.instance(id), clip_from_render, light);
             let bvh = &view.instance.mesh.bvh;
@@ -72,5 +76,5 @@ pub(super) fn is_over_page<S: Simd>(footprint: &Footprint<S>) -> Mask<S> {
 
 #[inline(always)]
 fn children_over<S: Simd>(simd: S, node: &BvhNode, projection: &Projection) -> u16 {
-    node.children & bits(is_over_page(&projection.boxes(V3::load(simd, &node.centre), V3::load(simd, &node.half_size))))
+    node.children & bits(is_over_page(&projection.children(simd, node)))
 }

@@ -87,8 +87,8 @@ fn bins_touched<S: Simd>(simd: S, footprint: &Footprint<S>, edges: &[V3<S>; 3], 
     let mut touched =
         across & y.simd_ge(footprint.top[lane] - HALF_SIDE) & y.simd_le(footprint.bottom[lane] + HALF_SIDE);
     for edge in edges {
-        let [a, b, c] = edge.lane(lane);
-        touched &= !fma(x, a, fma(y, b, c)).simd_lt(-HALF_SIDE * (a.abs() + b.abs()));
+        let plane @ [a, b, _] = edge.lane(lane);
+        touched &= !V3::splat(simd, plane).plane_at(x, y).simd_lt(-HALF_SIDE * (a.abs() + b.abs()));
     }
     bits(touched)
 }

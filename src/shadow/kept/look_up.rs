@@ -2,9 +2,8 @@
 
 use super::casters::{PAGE_SIDE, REACH};
 use super::map::PlacedMap;
-use super::page::{CELL_SIDE, Cell, Page, Verdicts};
+use super::page::{CELL_SIDE, Cell, Page};
 use super::placed_face::PlacedFace;
-use crate::raster::Footprint;
 use crate::shadow::{BLOCK, Receivers};
 use crate::simd::*;
 use crate::trace::Hits;
@@ -95,7 +94,7 @@ impl LookUp {
         }
         let mut lit = 0;
         for &(page, projected, lanes) in shares.iter().map_while(Option::as_ref) {
-            let verdicts: Verdicts<S> =
+            let verdicts =
                 page.verdicts(projected.places.load(simd), projected.depth.load(simd), projected.sides.load(simd));
             dark[projected.packet] |= lanes & bits(verdicts.dark);
             open[projected.packet] &= !(lanes & bits(verdicts.dark | verdicts.lit));
@@ -156,18 +155,18 @@ enum BlockVerdict {
 fn block_verdict<S: Simd>(simd: S, face: &PlacedFace, points: &Points, open: &[u16]) -> Option<BlockVerdict> {
     // Project the box.
     let (centre, half_size) = (V3::splat(simd, points.bounds[0]), V3::splat(simd, points.bounds[1]));
-    let (low, high) = face.clip_from_render.range(centre, half_size);
-    face.is_precise(low.w, high.w, (centre.abs() + half_size).largest()).all_true().then_some(())?;
-    let footprint = Footprint::of_range(low, high);
-    let (nearest, farthest) = (footprint.nearest[0], (low.depth / low.w).min(low.depth / high.w)[0]);
+    let clip = face.clip_from_render.boxes(centre, half_size);
+    face.is_precise(clip.low.w, clip.high.w, (centre.abs() + half_size).largest()).all_true().then_some(())?;
+    let footprint = clip.footprint();
+    let (nearest, farthest) = (footprint.nearest[0], clip.farthest()[0]);
     let [width, height] = face.last_centre();
-    let sides = [footprint.left[0], footprint.right[0], footprint.top[0], footprint.bottom[0]];
-    (face.holds_all || (sides[0].min(sides[2]) >= 0.0 && sides[1] <= width && sides[3] <= height)).then_some(())?;
+    let [left, right, top, bottom] = [footprint.left[0], footprint.right[0], footprint.top[0], footprint.bottom[0]];
+    (face.holds_all || (left.min(top) >= 0.0 && right <= width && bottom <= height)).then_some(())?;
 
     // Sum up the cells over it.
     let cell = |at: f32, last: f32| at.min(last) as u32 / CELL_SIDE;
-    let (columns, rows) =
-        (cell(sides[0], width)..cell(sides[1], width) + 1, cell(sides[2], height)..cell(sides[3], height) + 1);
+    let columns = cell(left, width)..cell(right, width) + 1;
+    let rows = cell(top, height)..cell(bottom, height) + 1;
     (columns.len() * rows.len() <= MOST_CELLS as usize).then_some(())?;
     let mut all = Cell::EMPTY;
     for row in rows {

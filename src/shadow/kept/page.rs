@@ -64,14 +64,14 @@ impl Cell {
 }
 
 /// [`Cell`] for each of sixteen texels.
-struct Bounds<S: Simd> {
+struct TexelBounds<S: Simd> {
     dark_below: F<S>,
     above_all: F<S>,
     above_the_rest: F<S>,
     sides: U<S>,
 }
 
-impl<S: Simd> Bounds<S> {
+impl<S: Simd> TexelBounds<S> {
     /// The nearest sheet covers a texel if no flaw comes near it. Otherwise it is one of the rest.
     #[inline(always)]
     fn new(simd: S, depths: &Depths, convergence: f32) -> Self {
@@ -103,7 +103,8 @@ impl Page {
         let mut cells = [Cell::EMPTY; CELLS_PER_SIDE * CELLS_PER_SIDE];
         let mut lowest = splat(simd, f32::MAX);
         for (index, depths) in survey.chunks.iter().enumerate() {
-            let Bounds { dark_below, above_all, above_the_rest, sides } = Bounds::new(simd, depths, convergence);
+            let TexelBounds { dark_below, above_all, above_the_rest, sides } =
+                TexelBounds::new(simd, depths, convergence);
             let cell = &mut cells[index / CHUNKS_PER_SIDE / 2 * CELLS_PER_SIDE + index % CHUNKS_PER_SIDE / 2];
             *cell = cell.union(&Cell {
                 dark_below: dark_below.reduce_min(),
@@ -125,7 +126,7 @@ impl Page {
         // Pack the texels.
         let mut texels = Vec::with_capacity(survey.chunks.len() * LANES);
         for depths in &survey.chunks {
-            let bounds = Bounds::new(simd, depths, convergence);
+            let bounds = TexelBounds::new(simd, depths, convergence);
             let dark_below = as_index(level(bounds.dark_below, levels).min(LEVEL_MASK as f32));
             let above_the_rest = as_index(level(bounds.above_the_rest, levels).ceil().min(LEVEL_MASK as f32));
             texels.extend_from_slice(

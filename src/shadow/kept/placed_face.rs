@@ -104,11 +104,7 @@ impl<'a> PlacedFace<'a> {
         let columns = self.face.size[0];
         let middle = [index % columns, index / columns].map(|at| f64::from(at * PAGE_SIDE + PAGE_SIDE / 2) + 0.5);
         let page_from_face = Matrix4::new_translation(&Vector::new(-middle[0], -middle[1], 0.0));
-        PageCasters::find(
-            simd,
-            world,
-            &Projection::new(&(page_from_face * self.face.clip_from_render(&world.view))),
-            self.light,
-        )
+        let page_from_render = Projection::new(&(page_from_face * self.face.clip_from_render(&world.view)));
+        PageCasters::find(simd, world, &page_from_render, self.light)
     }
 }

@@ -89,9 +89,9 @@ impl Survey {
 
     #[inline(always)]
     fn draw_triangle<S: Simd>(&mut self, simd: S, sheets: &Sheets, lane: usize) {
-        let plane = |[a, b, c]: &[Lanes<f32>; 3]| [a.0[lane], b.0[lane], c.0[lane]];
-        let (edges, depth_plane) = (sheets.edges.each_ref().map(plane), plane(&sheets.depth));
-        let flaw_within = plane(&sheets.flaw_within);
+        let [first, second, third] = sheets.edges.each_ref().map(|edge| Lanes::lane_of(edge, lane));
+        let depth_plane = Lanes::lane_of(&sheets.depth, lane);
+        let flaw_within = Lanes::lane_of(&sheets.flaw_within, lane);
         let slope = depth_plane[0].abs() + depth_plane[1].abs();
         let [left, right, top, bottom] = sheets.cells.each_ref().map(|cells| cells.0[lane] as usize);
         let [from_x, to_x, from_y, to_y] = sheets.sides.each_ref().map(|side| side.0[lane]);
@@ -101,9 +101,13 @@ impl Survey {
             for column in left..right + 1 {
                 // Evaluate its planes at the texels' centres.
                 let x = as_float(lane_numbers(simd) & 3) + (4.0 * column as f32 - HALF);
-                let values = V3::new(value(edges[0], x, y), value(edges[1], x, y), value(edges[2], x, y));
+                let values = V3::new(
+                    V3::splat(simd, first).plane_at(x, y),
+                    V3::splat(simd, second).plane_at(x, y),
+                    V3::splat(simd, third).plane_at(x, y),
+                );
                 let inside = values.smallest().min((x - from_x).min(-x + to_x)).min((y - from_y).min(-y + to_y));
-                let depth = value(depth_plane, x, y);
+                let depth = V3::splat(simd, depth_plane).plane_at(x, y);
                 let chunk = &mut self.chunks[row * CHUNKS_PER_SIDE + column];
 
                 // Keep the two nearest that cover each centre. Where one may only touch it, so may its neighbour.
@@ -163,11 +167,6 @@ impl Sheets {
         ];
         bits(is_over_page(&batch.footprint))
     }
-}
-
-#[inline(always)]
-fn value<S: Simd>([a, b, c]: [f32; 3], x: F<S>, y: F<S>) -> F<S> {
-    fma(x, a, fma(y, b, c))
 }
 
 /// The chunk of the last centre that is not after a coordinate, or the nearest one.

@@ -58,6 +58,8 @@ impl Tangle {
     ) {
         self.take_points(simd, sight, receivers, open);
         self.sort();
+
+        // Find the bin of each run of points.
         let mut bins = Vec::new();
         for points in self.points.chunk_by_mut(|a, b| a.key == b.key) {
             let key = points[0].key;
@@ -65,11 +67,13 @@ impl Tangle {
             let Some(buffer) = face.light_buffer(simd, sight.world, (key >> BIN_BITS) % (1 << PAGE_BITS)) else {
                 continue;
             };
-            points
-                .iter()
-                .for_each(|point| open[point.place as usize / LANES] &= !(1 << (point.place as usize % LANES)));
+            for place in points.iter().map(|point| point.place as usize) {
+                open[place / LANES] &= !(1 << (place % LANES));
+            }
             bins.push((buffer.bin(key as usize % LANES), points));
         }
+
+        // Test them against its triangles.
         self.hidden.clear();
         self.hidden.resize(open.len(), [false; LANES]);
         for index in 0..bins.len() {
@@ -96,12 +100,12 @@ impl Tangle {
             let bin = ((texel.row >> BIN_SIDE.ilog2()) & (PER_PAGE - 1)) * PER_PAGE
                 + ((texel.column >> BIN_SIDE.ilog2()) & (PER_PAGE - 1));
             let keys = Lanes::from(((face.page_of(&texel) + ((index as u32) << PAGE_BITS)) << BIN_BITS) + bin);
-            let [x, y, depth] = sight.view.project(origin).0.stored();
+            let in_view = sight.view.project(origin).0.stored();
             let depths = Lanes::from(texel.depth);
             for lane in each_lane(lanes & bits(texel.is_known)) {
                 let place = (packet * LANES + lane) as u32;
                 self.points.push(Point {
-                    in_view: [x.0[lane], y.0[lane], depth.0[lane]],
+                    in_view: Lanes::lane_of(&in_view, lane),
                     depth_in_map: depths.0[lane],
                     key: keys.0[lane],
                     place,

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::receivers::bound_blocks;
-use super::shafts::mark_obstructed;
 use super::*;
 use crate::mesh::icosphere;
 use crate::prepared::Prepared;
 use crate::sampling::Sampler;
 use crate::scene::{Camera, Description, Light, Material, Model, Object, Point, Shape, Trs, Vector};
+use crate::shadow::receivers::bound_blocks;
+use crate::shadow::{Receivers, occluded};
 use crate::simd::*;
 use crate::trace::{Hits, RayPacket, RayQuery, SurfacePacket};
 use crate::world::{Style, World};

@@ -1,14 +1,13 @@
-//! The shadows of spheres, cylinders and cones on the points that the eye sees.
+//! One light over a tile: finding the solids in its way, and the points that each may hide.
 
 use std::ops::ControlFlow;
 
-use nalgebra::{Matrix3, Matrix3x4, Vector3};
+use nalgebra::{Matrix3, Vector3};
 
-use super::beams::GroupBeams;
-use super::receivers::GroupBounds;
-use super::solid_caster::SolidCaster;
-use super::{GROUP, Receivers};
+use super::SolidCaster;
 use crate::mesh::Solid;
+use crate::shadow::beams::GroupBeams;
+use crate::shadow::{GROUP, GroupBounds, Receivers};
 use crate::simd::*;
 use crate::trace::{RayPacket, StackEntry, Traversal};
 use crate::world::{EyeSide, Light, PlacedSolid, World};
@@ -26,7 +25,7 @@ struct Job<'a, 'w> {
 }
 
 /// Memory that is reused from light to light.
-pub(super) struct SolidShadows {
+pub(crate) struct SolidShadows {
     nodes: Vec<u32>,
     /// The instances that the beams of one group touch, and which blocks do.
     touched: Vec<(u32, u16)>,
@@ -79,8 +78,7 @@ impl SolidShadows {
             // Cull the children by the whole beam.
             let placed = world.node(index);
             let node = &placed.boxes;
-            let radius = V3::load(simd, &node.half_size).length();
-            let touched = placed.solid_casters & bits(beams.whole.touch_balls(V3::load(simd, &node.centre), radius));
+            let touched = placed.solid_casters & beams.touch_children(simd, node);
             self.nodes.extend(each_lane(touched & !node.leaves).map(|lane| node.first[lane]));
 
             // Test each solid against the beams of all the blocks. With the eye inside one, so is every light.
@@ -138,12 +136,8 @@ impl SolidShadows {
             dark[packet as usize] |= if is_outside {
                 caster.hides(points, light.into(), lanes)
             } else {
-                caster.is_crossed_at(
-                    simd,
-                    instance,
-                    &RayPacket::between(points, V3::splat(simd, job.light.place)),
-                    lanes,
-                )
+                let segments = RayPacket::between(points, V3::splat(simd, job.light.place));
+                caster.is_crossed_at(simd, instance, &segments, lanes)
             };
         }
     }
@@ -196,7 +190,7 @@ fn outline(shape: &PlacedSolid, light: &Vector3<f32>) -> Affine {
 
     // The third row is the cone's radius. Its last term is room for the rounding of a solid that is small and far.
     let spread = 1.001 / (distance * distance - 1.0).sqrt();
-    let unit_from_render = Matrix3x4::from_fn(|row, column| shape.to_unit.0[row][column]);
+    let unit_from_render = shape.to_unit.matrix();
     let mut rows = Matrix3::from_columns(&[across, up, axis * -spread]).tr_mul(&unit_from_render);
     rows[(2, 3)] += distance * spread + 4e-6 * unit_from_render.column(3).amax() * spread.max(1.0);
     Affine(rows.transpose().into())

@@ -3,8 +3,8 @@
 //! The earlier object wins, and any object wins over a plane. Within one mesh a face that is seen from the front wins,
 //! and then the earlier face. So the order in which they are tested does not matter.
 
-use super::Hits;
 use crate::simd::*;
+use crate::trace::Hits;
 use crate::world::{Instance, World};
 
 /// Those of `lanes` in which the `primitives` of an instance win over the hits so far.

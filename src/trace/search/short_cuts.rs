@@ -1,9 +1,9 @@
 //! Finding the triangle of a unit square or a unit ball without a search, for rays that go every way. The few rays that
 //! these cannot settle are left to the BVH.
 
-use super::{Hits, RayPacket, moller_trumbore};
 use crate::mesh::{Atlas, TriangleMesh};
 use crate::simd::*;
+use crate::trace::{Hits, RayPacket, moller_trumbore};
 
 pub(super) struct Found<S: Simd> {
     /// The lanes that meet a triangle, and those of which it is not known yet.
@@ -34,6 +34,8 @@ pub(super) fn on_square<S: Simd>(square: &TriangleMesh, rays: &RayPacket<S>, lan
 #[inline(always)]
 pub(super) fn on_ball<S: Simd>(atlas: &Atlas, rays: &RayPacket<S>, lanes: u16) -> Found<S> {
     let simd = rays.origin.x.simd;
+
+    // Find the cell where each ray enters the sphere, or from within leaves it.
     let per_square = splat(simd, 1.0) / rays.direction.length_squared();
     let nearest = -rays.origin.dot(rays.direction) * per_square;
     let half_chord = ((-rays.at(nearest).length_squared() + atlas.radius * atlas.radius).max(0.0) * per_square).sqrt();
@@ -41,6 +43,7 @@ pub(super) fn on_ball<S: Simd>(atlas: &Atlas, rays: &RayPacket<S>, lanes: u16) -
     let cells = atlas.cells_toward(rays.at(is_outside.select(nearest - half_chord, nearest + half_chord)));
     let lanes = lanes & !bits(is_outside & nearest.simd_lt(0.0));
 
+    // Test each ray against the triangles there.
     let mut distances = Lanes::<f32>::default();
     let mut primitives = Lanes::<u32>::default();
     let mut met = 0;
@@ -50,8 +53,8 @@ pub(super) fn on_ball<S: Simd>(atlas: &Atlas, rays: &RayPacket<S>, lanes: u16) -
         let is_outside = bits(is_outside) >> lane & 1 == 1;
         if !is_outside {
             let outward = RayPacket::from_eye(ray.origin);
-            if !matches!(in_cell(atlas, atlas.cells_toward(ray.origin)[0], &outward, false), Some((reach, _)) if reach > 1.0)
-            {
+            let exit = in_cell(atlas, atlas.cells_toward(ray.origin)[0], &outward, false);
+            if !exit.is_some_and(|(reach, _)| reach > 1.0) {
                 continue;
             }
         }
@@ -69,8 +72,7 @@ pub(super) fn on_ball<S: Simd>(atlas: &Atlas, rays: &RayPacket<S>, lanes: u16) -
 fn in_cell<S: Simd>(atlas: &Atlas, cell: u32, ray: &RayPacket<S>, at_front: bool) -> Option<(f32, u32)> {
     let simd = ray.origin.x.simd;
     for cluster in atlas.clusters_at(cell) {
-        let [a, b, c] = &cluster.corners;
-        let crossing = moller_trumbore(ray, &[V3::load(simd, a), V3::load(simd, b), V3::load(simd, c)]);
+        let crossing = moller_trumbore(ray, &V3::load_corners(simd, &cluster.corners));
         let faces = if at_front { crossing.approach.simd_lt(0.0) } else { crossing.approach.simd_gt(0.0) };
         let met = cluster.lanes & bits(crossing.inside & faces & crossing.distance.simd_gt(0.0));
         if met != 0 {

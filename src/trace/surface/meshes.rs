@@ -1,14 +1,14 @@
-//! From a ray and the triangle that it meets, to the point and normal there.
+//! The surface at a hit on any triangle of a mesh, from its corners.
 
-use super::interaction::IncomingRays;
-use super::{Interaction, moller_trumbore};
-use crate::mesh::{Attribute, Solid};
+use super::{IncomingRays, Interaction};
+use crate::mesh::Attribute;
 use crate::simd::*;
+use crate::trace::moller_trumbore;
 use crate::world::{Form, Instance, World};
 
 /// What a mesh holds of each lane's triangle. It is fetched in two steps, since the second waits for the first.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Fetched {
+pub(crate) struct Fetched {
     /// The triangle's three vertices and its slot; and the same for its normals.
     indices: [Lanes<u32>; 4],
     normal_indices: [Lanes<u32>; 3],
@@ -49,42 +49,7 @@ fn normals_of<'a>(world: &World, instance: &'a Instance) -> Option<&'a Attribute
 }
 
 #[inline(always)]
-fn loaded<S: Simd>(simd: S, [a, b, c]: &[[Lanes<f32>; 3]; 3]) -> [V3<S>; 3] {
-    [V3::load(simd, a), V3::load(simd, b), V3::load(simd, c)]
-}
-
-/// The surface of one instance that rays meet in these triangles. `fetched` is spare memory.
-#[inline(always)]
-pub(super) fn on_instance<S: Simd>(
-    world: &World,
-    instance: &Instance,
-    rays: &IncomingRays<S>,
-    triangles: U<S>,
-    fetched: &mut Fetched,
-) -> Interaction<S> {
-    if let Some(round) = instance.round() {
-        return on_round(instance, round.solid, rays, gather_rows(&round.planes, triangles));
-    }
-    fetched.fetch_indices(world, instance, triangles);
-    fetched.fetch_corners(triangles.simd, world, instance);
-    on_triangles(world, instance, rays, fetched)
-}
-
-/// [`on_triangles`] for a smooth solid, from the unit normal and the height of each triangle's plane.
-#[inline(always)]
-pub(super) fn on_round<S: Simd>(
-    instance: &Instance,
-    solid: Solid,
-    rays: &IncomingRays<S>,
-    planes: (V3<S>, F<S>),
-) -> Interaction<S> {
-    let surface =
-        if instance.is_ball { on_ball(instance, rays, planes) } else { on_solid(instance, solid, rays, planes) };
-    Interaction { material: U::splat(planes.1.simd, instance.item.material), ..surface }
-}
-
-#[inline(always)]
-pub(super) fn on_triangles<S: Simd>(
+pub(crate) fn on_triangles<S: Simd>(
     world: &World,
     instance: &Instance,
     rays: &IncomingRays<S>,
@@ -97,11 +62,10 @@ pub(super) fn on_triangles<S: Simd>(
     }
 
     // Meet each lane's own triangle.
-    let corners = loaded(simd, &fetched.corners);
+    let corners = V3::load_corners(simd, &fetched.corners);
     let crossing = moller_trumbore(&rays.in_space_of(instance), &corners);
     let face = to_object.normal_back(crossing.normal).unit().times_sign(-crossing.approach);
-    let magnitude = corners[0].abs().max(corners[1].abs()).max(corners[2].abs()).largest();
-    let rounding = fma(magnitude, instance.rounding[0], instance.rounding[1]);
+    let rounding = fma(V3::magnitude_of(&corners), instance.rounding[0], instance.rounding[1]);
     let mut surface = rays.meet(crossing.distance, face, rounding, crossing.approach.simd_lt(0.0), instance.form);
     surface.material = materials_of(simd, instance, fetched);
     if normals_of(world, instance).is_none() {
@@ -109,7 +73,7 @@ pub(super) fn on_triangles<S: Simd>(
     }
 
     // Blend the corners' normals, as they are once the mesh is placed.
-    let mut normals = loaded(simd, &fetched.normals);
+    let mut normals = V3::load_corners(simd, &fetched.normals);
     if instance.stretches_normals {
         for normal in &mut normals {
             *normal = *normal * inverse_sqrt(to_object.normal_back(*normal).length_squared());
@@ -154,68 +118,6 @@ fn materials_of<S: Simd>(simd: S, instance: &Instance, fetched: &Fetched) -> U<S
 #[inline(always)]
 fn toward_the_ray<S: Simd>(world: &World, factor: F<S>, along_face: F<S>) -> F<S> {
     if world.style.forward { factor } else { times_sign(factor, along_face) }
-}
-
-/// For a sphere that is scaled evenly and not turned. The blend of the corners' normals is the hit itself.
-#[inline(always)]
-fn on_ball<S: Simd>(instance: &Instance, rays: &IncomingRays<S>, (face, height): (V3<S>, F<S>)) -> Interaction<S> {
-    let simd = height.simd;
-    let centre = V3::splat(simd, instance.render_from_object.translation());
-    let to_centre = match rays.origin {
-        Some(origin) => centre - origin,
-        None => centre,
-    };
-
-    // Meet the plane.
-    let approach = face.dot(rays.direction);
-    let distance = fma(height, instance.scale, face.dot(to_centre)) / approach;
-    let rounding = splat(simd, instance.rounding[0] + instance.rounding[1]);
-    let surface = rays.meet(distance, face.times_sign(-approach), rounding, approach.simd_lt(0.0), Form::Convex);
-
-    let outward = rays.direction.mul_add(surface.distance, -to_centre);
-    Interaction { normal: within_the_rim(outward.times_sign(-approach), rays.direction), ..surface }
-}
-
-/// [`on_ball`] for any other solid. On a side, the blend of the normals is the hit's x and y, and a cone's lean.
-#[inline(always)]
-fn on_solid<S: Simd>(
-    instance: &Instance,
-    solid: Solid,
-    rays: &IncomingRays<S>,
-    (face, height): (V3<S>, F<S>),
-) -> Interaction<S> {
-    let to_object = &instance.object_from_render;
-    let local = rays.in_space_of(instance);
-
-    // Meet the plane.
-    let approach = face.dot(local.direction);
-    let distance = (height - face.dot(local.origin)) / approach;
-    let flat_normal = to_object.normal_back(face).unit().times_sign(-approach);
-    let rounding = splat(height.simd, instance.rounding[0] + instance.rounding[1]);
-    let surface = rays.meet(distance, flat_normal, rounding, approach.simd_lt(0.0), Form::Convex);
-
-    // The caps are flat, and a cone's apex has no normal of its own.
-    let hit = local.at(surface.distance);
-    let (outward, is_curved) = if solid == Solid::Sphere {
-        (hit, Mask::splat(height.simd, true))
-    } else {
-        let lean = if solid == Solid::Cone { -0.25 } else { 0.0 };
-        let is_off_axis = fma(hit.x, hit.x, hit.y * hit.y).simd_gt(1e-12);
-        (V3::new(hit.x, hit.y, fma(hit.z, lean, lean)), face.z.abs().simd_lt(0.9) & is_off_axis)
-    };
-    let normal = within_the_rim(to_object.normal_back(outward).times_sign(-approach), rays.direction);
-    Interaction { normal: normal.or(is_curved, flat_normal), ..surface }
-}
-
-/// The unit normal. A facet at the outline reaches round to where the true surface faces away from the ray, and would
-/// be lit as that hidden part is. There the normal is that of the outline itself.
-#[inline(always)]
-fn within_the_rim<S: Simd>(mut normal: V3<S>, direction: V3<S>) -> V3<S> {
-    let away = normal.dot(direction);
-    if away.simd_gt(0.0).any_true() {
-        normal = direction.mul_add(-away.max(0.0) / direction.length_squared(), normal);
-    }
-    normal.unit()
 }
 
 /// The blended depth of a point beneath its corners' tangent planes (Hanika 2021). Shadow rays that start from there

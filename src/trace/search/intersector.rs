@@ -1,120 +1,21 @@
-//! Finding the triangles that rays meet.
+//! Searching one instance, and keeping the best hit of each ray.
 
 use super::short_cuts::{on_ball, on_square};
-use super::traversal::{inverse_of, slab_test};
-use super::triangle::Crossing;
-use super::{Hits, RayPacket, StackEntry, Traversal, moller_trumbore, winners_of_ties};
+use super::slabs::{inverse_of, slab_test};
+use super::visit::{Visit, facing};
+use super::{StackEntry, Traversal, winners_of_ties};
 use crate::mesh::{Solid, TriangleMesh};
-
 use crate::simd::*;
+use crate::trace::triangle::Crossing;
+use crate::trace::{Hits, RayKind, RayQuery, moller_trumbore};
 use crate::world::{COINCIDENT, Form, World};
-
-/// Which triangles rays look for.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum RayKind {
-    /// The nearest that the camera can see.
-    Camera,
-    /// The nearest.
-    Scattered,
-    /// The nearest that lets some light through, on the way to a light.
-    Transmittance,
-    /// Any opaque one on the way to a light: a ray retires at its first hit.
-    Shadow,
-}
-
-/// Rays to follow.
-#[derive(Clone, Copy)]
-pub(crate) struct RayQuery<S: Simd> {
-    pub rays: RayPacket<S>,
-    pub lanes: u16,
-    /// An instance that each ray has just left and cannot meet again.
-    pub skip: U<S>,
-    pub limit: f32,
-    /// The lanes that have come straight from the eye, through sheer surfaces. They still see as the camera does.
-    pub from_eye: u16,
-}
-
-impl<S: Simd> RayQuery<S> {
-    #[inline(always)]
-    pub fn new(rays: RayPacket<S>, lanes: u16) -> Self {
-        Self { rays, lanes, skip: U::splat(rays.origin.x.simd, Hits::NO_INSTANCE), limit: f32::INFINITY, from_eye: 0 }
-    }
-
-    /// The lanes that may meet an instance.
-    #[inline(always)]
-    pub fn may_meet(&self, instance: u32) -> u16 {
-        bits(((self.skip ^ instance) & World::SAME_OBJECT).simd_ne(0))
-    }
-}
-
-/// The first triangle along each ray. `stack` is spare memory.
-#[simd]
-#[inline(never)]
-pub(super) fn nearest_hits<S: Simd>(
-    simd: S,
-    world: &World,
-    query: &RayQuery<S>,
-    kind: RayKind,
-    stack: &mut Vec<StackEntry>,
-) -> Hits {
-    // The camera's rays run from its near plane to its far one.
-    let mut intersector = Intersector::new(simd, query.limit, kind);
-    let mut query = query;
-    let from_near_plane;
-    if let [near, far] = world.view.depths
-        && kind == RayKind::Camera
-        && (near > 0.0 || far < f32::INFINITY)
-    {
-        let per_depth = splat(simd, 1.0) / query.rays.direction.dot(V3::splat(simd, world.view.forward.cast::<f32>()));
-        from_near_plane =
-            RayQuery { rays: RayPacket { origin: query.rays.at(per_depth * near), ..query.rays }, ..*query };
-        query = &from_near_plane;
-        intersector.distance = per_depth * (far - near);
-    }
-
-    for plane in world.planes.iter().filter(|plane| kind != RayKind::Camera || !plane.is_hidden) {
-        intersector.enter(simd, world, plane.instance, query, query.lanes, stack);
-    }
-    let node = |index: u32| {
-        let node = world.node(index);
-        (&node.boxes, if kind == RayKind::Transmittance { node.translucent_casters } else { node.boxes.children })
-    };
-    let traversal = Traversal::new(world.root, &query.rays, query.lanes, stack);
-    while let Some(leaf) = traversal.next_leaf(intersector.distance, stack, node) {
-        let mut instance = if kind == RayKind::Camera { leaf.first } else { world.for_any_ray(leaf.first) };
-        if kind == RayKind::Camera || query.from_eye & leaf.rays != 0 {
-            instance = world.for_camera_ray(instance);
-        }
-        let lanes = if kind == RayKind::Scattered {
-            intersector.settle_square(world, instance, query, leaf.rays)
-        } else {
-            leaf.rays
-        };
-        if lanes != 0 {
-            intersector.enter(simd, world, instance, query, lanes, stack);
-        }
-    }
-    intersector.hits
-}
 
 /// The best hits so far.
 pub(crate) struct Intersector<S: Simd> {
     /// Negative for a ray that has retired.
     pub distance: F<S>,
-    hits: Hits,
+    pub(super) hits: Hits,
     kind: RayKind,
-}
-
-/// One instance's triangles, and the rays in its space.
-struct Visit<'a, 'w, S: Simd> {
-    world: &'a World<'w>,
-    rays: &'a RayPacket<S>,
-    mesh: &'a TriangleMesh,
-    instance: u32,
-    /// The rays that pass through the backs of triangles.
-    fronts_only: u16,
-    /// How far along the rays the eye or the light is, if a face that it lies on is to hide nothing.
-    viewpoint: Option<f32>,
 }
 
 impl<S: Simd> Intersector<S> {
@@ -125,7 +26,7 @@ impl<S: Simd> Intersector<S> {
 
     /// Meets an instance that is a square, as walls often are. Returns the lanes that have yet to search it.
     #[inline(always)]
-    fn settle_square(&mut self, world: &World, id: u32, query: &RayQuery<S>, lanes: u16) -> u16 {
+    pub(super) fn settle_square(&mut self, world: &World, id: u32, query: &RayQuery<S>, lanes: u16) -> u16 {
         let instance = world.instance(id);
         let lanes = lanes & query.may_meet(id);
         if lanes == 0
@@ -242,16 +143,11 @@ impl<S: Simd> Intersector<S> {
         for triangle in each_lane(triangles).map(|lane| first + lane as u32) {
             let corners = corners_in_every_lane(simd, visit.mesh, triangle);
             let crossing = moller_trumbore(visit.rays, &corners);
-            let met =
-                visit.met(visit.rays, &corners, &crossing, self.distance, facing(lanes, visit.fronts_only, &crossing));
+            let lanes = facing(lanes, visit.fronts_only, &crossing);
+            let met = visit.met(visit.rays, &corners, &crossing, self.distance, lanes);
             if met != 0 {
-                self.record(
-                    visit.world,
-                    visit.instance,
-                    met,
-                    crossing.distance,
-                    primitives(U::splat(simd, triangle), &crossing),
-                );
+                let primitives = primitives(U::splat(simd, triangle), &crossing);
+                self.record(visit.world, visit.instance, met, crossing.distance, primitives);
             }
         }
     }
@@ -268,13 +164,8 @@ impl<S: Simd> Intersector<S> {
             let met = visit.met(&rays, corners, &crossing, limit, facing(triangles, fronts_only, &crossing));
             let primitives = primitives(lane_numbers(simd) + first, &crossing);
             for lane in each_lane(met) {
-                self.record(
-                    visit.world,
-                    visit.instance,
-                    1 << ray,
-                    splat(simd, crossing.distance[lane]),
-                    U::splat(simd, primitives[lane]),
-                );
+                let distance = splat(simd, crossing.distance[lane]);
+                self.record(visit.world, visit.instance, 1 << ray, distance, U::splat(simd, primitives[lane]));
             }
         }
     }
@@ -297,42 +188,6 @@ impl<S: Simd> Intersector<S> {
         self.hits.instance = winners.select(U::splat(simd, instance), self.hits.instance.load(simd)).into();
         self.hits.primitive = winners.select(primitives, self.hits.primitive.load(simd)).into();
     }
-}
-
-impl<S: Simd> Visit<'_, '_, S> {
-    /// Those of `lanes` whose crossing counts as a hit, and is not beyond `limit`.
-    #[inline(always)]
-    fn met(&self, rays: &RayPacket<S>, corners: &[V3<S>; 3], crossing: &Crossing<S>, limit: F<S>, lanes: u16) -> u16 {
-        let in_range = crossing.distance.simd_gt(0.0) & crossing.distance.simd_lt(limit * (1.0 + COINCIDENT));
-        let met = lanes & bits(crossing.inside & in_range);
-        match self.viewpoint {
-            Some(viewpoint) if met != 0 => met & !bits(lies_on_face(viewpoint, rays, corners, crossing)),
-            _ => met,
-        }
-    }
-}
-
-/// `lanes`, less those of `fronts_only` that come to a triangle from behind.
-#[inline(always)]
-fn facing<S: Simd>(lanes: u16, fronts_only: u16, crossing: &Crossing<S>) -> u16 {
-    if fronts_only == 0 { lanes } else { lanes & (!fronts_only | bits(crossing.approach.simd_lt(0.0))) }
-}
-
-/// Where the point at the distance `viewpoint` lies on the triangle, so that only rounding makes the ray cross it.
-#[inline(always)]
-fn lies_on_face<S: Simd>(
-    viewpoint: f32,
-    rays: &RayPacket<S>,
-    [a, b, c]: &[V3<S>; 3],
-    crossing: &Crossing<S>,
-) -> Mask<S> {
-    const ROUNDING: f32 = 1e-6;
-    let point = rays.at(splat(crossing.distance.simd, viewpoint));
-    let gap = (crossing.distance - viewpoint).abs();
-    let magnitude = a.abs().max(b.abs()).max(c.abs()).largest() + rays.origin.abs().max(point.abs()).largest();
-    let is_in_plane = (gap * crossing.approach.abs()).simd_le(crossing.normal.length() * magnitude * ROUNDING);
-    let size = (*a - point).abs().max((*b - point).abs()).max((*c - point).abs()).largest();
-    is_in_plane & (gap * rays.direction.abs().largest() * 8.0).simd_lt(size)
 }
 
 #[inline(always)]

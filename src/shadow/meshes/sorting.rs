@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::boxes::Rect;
 use super::receiver_grid::{Chunk, ReceiverGrid};
 use crate::mesh::partition;
+use crate::shadow::boxes::{NO_SIDES, Rect};
 use crate::simd::*;
 
 /// The grid has about this many points to a cell, and cells this many times as tall as wide, so a chunk is square.
@@ -138,7 +138,7 @@ fn area_of(points: &[[u32; 4]]) -> Rect {
         let [x, y, ..] = point.map(f32::from_bits);
         [left.min(x), right.max(x), top.min(y), bottom.max(y)]
     };
-    Rect { sides: points.iter().fold([f32::MAX, f32::MIN, f32::MAX, f32::MIN], widen), depth: 0.0 }
+    Rect { sides: points.iter().fold(NO_SIDES, widen), depth: 0.0 }
 }
 
 /// Puts first the points in one half of the area, and returns their number.

@@ -7,10 +7,10 @@
 
 use std::ops::Range;
 
-use super::boxes::{Boxes, Rect};
 use super::receiver_grid::ReceiverGrid;
 use crate::mesh::BvhNode;
 use crate::raster::{Batch, MeshView, Pair, Projection, SLOTS, Setups};
+use crate::shadow::boxes::{Boxes, Rect};
 use crate::simd::*;
 use crate::world::World;
 
@@ -37,7 +37,7 @@ struct Cluster {
 
 /// Memory that is reused from mesh to mesh.
 #[derive(Default)]
-pub(super) struct Occlusion {
+pub(super) struct ZBuffer {
     nodes: Vec<u32>,
     clusters: Vec<Cluster>,
     blocks: Queue,
@@ -51,7 +51,7 @@ pub(super) struct Occlusion {
     tested: usize,
 }
 
-impl Occlusion {
+impl ZBuffer {
     /// Appends the instances that cast shadows by their triangles, or only the `translucent` ones among them, whose
     /// boxes may hide a point.
     #[simd]
@@ -173,8 +173,8 @@ impl Occlusion {
         let live = self.setups.set(0, &batch, U::splat(simd, 0), view, batch.footprint.extent(receivers.extent));
         let footprints = Boxes::of(&batch.footprint);
         let lanes = lane_numbers(simd) << Pair::CHUNK_SHIFT;
-        for slot in each_lane(bits(live & receivers.whole.under(&batch.footprint)) & first_lanes(cluster.count.into()))
-        {
+        let live = bits(live & footprints.before(simd, &receivers.whole)) & first_lanes(cluster.count.into());
+        for slot in each_lane(live) {
             let area = footprints.lane(slot);
             let mut pairs = self.pairs.tail(receivers.blocks());
             for (boxes, first) in receivers.block_boxes.iter().zip((0..).step_by(LANES)) {
@@ -274,8 +274,9 @@ impl Occlusion {
 /// The boxes of a node's children, and those that lie before the receivers as a whole.
 #[inline(always)]
 fn children_over<S: Simd>(simd: S, node: &BvhNode, projection: &Projection, receivers: &ReceiverGrid) -> (Boxes, u16) {
-    let footprint = projection.boxes(V3::load(simd, &node.centre), V3::load(simd, &node.half_size));
-    (Boxes::of(&footprint), node.children & bits(footprint.ahead & receivers.whole.under(&footprint)))
+    let (boxes, ahead) = Boxes::of_children(simd, node, projection);
+    let children = node.children & bits(ahead & boxes.before(simd, &receivers.whole));
+    (boxes, children)
 }
 
 #[inline(always)]

@@ -1,7 +1,7 @@
 //! The surfaces at sixteen hits: in full while a ray goes on from them, and in short while a tile waits to be lit.
 
-use super::{Hits, RayPacket};
 use crate::simd::*;
+use crate::trace::{Hits, RayPacket};
 use crate::world::{Form, Instance};
 
 /// A point leaves its surface by this share of its distance from the eye: more than the roundings of a hit and of a
@@ -65,12 +65,17 @@ pub(crate) struct Interaction<S: Simd> {
 
 /// Rays that may be known to start at the eye, which saves the work on their origins.
 #[derive(Clone, Copy)]
-pub(super) struct IncomingRays<S: Simd> {
+pub(crate) struct IncomingRays<S: Simd> {
     pub origin: Option<V3<S>>,
     pub direction: V3<S>,
 }
 
 impl<S: Simd> IncomingRays<S> {
+    #[inline(always)]
+    pub fn from_eye(direction: V3<S>) -> Self {
+        Self { origin: None, direction }
+    }
+
     #[inline(always)]
     pub fn in_space_of(&self, instance: &Instance) -> RayPacket<S> {
         let to_object = &instance.object_from_render;
@@ -127,7 +132,7 @@ impl<S: Simd> Interaction<S> {
 
     /// `self` in the chosen lanes, and `other` in the rest.
     #[inline(always)]
-    pub(super) fn or(&self, chosen: Mask<S>, other: &Self) -> Self {
+    pub fn or(&self, chosen: Mask<S>, other: &Self) -> Self {
         Self {
             point: self.point.or(chosen, other.point),
             normal: self.normal.or(chosen, other.normal),
@@ -150,7 +155,7 @@ impl<S: Simd> Interaction<S> {
     }
 
     #[inline(always)]
-    pub(super) fn store(&self, stored: Stored, out: &mut SurfacePacket) {
+    pub fn store(&self, stored: Stored, out: &mut SurfacePacket) {
         out.point = self.point.stored();
         out.normal = self.normal.stored();
         out.material = self.material.into();
@@ -164,11 +169,12 @@ impl<S: Simd> Interaction<S> {
 
     /// Stores the `chosen` lanes, and leaves the others of those that are `seen` as they are.
     #[inline(always)]
-    pub(super) fn merge(&self, chosen: u16, seen: u16, stored: Stored, out: &mut SurfacePacket) {
+    pub fn merge(&self, chosen: u16, seen: u16, stored: Stored, out: &mut SurfacePacket) {
         let simd = self.bulge.simd;
         let mut all = *self;
         if chosen != seen {
-            let (chosen, old) = (mask(simd, chosen), unmasked(simd, out));
+            let chosen = mask(simd, chosen);
+            let old = unmasked(simd, out);
             all.point = self.point.or(chosen, V3::load(simd, &old.point));
             all.normal = self.normal.or(chosen, V3::load(simd, &old.normal));
             all.material = chosen.select(self.material, old.material.load(simd));

@@ -1,6 +1,6 @@
 //! Visible points as a light sees them, in chunks of sixteen under two levels of boxes.
 
-use super::boxes::{Boxes, Rect};
+use crate::shadow::boxes::{Boxes, NO_SIDES, Rect};
 use crate::simd::*;
 
 /// Sixteen points. A lane that holds none has an infinite depth, so nothing lies before it.
@@ -18,9 +18,6 @@ impl Chunk {
         bits(caster.hides(V3::new(self.x.load(simd), self.y.load(simd), self.depth.load(simd))))
     }
 }
-
-/// The sides of a box that holds nothing. They are finite, so that 0 times one is 0.
-const NO_SIDES: [f32; 4] = [f32::MAX, f32::MIN, f32::MAX, f32::MIN];
 
 #[derive(Default)]
 pub(super) struct ReceiverGrid {

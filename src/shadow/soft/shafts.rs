@@ -1,16 +1,15 @@
 //! Which blocks of points have anything in the shaft between them and a light (Haines and Wallace 1991).
 //! The others see all of it, and send no rays.
 
-use super::Receivers;
-use super::beams::{Beams, GroupBeams};
-use super::receivers::GroupBounds;
+use crate::shadow::beams::{Balls, Beams, GroupBeams};
+use crate::shadow::{GroupBounds, Receivers};
 use crate::simd::*;
 use crate::world::{EyeSide, Instance, Light, World};
 
 /// Marks the packets of those blocks in `traced`. `nodes` is spare memory.
 #[simd]
 #[inline(never)]
-pub(super) fn mark_obstructed<S: Simd>(
+pub(crate) fn mark_obstructed<S: Simd>(
     simd: S,
     world: &World,
     light: &Light,
@@ -46,8 +45,7 @@ pub(crate) fn clear_blocks<S: Simd>(
     nodes.push(world.root);
     while let Some(index) = nodes.pop().filter(|_| clear != 0) {
         let node = &world.node(index).boxes;
-        let radius = V3::load(simd, &node.half_size).length();
-        let touched = node.children & bits(beams.whole.touch_balls(V3::load(simd, &node.centre), radius));
+        let touched = node.children & beams.touch_children(simd, node);
         nodes.extend(each_lane(touched & !node.leaves).map(|lane| node.first[lane]));
         for lane in each_lane(touched & node.leaves) {
             clear &= !touch(simd, &beams.blocks, world.instance(node.first[lane]));
@@ -63,14 +61,14 @@ fn touch<S: Simd>(simd: S, beams: &Beams<S>, instance: &Instance) -> u16 {
         return if instance.eye_side == EyeSide::Outside { bits(beams.touch_solid(shape)) } else { u16::MAX };
     }
     let root = &instance.mesh.bvh.nodes[0];
-    let centres = instance.render_from_object.point(V3::load(simd, &root.centre));
-    let extents = V3::load(simd, &root.half_size).length();
-    let rounding =
-        fma(V3::load(simd, &root.centre).abs().largest() + extents, instance.rounding[0], instance.rounding[1]);
-    let radii = fma(extents, instance.scale, rounding);
+    let own = Balls::round_boxes(simd, &root.centre, &root.half_size);
+    let centres = instance.render_from_object.point(own.centre);
+    let rounding = fma(own.centre.abs().largest() + own.radius, instance.rounding[0], instance.rounding[1]);
+    let radii = fma(own.radius, instance.scale, rounding);
     let mut touching = 0;
     for lane in each_lane(instance.roots) {
-        touching |= bits(beams.touch_balls(V3::splat(simd, centres.lane(lane)), splat(simd, radii[lane])));
+        let ball = Balls { centre: V3::splat(simd, centres.lane(lane)), radius: splat(simd, radii[lane]) };
+        touching |= bits(beams.touch_balls(ball));
     }
     touching
 }

@@ -2,10 +2,10 @@
 
 use nalgebra::Vector3;
 
-use super::interaction::IncomingRays;
-use super::{Hits, Interaction};
+use super::{IncomingRays, Interaction};
 use crate::mesh::vector_of;
 use crate::simd::*;
+use crate::trace::Hits;
 use crate::world::{Form, Instance, World};
 
 /// A triangle with one normal, in render space. A ray that is known to hit it needs only the distance to its plane.
@@ -61,16 +61,11 @@ impl Facet {
     /// Where rays from the eye meet it.
     #[inline(always)]
     pub fn seen_along<S: Simd>(&self, direction: V3<S>) -> Interaction<S> {
-        self.meet(&IncomingRays { origin: None, direction })
+        self.in_every_lane(direction.x.simd).meet(&IncomingRays::from_eye(direction), self.form)
     }
 
     #[inline(always)]
-    pub(super) fn meet<S: Simd>(&self, rays: &IncomingRays<S>) -> Interaction<S> {
-        self.in_every_lane(rays.direction.x.simd).meet(rays, self.form)
-    }
-
-    #[inline(always)]
-    pub(super) fn in_every_lane<S: Simd>(&self, simd: S) -> Facets<S> {
+    pub fn in_every_lane<S: Simd>(&self, simd: S) -> Facets<S> {
         Facets {
             face: V3::splat(simd, self.face),
             normal: V3::splat(simd, self.normal),
@@ -83,7 +78,7 @@ impl Facet {
 
 /// One for each lane.
 #[derive(Clone, Copy)]
-pub(super) struct Facets<S: Simd> {
+pub(crate) struct Facets<S: Simd> {
     face: V3<S>,
     normal: V3<S>,
     height: F<S>,
@@ -121,7 +116,7 @@ impl<S: Simd> Facets<S> {
 }
 
 /// The triangles that were met lately: floors and walls fill thousands of packets. Valid for one [`World`].
-pub(super) struct FacetCache([([u32; 2], Option<Facet>); 32]);
+pub(crate) struct FacetCache([([u32; 2], Option<Facet>); 32]);
 
 impl Default for FacetCache {
     fn default() -> Self {

@@ -16,7 +16,7 @@ use crate::world::{EyeSide, Instance, PlacedSolid};
 const SEGMENTS: u32 = 4096;
 
 /// A solid as a fine mesh between two bounds.
-pub(super) struct SolidCaster {
+pub(crate) struct SolidCaster {
     lathe: Lathe,
     unit_from_render: Affine,
     /// The mesh holds the solid with this share of the radius.
@@ -153,7 +153,7 @@ impl SolidCaster {
                 (corner[0].0[lane], corner[1].0[lane], corner[2].0[lane]) = (at.x, at.y, at.z);
             }
         }
-        let corners = [V3::load(simd, &corners[0]), V3::load(simd, &corners[1]), V3::load(simd, &corners[2])];
+        let corners = V3::load_corners(simd, &corners);
         moller_trumbore(&RayPacket::from_eye(V3::splat(simd, direction)), &corners).inside.any_true()
     }
 

@@ -1,16 +1,15 @@
-//! The shadows of meshes, by rasterizing them over the visible points from the light.
+//! One light over a tile: choosing its views, and the way in which each point is settled.
 
 use std::ops::Range;
 
-use super::kept::{LookUp, PlacedMap, Points, Sight, Tangle};
-use super::light_view::LightView;
-use super::occlusion::Occlusion;
 use super::reach::Reach;
 use super::receiver_grid::{Chunk, ReceiverGrid};
-use super::receivers::GroupBounds;
 use super::sorting::Sorter;
-use super::{BLOCK, Receivers};
+use super::z_buffer::ZBuffer;
 use crate::raster::MeshView;
+use crate::shadow::kept::{LookUp, PlacedMap, Points, Sight, Tangle};
+use crate::shadow::light_view::LightView;
+use crate::shadow::{BLOCK, GroupBounds, Receivers};
 use crate::simd::*;
 use crate::world::{Light, World};
 
@@ -27,7 +26,7 @@ const PATIENCE: usize = 5;
 
 /// One light over a tile.
 #[derive(Clone, Copy)]
-pub(super) struct Job<'a, 'w> {
+pub(crate) struct Job<'a, 'w> {
     pub world: &'a World<'w>,
     pub light: &'a Light,
     pub map: Option<&'a PlacedMap>,
@@ -36,7 +35,7 @@ pub(super) struct Job<'a, 'w> {
 }
 
 #[derive(Default)]
-pub(super) struct MeshShadows {
+pub(crate) struct MeshShadows {
     /// The lanes of each packet that no view has taken yet. What a map settles has no say in which views there are.
     waiting: Vec<u16>,
     /// The lanes of each packet that the map has not settled, and for each block whether it has been asked.
@@ -53,7 +52,7 @@ pub(super) struct MeshShadows {
     sources: Vec<[u32; LANES]>,
     sorter: Sorter,
     sorted: ReceiverGrid,
-    occlusion: Occlusion,
+    z_buffer: ZBuffer,
     casters: Vec<u32>,
 }
 
@@ -185,16 +184,12 @@ impl MeshShadows {
         for (pass, marks) in marks.iter_mut().enumerate().take(passes) {
             // Draw the opaque triangles, and then over what is still lit the translucent ones.
             let grid = if is_tangled { &mut self.sorted } else { &mut self.packets };
-            self.occlusion.cull(simd, world, pass == 1, &view.clip_from_render, grid, &mut self.casters);
+            self.z_buffer.cull(simd, world, pass == 1, &view.clip_from_render, grid, &mut self.casters);
             for instance in self.casters.drain(..).map(|id| world.instance(id)) {
                 let roots = if pass == 0 { instance.opaque_roots } else { instance.translucent_roots };
                 if roots != 0 {
-                    self.occlusion.draw(
-                        simd,
-                        &MeshView::from_light(instance, &view.clip_from_render, light.place),
-                        roots,
-                        grid,
-                    );
+                    let caster = MeshView::from_light(instance, &view.clip_from_render, light.place);
+                    self.z_buffer.draw(simd, &caster, roots, grid);
                 }
             }
 
@@ -203,10 +198,9 @@ impl MeshShadows {
                 self.sorter.report(&self.sorted, &mut self.packets);
             }
             for (block, sources) in self.sources.iter().enumerate() {
-                sources
-                    .iter()
-                    .zip(self.packets.hidden(block))
-                    .for_each(|(&packet, hidden)| marks[packet as usize] |= hidden);
+                for (&packet, hidden) in sources.iter().zip(self.packets.hidden(block)) {
+                    marks[packet as usize] |= hidden;
+                }
             }
         }
     }

@@ -3,10 +3,10 @@
 //! One cone walks the BVHs for all of them, and they are tested only against what it touches. So a point pays for
 //! rays only if it lies in or near a penumbra.
 
-use super::beams::Beams;
-use super::solid_caster::SolidCaster;
-use super::traced::crosses;
 use crate::sampling::{Sampler, Spiral};
+use crate::shadow::beams::{Balls, Beams};
+use crate::shadow::solids::SolidCaster;
+use crate::shadow::traced::crosses;
 use crate::simd::*;
 use crate::trace::{Pencil, RayQuery, StackEntry, Traversal};
 use crate::world::{EyeSide, Instance, Light, PlacedSolid, Plane, World};
@@ -94,7 +94,7 @@ impl<'a, S: Simd> Penumbra<'a, S> {
         for plane in &world.planes {
             self.meet_plane(plane, light, to_centre);
         }
-        let beams = Beams::toward_ball(light, to_centre.rays.origin, splat(simd, 0.0));
+        let beams = Beams::toward_ball(light, Balls { centre: to_centre.rays.origin, radius: splat(simd, 0.0) });
         let node = |index: u32| (&world.node(index).boxes, world.node(index).boxes.children);
         let traversal =
             Traversal::new(world.root, &to_centre.rays, self.live(), stack).widened(&to_centre.rays, self.pencil.radii);
@@ -147,12 +147,8 @@ impl<'a, S: Simd> Penumbra<'a, S> {
             let mut umbra = lanes;
             for [x, y] in CORNERS {
                 if umbra != 0 {
-                    umbra = caster.is_crossed_at(
-                        simd,
-                        instance,
-                        &self.pencil.rays([splat(simd, x), splat(simd, y)]),
-                        umbra,
-                    );
+                    let rays = self.pencil.rays([splat(simd, x), splat(simd, y)]);
+                    umbra = caster.is_crossed_at(simd, instance, &rays, umbra);
                 }
             }
             self.close(u32::MAX, umbra);
@@ -167,8 +163,8 @@ impl<'a, S: Simd> Penumbra<'a, S> {
     #[simd]
     #[inline(never)]
     fn meet_mesh(&mut self, simd: S, instance: &Instance, lanes: u16, stack: &mut Vec<StackEntry>) {
-        let (mesh, to_object, to_render) =
-            (&*instance.mesh, &instance.object_from_render, &instance.render_from_object);
+        let mesh = &*instance.mesh;
+        let (to_object, to_render) = (&instance.object_from_render, &instance.render_from_object);
         let axis = self.pencil.axis.transformed(to_object);
         let radii = [to_object.direction(self.pencil.radii[0]), to_object.direction(self.pencil.radii[1])];
         let node = |index: u32| {

@@ -3,13 +3,11 @@
 //! Each live ray meets all sixteen boxes of a node in one vector, so a packet that scatters costs no more than its rays
 //! would alone, and one that keeps together shares the branching and the stack.
 
-use super::RayPacket;
+use super::slabs::{inverse_of, slab_test};
 use crate::mesh::BvhNode;
 use crate::simd::*;
+use crate::trace::RayPacket;
 use crate::world::COINCIDENT;
-
-/// Rounding may shrink a ray's span within a box, and a flat box has none to spare (Ize 2013).
-const EXIT_PADDING: f32 = 1.0 + 8.0 * f32::EPSILON;
 
 /// A child that some rays enter, and how soon the first does.
 #[derive(Clone, Copy)]
@@ -131,10 +129,9 @@ impl<S: Simd> Traversal<S> {
         let simd = limit.simd;
         let floor = stack.len();
         for lane in each_lane(children) {
-            let of_box = |[x, y, z]: &[Lanes<f32>; 3]| [x.0[lane], y.0[lane], z.0[lane]];
-            let offset = V3::splat(simd, of_box(&node.centre)) - self.origin;
-            let (entry, met) =
-                slab_test(offset, V3::splat(simd, of_box(&node.half_size)), self.inverse_direction, *limit);
+            let offset = V3::splat(simd, Lanes::lane_of(&node.centre, lane)) - self.origin;
+            let half_size = V3::splat(simd, Lanes::lane_of(&node.half_size, lane));
+            let (entry, met) = slab_test(offset, half_size, self.inverse_direction, *limit);
             let rays = live & bits(met);
             if rays != 0 {
                 let entry = mask(simd, rays).select(entry, splat(simd, f32::MAX)).reduce_min();
@@ -142,20 +139,6 @@ impl<S: Simd> Traversal<S> {
             }
         }
     }
-}
-
-/// Where rays enter boxes that lie at an offset from their origins, and whether they do (Kay and Kajiya 1986).
-#[inline(always)]
-pub(super) fn slab_test<S: Simd>(
-    offset: V3<S>,
-    half_size: V3<S>,
-    inverse_direction: V3<S>,
-    limit: F<S>,
-) -> (F<S>, Mask<S>) {
-    let middle = offset.times(inverse_direction);
-    let half_span = half_size.times(inverse_direction.abs());
-    let entry = (middle - half_span).largest().max(0.0);
-    (entry, entry.simd_le(((middle + half_span).smallest() * EXIT_PADDING).min(limit)))
 }
 
 /// By distance, with the nearest on top.
@@ -168,38 +151,4 @@ fn insert(stack: &mut Vec<StackEntry>, floor: usize, child: StackEntry) {
         at -= 1;
     }
     stack[at] = child;
-}
-
-#[inline(always)]
-pub(super) fn inverse_of<S: Simd>(V3 { x, y, z }: V3<S>) -> V3<S> {
-    V3::new(reciprocal(x), reciprocal(y), reciprocal(z))
-}
-
-/// Finite even for 0, so that the slab test meets no NaN.
-#[inline(always)]
-fn reciprocal<S: Simd>(value: F<S>) -> F<S> {
-    splat(value.simd, 1.0) / value.abs().max(1e-20).copysign(value)
-}
-
-impl<S: Simd> RayPacket<S> {
-    /// The children whose boxes touch the box round the segments of some lanes. Those of a room's walls do not.
-    #[inline(always)]
-    pub fn may_enter(&self, node: &BvhNode, lanes: u16) -> u16 {
-        let simd = self.origin.x.simd;
-        let end = self.origin + self.direction;
-        let low = self.origin.min(end).or(mask(simd, lanes), V3::splat(simd, [f32::MAX; 3]));
-        let high = self.origin.max(end).or(mask(simd, lanes), V3::splat(simd, [f32::MIN; 3]));
-        let centre = V3::load(simd, &node.centre);
-        let before = V3::splat(simd, [low.x.reduce_min(), low.y.reduce_min(), low.z.reduce_min()]) - centre;
-        let beyond = centre - V3::splat(simd, [high.x.reduce_max(), high.y.reduce_max(), high.z.reduce_max()]);
-        bits((before.max(beyond) - V3::load(simd, &node.half_size)).largest().simd_le(0.0))
-    }
-
-    /// The lanes that enter one box.
-    #[inline(always)]
-    pub fn enter_box(&self, centre: [f32; 3], half_size: [f32; 3]) -> u16 {
-        let simd = self.origin.x.simd;
-        let offset = V3::splat(simd, centre) - self.origin;
-        bits(slab_test(offset, V3::splat(simd, half_size), inverse_of(self.direction), splat(simd, f32::MAX)).1)
-    }
 }
