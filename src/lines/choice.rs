@@ -96,7 +96,7 @@ impl Source<'_, '_> {
         edges.filter(is_drawn).filter_map(|edge| self.segment(edge.ends(geometry))).collect()
     }
 
-    /// Where the mesh passes through a plane, which is its outline there. That holds the points p with plane · (p, 1) = 0.
+    /// Where the mesh passes through the plane of the points p with plane · (p, 1) = 0. That is its outline there.
     fn cut(&self, plane: Vector4<f64>) -> Vec<Segment> {
         let mesh = &*self.instance.mesh;
         let plane = self.render_from_object.tr_mul(&plane.xyz()) + Vector4::w() * plane.w;

@@ -46,6 +46,18 @@ pub(crate) fn difference_of_products<S: Simd>(a: F<S>, b: F<S>, c: F<S>, d: F<S>
     fma(a, b, -rounded) + fma(-c, d, rounded)
 }
 
+/// The greater of the two, and `floor` for NaN. x86's maximum does that anyway, but NEON's passes a NaN on.
+#[inline(always)]
+fn at_least<S: Simd>(value: F<S>, floor: f32) -> F<S> {
+    if cfg!(target_arch = "aarch64") { value.max_precise(floor) } else { value.max(floor) }
+}
+
+/// Clamped to the range from 0 to 1. NaN becomes 0.
+#[inline(always)]
+pub(crate) fn saturated<S: Simd>(value: F<S>) -> F<S> {
+    at_least(value, 0.0).min(1.0)
+}
+
 /// `value`, negated where `sign` is negative.
 #[inline(always)]
 pub(crate) fn times_sign<S: Simd>(value: F<S>, sign: F<S>) -> F<S> {
@@ -78,13 +90,14 @@ pub(crate) fn power<S: Simd>(base: F<S>, exponent: F<S>) -> F<S> {
     const MANTISSA_BITS: u32 = 23;
     const SQRT_HALF: i32 = 0x3F35_04F3;
     // Split the base into 2^octave × m with m near 1, where the series of log₂ in (m − 1)/(m + 1) is short.
-    let base = base.max(f32::MIN_POSITIVE).to_bits().cast_signed();
+    let base = at_least(base, f32::MIN_POSITIVE).to_bits().cast_signed();
     let octave = (base - SQRT_HALF) >> MANTISSA_BITS;
     let m = from_bits((base - (octave << MANTISSA_BITS)).cast_unsigned());
     let s = (m - 1.0) / (m + 1.0);
     let log = fma(s, fma(fma(s * s, 0.598_979, 0.961_471), s * s, 2.885_391), octave.to_float::<F<S>>());
 
-    let wanted = (log * exponent).max(-60.0).min(60.0);
+    // Raise 2 to the product: its fraction by a series, and its whole part by adding to the exponent.
+    let wanted = at_least(log * exponent, -60.0).min(60.0);
     let whole = wanted.round_ties_even();
     let mut series = splat(m.simd, 0.009_618);
     for coefficient in [0.055_84, 0.240_247, 0.693_137, 1.0] {
@@ -112,6 +125,17 @@ pub(crate) fn angle<S: Simd>(y: F<S>, x: F<S>) -> F<S> {
 mod tests {
     use super::*;
     use crate::simd::{Level, dispatch};
+
+    #[test]
+    fn every_level_takes_what_is_not_a_number_for_nothing() {
+        for level in Level::available().chain(Level::unfused()) {
+            let (clamped, raised) = dispatch!(level, simd => {
+                let nan = splat(simd, f32::NAN);
+                (saturated(nan)[3], power(nan, splat(simd, 0.5))[3])
+            });
+            assert!(clamped == 0.0 && (0.0..1e-4).contains(&raised), "{level:?}: {clamped}, {raised}");
+        }
+    }
 
     #[test]
     fn every_level_agrees_with_double_precision() {

@@ -4,6 +4,9 @@
 //! vectors is `#[inline(always)]`: any other function, a closure included, loses the CPU's features.
 //! Only operations that every level rounds alike are used, so no approximate reciprocals, and [`fma`] always fuses.
 //! The one exception is the level `sse4`, which has to be asked for.
+//!
+//! Levels do differ in what `min` and `max` make of NaN, and in how a float out of range becomes an integer. So neither
+//! may happen in a lane that counts. [`saturated`] is safe for any value.
 
 mod affine;
 mod gather;
@@ -30,7 +33,7 @@ pub(crate) use groups::Groups;
 pub(crate) use lanes::Lanes;
 pub(crate) use level::{Level, dispatch};
 pub(crate) use maths::{
-    angle, difference_of_products, fma, inverse_sqrt, power, rough_inverse_sqrt, rough_sqrt, times_sign,
+    angle, difference_of_products, fma, inverse_sqrt, power, rough_inverse_sqrt, rough_sqrt, saturated, times_sign,
 };
 pub(crate) use memory::{prefetch, unmasked};
 pub(crate) use queue::Queue;

@@ -1,6 +1,6 @@
 //! The sRGB curve.
 
-use super::{F, Select, Simd, SimdBase, V3, fma, power, splat};
+use super::{F, Select, Simd, SimdBase, V3, fma, power, saturated, splat};
 
 impl<S: Simd> V3<S> {
     /// From sRGB to linear light.
@@ -24,7 +24,7 @@ fn decode<S: Simd>(value: F<S>) -> F<S> {
 
 #[inline(always)]
 fn encode<S: Simd>(light: F<S>) -> F<S> {
-    let light = light.max(0.0).min(1.0);
+    let light = saturated(light);
     light.simd_le(0.003_130_8).select(light * 12.92, fma(power(light, splat(light.simd, 1.0 / 2.4)), 1.055, -0.055))
 }
 

@@ -189,5 +189,5 @@ impl<S: Simd> Interaction<S> {
 /// Where a shadow ray starts that leaves at this N·L. Lifting it always would move the shadows of things that touch.
 #[inline(always)]
 pub(crate) fn shadow_origin<S: Simd>(point: V3<S>, normal: V3<S>, bulge: F<S>, cosine: F<S>) -> V3<S> {
-    normal.mul_add(fma(cosine, -2.0 / GRAZING, 2.0).max(0.0).min(1.0) * bulge, point)
+    normal.mul_add(saturated(fma(cosine, -2.0 / GRAZING, 2.0)) * bulge, point)
 }
