@@ -72,6 +72,6 @@ pub use formats::OpenError;
 pub use output::ImageFormat;
 pub use render::{Drawing, Hit, Mode, OnProgress, RenderError, Settings, Shading};
 pub use scene::{Materials, Up};
-pub use shade::{Forward, Show};
+pub use shade::{ForwardShading, Show};
 pub use texture::Wrap;
 pub use world::Specular;

@@ -1,7 +1,7 @@
 //! What a drawing is given besides the objects and the camera.
 
 use pyo3::prelude::*;
-use tessray::{BuildError, Forward, Materials, Mode, Output, Settings, Tone};
+use tessray::{BuildError, ForwardShading, Materials, Mode, Output, Settings, Tone};
 
 use crate::faults::bad;
 use crate::looks::{Environment, Light};
@@ -67,11 +67,12 @@ impl Options {
     fn forward(&self, look: &str, eye: [f64; 3], background: [f32; 4], shadows: [bool; 3]) -> Self {
         let [suns, spots, points] = shadows;
         let forward = match look {
-            "lit" => Forward::lit(eye),
-            "flat" => Forward::flat(),
-            _ => Forward::plain(),
+            "lit" => ForwardShading::lit(eye),
+            "flat" => ForwardShading::flat(),
+            _ => ForwardShading::plain(),
         };
-        let settings = self.settings.clone().forward(forward.background(background).shadows(suns, spots, points));
+        let forward = forward.background(background).sun_shadows(suns).spot_shadows(spots).point_shadows(points);
+        let settings = self.settings.clone().forward_shading(forward);
         Self { settings, outputs: self.outputs.clone(), ..*self }
     }
 }

@@ -81,7 +81,7 @@ impl MetallicRoughness {
         self.with(Ok(is_one_sided), |values, is_one_sided| values.is_double_sided = !is_one_sided)
     }
 
-    /// For [`Forward`](crate::Forward) shading: it stops all light, and its opacity is its pixels' alpha. If it `blends`,
+    /// For [`ForwardShading`](crate::ForwardShading): it stops all light, and its opacity is its pixels' alpha. If it `blends`,
     /// that also mixes them with what lies behind.
     pub fn forward_alpha(self, blends: bool) -> Self {
         Self { alpha_use: if blends { AlphaUse::Blended } else { AlphaUse::Written }, ..self }

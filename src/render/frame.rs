@@ -8,7 +8,7 @@ use crate::lines::{Lines, Selection};
 use crate::prepared::{Prepared, feature};
 use crate::raster::Samples;
 use crate::scene::{Camera, Description};
-use crate::shade::{Floor, Forward, Occlusion, Show, Viewer, ink_on};
+use crate::shade::{Floor, ForwardShading, Occlusion, Show, Viewer, ink_on};
 use crate::shadow::{KeptShadows, PlacedMap};
 use crate::simd::{Level, dispatch};
 use crate::trace::{CameraRays, Lens};
@@ -42,7 +42,7 @@ pub(super) struct Frame<'a> {
     pub sampling: Sampling,
     /// What the picture shows, unless it is lit.
     pub viewer: Option<Viewer>,
-    pub forward: Option<Forward>,
+    pub forward: Option<ForwardShading>,
     pub lens: Option<Lens>,
     pub occlusion: Option<Occlusion>,
     pub floor: Option<Floor>,

@@ -5,7 +5,7 @@
 
 use crate::film::RadianceBuffer;
 use crate::raster::Samples;
-use crate::shade::{FlatBlock, SimplePhong};
+use crate::shade::FlatBlock;
 use crate::shadow::{BLOCK, GROUP, GroupBounds, clear_blocks};
 use crate::simd::*;
 use crate::trace::{CameraRays, Facet, GBuffer, Hits};
@@ -75,7 +75,7 @@ impl OpenBlocks {
                 };
                 let [centre, [x, y, z]] = bounds.block(lane);
                 let block = FlatBlock { facet, packets, centre, radius: (x * x + y * y + z * z).sqrt() };
-                block.shade::<S, SimplePhong<S>>(simd, world, seen.rays, &seen.hits[packets[0] as usize], radiance);
+                block.shade(simd, world, seen.rays, &seen.hits[packets[0] as usize], radiance);
                 self.shaded.extend_from_slice(packets);
             }
         }
@@ -94,7 +94,7 @@ impl Seen<'_, '_> {
         let next_row = self.lattice.chunk_at(0, 1) as u32;
         let square = (lane_numbers(simd) >> 2) * next_row + (lane_numbers(simd) & 3) + packets[0];
         let is_square = U::from_slice(simd, packets).simd_eq(square).all_true();
-        (is_square && FlatBlock::suits::<S, SimplePhong<S>>(simd, self.world, &facet, first)).then_some(facet)
+        (is_square && FlatBlock::suits(simd, self.world, &facet, first)).then_some(facet)
     }
 
     /// Fills a lane of `bounds` with the box round a block, unless a corner only grazes the facet.

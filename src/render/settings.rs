@@ -8,7 +8,7 @@ use crate::film::{Output, Outputs, Region, Tone};
 use crate::formats::names_a_script;
 use crate::mesh::normals::DEFAULT_CREASE;
 use crate::scene::{Backdrop, Background, DEFAULT_SIZE, Description, Materials, Rgb, rgb_from_bytes};
-use crate::shade::{Forward, Show};
+use crate::shade::{ForwardShading, Show};
 use crate::world::{Detail, Falloff, Specular, Style};
 
 /// With flat shading the facets are meant to show, and to stay put when the camera moves.
@@ -83,7 +83,7 @@ pub struct Settings {
     pub(crate) edge_crease: f64,
     pub(crate) outputs: Outputs,
     pub(crate) file_coordinates: bool,
-    pub(crate) forward: Option<Forward>,
+    pub(crate) forward: Option<ForwardShading>,
 }
 
 impl Default for Settings {
@@ -274,7 +274,7 @@ impl Settings {
 
     /// Shades as pyrender does, in hybrid or trace mode and under [`Materials::Pbr`]. That has its own background and
     /// shadows, and takes no exposure, environment, occlusion or floor.
-    pub fn forward(self, forward: Forward) -> Self {
+    pub fn forward_shading(self, forward: ForwardShading) -> Self {
         Self { forward: Some(forward), ..self }
     }
 
@@ -293,7 +293,7 @@ impl Settings {
     }
 
     /// The forward shading that applies to a scene, if any does.
-    pub(crate) fn forward_for(&self, scene: &Description) -> Option<Forward> {
+    pub(crate) fn forward_for(&self, scene: &Description) -> Option<ForwardShading> {
         let is_suited = matches!(self.mode, Mode::Hybrid | Mode::Trace) && self.show == Show::Lit;
         self.forward.filter(|_| is_suited && scene.materials == Materials::Pbr)
     }

@@ -120,16 +120,3 @@ pub(crate) trait Bsdf<S: Simd>: Copy {
     /// `choice` is a number from 0 up to 1 that picks among the lobes.
     fn sample(&self, world: &World, surface: &Interaction<S>, choice: F<S>, sampler: Sampler<S>) -> BsdfSample<S>;
 }
-
-/// A model that is compiled without the features that call other kernels, move the point or tilt the normal. With no
-/// call in it, a loop keeps its vectors in registers, and takes half the time.
-pub(crate) trait SimpleBsdf<S: Simd>: Bsdf<S> {
-    /// Whether it was compiled with all the features that its lanes have, `but` for these.
-    fn is_complete(&self, but: u32) -> bool;
-    /// The same materials at other points.
-    fn moved(&self, world: &World, point: &ShadingPoint<S>) -> Self;
-    /// Whether a light may give a highlight anywhere within `radius` of points that the eye sees, on their planes.
-    fn may_shine(&self, world: &World, light: &Incident<S>, radius: f32) -> bool;
-    /// [`Bsdf::add_light`], for a light that gives no highlight.
-    fn add_diffuse(&self, light: &Incident<S>, lanes: Mask<S>, sum: V3<S>) -> V3<S>;
-}

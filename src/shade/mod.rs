@@ -1,41 +1,30 @@
 //! How a surface answers light. Every mode takes its materials through one [`Bsdf`].
+//!
+//! The models are [`phong`] and [`pbr`], and [`patterns`] vary either over a surface. What asks them is [`whitted`]'s
+//! integrator, or the path tracer. [`forward`] shading and the [`views`] stand in for those.
 
 mod bsdf;
-mod camera_hits;
-mod direct;
 #[cfg(test)]
 mod fixtures;
-mod flat;
 mod forward;
 mod openness;
 mod optics;
 mod patterns;
 mod pbr;
 mod phong;
-mod polygons;
-mod ray_state;
-mod sheer_stack;
-mod simple;
-mod sky;
+mod rays;
 mod values;
-mod vertex;
 mod views;
-mod visibility;
 mod whitted;
 
-pub(crate) use bsdf::{Beam, Bsdf, ShadingPoint, SimpleBsdf};
-pub(crate) use camera_hits::CameraHits;
-pub(crate) use flat::FlatBlock;
-pub use forward::Forward;
+pub(crate) use bsdf::{Beam, Bsdf, ShadingPoint};
+pub use forward::ForwardShading;
 pub(crate) use openness::{Floor, FloorShadows, Occlusion, OcclusionCache};
 pub(crate) use pbr::Pbr;
-pub(crate) use phong::{Phong, SimplePhong};
-pub(crate) use ray_state::{RAY_FIELDS, RayState};
-pub(crate) use sky::{backdrop, sky};
-pub(crate) use vertex::Vertex;
+pub(crate) use phong::{FlatBlock, Phong};
+pub(crate) use rays::{CameraHits, RAY_FIELDS, RayState, Vertex, arriving, backdrop, sky, toward};
 pub use views::Show;
 pub(crate) use views::{Viewer, ink_on};
-pub(crate) use visibility::{arriving, toward};
 pub(crate) use whitted::Whitted;
 
 /// Evaluates an expression with `$bsdf<S>` as the world's model of materials.

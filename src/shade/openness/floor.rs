@@ -4,7 +4,7 @@
 use std::f32::consts::PI;
 
 use super::lattice::{CLASSES, Lattice, Taps, spacing};
-use super::rays::{clearness, luminances, sum_of_lanes};
+use super::clearness::{clearness, luminances, sum_of_lanes};
 use crate::environment::{Sky, Surroundings, luminance};
 use crate::film::Region;
 use crate::prepared::feature;
@@ -109,12 +109,8 @@ impl Floor {
         let mut open = splat(simd, 0.0);
         for directions in &self.directions[class] {
             let direction = V3::load(simd, directions) * splat(simd, SUN_DISTANCE as f32);
-            open += self.clearness::<S, B>(
-                tracer,
-                world,
-                RayPacket { origin: V3::splat(simd, point), direction },
-                u16::MAX,
-            );
+            let segments = RayPacket { origin: V3::splat(simd, point), direction };
+            open += self.clearness::<S, B>(tracer, world, segments, u16::MAX);
         }
         sum_of_lanes(open) / (PACKETS * LANES) as f32
     }
@@ -143,12 +139,12 @@ impl FloorShadows {
         self.lattice = Lattice::round(&world.view, tile, floor.spacing);
         self.shade.clear();
         self.shade.resize(self.lattice.len(), 0.0);
-        let corners = self.lattice.corner_rays(&world.view);
-        for first in (0..self.lattice.len()).step_by(LANES).filter(|_| floor.glow > 0.0) {
-            let (points, lanes) = floor.meet(&self.lattice.rays(simd, &corners, first));
-            for lane in each_lane(lanes & first_lanes(self.lattice.len() - first)) {
-                let class = self.lattice.class_of(first + lane);
-                self.shade[first + lane] = 1.0 - floor.openness::<S, B>(simd, tracer, world, points.lane(lane), class);
+        for nodes in self.lattice.packets(&world.view).filter(|_| floor.glow > 0.0) {
+            let (points, lanes) = floor.meet(&nodes.rays(simd));
+            for lane in each_lane(lanes & nodes.lanes) {
+                let node = nodes.first + lane;
+                let class = self.lattice.class_of(node);
+                self.shade[node] = 1.0 - floor.openness::<S, B>(simd, tracer, world, points.lane(lane), class);
             }
         }
         self.has_shade = self.shade.iter().any(|&shade| shade > 0.0);
@@ -193,11 +189,8 @@ impl FloorShadows {
             whole += given;
             if world.style.shadows {
                 let segments = RayPacket { origin: point, direction: incident.to_light };
-                lost = fma(
-                    one - floor.clearness::<S, B>(tracer, world, segments, lanes & bits(given.simd_gt(0.0))),
-                    given,
-                    lost,
-                );
+                let clear = floor.clearness::<S, B>(tracer, world, segments, lanes & bits(given.simd_gt(0.0)));
+                lost = fma(one - clear, given, lost);
             }
         }
         (mask(simd, lanes) & whole.simd_gt(0.0)).select((one - lost / whole).max(0.0), one)

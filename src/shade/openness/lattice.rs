@@ -26,6 +26,15 @@ pub(super) struct Lattice {
     nodes_from_render: [[f32; 4]; 3],
 }
 
+/// Up to sixteen nodes in a row.
+pub(super) struct Nodes {
+    pub first: usize,
+    pub lanes: u16,
+    corners: CornerRays,
+    spacing: f32,
+    columns: u32,
+}
+
 /// The three by three nodes round each of sixteen points.
 pub(super) struct Taps<S: Simd> {
     first: U<S>,
@@ -66,18 +75,12 @@ impl Lattice {
         node / columns % 2 * 2 + node % columns % 2
     }
 
-    /// The camera's rays through sixteen nodes in a row.
-    #[inline(always)]
-    pub fn rays<S: Simd>(&self, simd: S, corners: &CornerRays, first: usize) -> RayPacket<S> {
-        let node = as_float(lane_numbers(simd) + first as u32);
-        let row = ((node + 0.5) * (1.0 / self.columns as f32)).floor();
-        let x = fma(row, -(self.columns as f32), node) * self.spacing;
-        let y = row * self.spacing;
-        RayPacket { origin: corners.origins(x, y), direction: corners.through(x, y) }
-    }
-
-    pub fn corner_rays(&self, view: &View) -> CornerRays {
-        view.rays(self.origin)
+    /// The nodes, sixteen at a time.
+    pub fn packets(&self, view: &View) -> impl Iterator<Item = Nodes> + use<> {
+        let Self { spacing, columns, .. } = *self;
+        let corners = view.rays(self.origin);
+        let count = self.len();
+        (0..count).step_by(LANES).map(move |first| Nodes { first, lanes: first_lanes(count - first), corners, spacing, columns })
     }
 
     #[inline(always)]
@@ -107,6 +110,18 @@ impl Lattice {
             columns: self.columns,
             weights,
         }
+    }
+}
+
+impl Nodes {
+    /// The camera's rays through them.
+    #[inline(always)]
+    pub fn rays<S: Simd>(&self, simd: S) -> RayPacket<S> {
+        let node = as_float(lane_numbers(simd) + self.first as u32);
+        let row = ((node + 0.5) * (1.0 / self.columns as f32)).floor();
+        let x = fma(row, -(self.columns as f32), node) * self.spacing;
+        let y = row * self.spacing;
+        RayPacket { origin: self.corners.origins(x, y), direction: self.corners.through(x, y) }
     }
 }
 

@@ -4,10 +4,10 @@
 //! directions among them (Keller and Heidrich 2001), and a point takes a mean of the nodes round it in which each of the
 //! four counts alike. So there is no grain, and a large picture takes about one ray for each pixel.
 
+mod clearness;
 mod floor;
 mod lattice;
 mod occlusion;
-mod rays;
 
 pub(crate) use floor::{Floor, FloorShadows};
 pub(crate) use occlusion::{Occlusion, OcclusionCache};

@@ -1,7 +1,7 @@
 //! Ambient occlusion: the cosine-weighted share of the directions from a point in which nothing is near.
 
-use super::lattice::{CLASSES, Lattice, Taps, spacing};
-use super::rays::{clearness, sum_of_lanes};
+use super::lattice::{CLASSES, Lattice, Nodes, Taps, spacing};
+use super::clearness::{clearness, sum_of_lanes};
 use crate::film::Region;
 use crate::mesh::Row;
 use crate::prepared::feature;
@@ -9,7 +9,7 @@ use crate::sampling::{Spiral, across};
 use crate::shade::optics::kept_above;
 use crate::shade::{Bsdf, RayState, Vertex};
 use crate::simd::*;
-use crate::trace::{RayKind, RayPacket, RayQuery, Tracer};
+use crate::trace::{Interaction, RayKind, RayPacket, RayQuery, Tracer};
 use crate::world::{SUN_DISTANCE, World};
 
 /// At 1080p, every fourth pixel of every fourth row.
@@ -90,16 +90,8 @@ impl OcclusionCache {
             rows.clear();
             rows.resize(self.lattice.len(), [0.0; 4]);
         }
-        let corners = self.lattice.corner_rays(&world.view);
-        for first in (0..self.lattice.len()).step_by(LANES) {
-            let rays = self.lattice.rays(simd, &corners, first);
-            self.fill_packet::<S, B>(
-                simd,
-                tracer,
-                world,
-                first,
-                RayQuery::new(rays, first_lanes(self.lattice.len() - first)),
-            );
+        for nodes in self.lattice.packets(&world.view) {
+            self.fill_packet::<S, B>(simd, tracer, world, &nodes);
         }
     }
 
@@ -109,10 +101,9 @@ impl OcclusionCache {
         simd: S,
         tracer: &mut Tracer,
         world: &World,
-        first: usize,
-        mut query: RayQuery<S>,
+        nodes: &Nodes,
     ) {
-        query.from_eye = u16::MAX;
+        let mut query = RayQuery { from_eye: u16::MAX, ..RayQuery::new(nodes.rays(simd), nodes.lanes) };
         for layer in 0..MOST_LAYERS {
             // Find the surfaces, and which of them need it. What is seen through glass lies nearly straight behind.
             let hits = tracer.nearest(world, &query, if layer == 0 { RayKind::Camera } else { RayKind::Scattered });
@@ -128,25 +119,11 @@ impl OcclusionCache {
                 solid &= bits(bsdf.opacity(world).simd_ge(0.5) & bsdf.needs_ambient(world));
             }
 
-            // Each node sends whole packets from its one point.
             for lane in each_lane(solid) {
-                let [point, normal, face] =
-                    [surface.point.lane(lane), surface.normal.lane(lane), surface.face.lane(lane)];
-                let mut open = 0.0;
-                for [x, y] in &self.occlusion.discs[self.lattice.class_of(first + lane)][..self.occlusion.packets] {
-                    let disc = [x.load(simd), y.load(simd)];
-                    let segments = self.occlusion.segments(
-                        V3::splat(simd, point),
-                        V3::splat(simd, normal),
-                        V3::splat(simd, face),
-                        disc,
-                    );
-                    open += sum_of_lanes(clearness::<S, B>(tracer, world, segments, u16::MAX, feature::SHEER));
-                }
-                self.points[first + lane] =
-                    [point[0], point[1], point[2], open / (self.occlusion.packets * LANES) as f32];
-                self.normals[first + lane] = [normal[0], normal[1], normal[2], 0.0];
+                self.fill_node::<S, B>(tracer, world, &surface, lane, nodes.first + lane);
             }
+
+            // Look past the others.
             query.lanes = hits.lanes(simd) & !solid;
             query.rays.origin = surface.point_behind();
             query.skip = surface.left_for_good(&hits, Mask::splat(simd, true));
@@ -154,6 +131,24 @@ impl OcclusionCache {
                 return;
             }
         }
+    }
+
+    /// A node sends whole packets from its one point, which is in a lane of `surface`.
+    #[inline(always)]
+    fn fill_node<S: Simd, B: Bsdf<S>>(&mut self, tracer: &mut Tracer, world: &World, surface: &Interaction<S>, lane: usize, node: usize) {
+        let simd = surface.distance.simd;
+        let occlusion = &self.occlusion;
+        let point = surface.point.lane(lane);
+        let normal = surface.normal.lane(lane);
+        let face = V3::splat(simd, surface.face.lane(lane));
+        let mut open = 0.0;
+        for [x, y] in &occlusion.discs[self.lattice.class_of(node)][..occlusion.packets] {
+            let disc = [x.load(simd), y.load(simd)];
+            let segments = occlusion.segments(V3::splat(simd, point), V3::splat(simd, normal), face, disc);
+            open += sum_of_lanes(clearness::<S, B>(tracer, world, segments, u16::MAX, feature::SHEER));
+        }
+        self.points[node] = [point[0], point[1], point[2], open / (occlusion.packets * LANES) as f32];
+        self.normals[node] = [normal[0], normal[1], normal[2], 0.0];
     }
 
     /// At any points, each of which makes up some `share` of its pixel.
@@ -201,13 +196,8 @@ impl OcclusionCache {
         let origin = normal.mul_add(world.view.pixel_width(point.length()) * 0.25, point);
         let mut open = splat(simd, 0.0);
         for _ in 0..count {
-            open += clearness::<S, B>(
-                tracer,
-                world,
-                self.occlusion.segments(origin, normal, normal, spiral.next_point()),
-                lonely,
-                feature::SHEER,
-            );
+            let segments = self.occlusion.segments(origin, normal, normal, spiral.next_point());
+            open += clearness::<S, B>(tracer, world, segments, lonely, feature::SHEER);
         }
         mask(simd, lonely).select(open * (1.0 / count as f32), known)
     }

@@ -6,7 +6,6 @@ use super::spots::Spots;
 use super::{checker, meshes, shapes};
 use crate::prepared::{Paint, Role};
 use crate::shade::values::Values;
-
 use crate::shade::ShadingPoint;
 use crate::simd::*;
 use crate::texture::Wrap;
@@ -60,13 +59,16 @@ fn apply_one<'a, S: Simd>(
     let patterns = &paint.patterns;
     let simd = spots.width.simd;
     let lanes = mask(simd, spots.lanes);
-    let is_linear = world.style.linear || (patterns.in_light && !world.style.forward);
+
+    // Forward shading converts no colours, and takes those of the vertices apart, as a tint.
+    let is_forward = world.style.forward;
+    let is_linear = world.style.linear || (patterns.in_light && !is_forward);
     let is_converted = is_linear != world.style.linear;
     let mut colour = if is_converted { all.colour.decoded() } else { all.colour };
     let mut coverage = splat(simd, 1.0);
 
     if let Some(colours) =
-        instance.mesh.geometry.colours.as_ref().filter(|_| patterns.vertex_colours && !world.style.forward)
+        instance.mesh.geometry.colours.as_ref().filter(|_| patterns.vertex_colours && !is_forward)
     {
         let (written, alpha) = meshes::vertex_colours(simd, instance, colours, spots);
         colour = colour.times(if is_linear && !patterns.in_light { written.decoded() } else { written });
@@ -91,16 +93,12 @@ fn apply_one<'a, S: Simd>(
                         (Role::Glow, _) => all.glow_share = texel.or(lanes, all.glow_share),
                         (Role::Opacity, _) => coverage *= snapped(texel.x),
                         (Role::Normal, _) => {
-                            tilt = Some(
-                                relief.of_normals(simd, &read.map, texel, patterns.normal_depth)
-                                    + tilt.unwrap_or(V3::zero(simd)),
-                            );
+                            let own = relief.of_normals(simd, &read.map, texel, patterns.normal_depth);
+tilt = Some(own + tilt.unwrap_or(V3::zero(simd)));
                         }
                         (Role::Bump, _) => {
-                            tilt = Some(
-                                relief.of_bumps(simd, &read.map, texel, patterns.bump_depth)
-                                    + tilt.unwrap_or(V3::zero(simd)),
-                            );
+                            let own = relief.of_bumps(simd, &read.map, texel, patterns.bump_depth);
+tilt = Some(own + tilt.unwrap_or(V3::zero(simd)));
                         }
                         (Role::CoatNormal, Some(values)) => {
                             let tilt = relief.of_normals(simd, &read.map, texel, paint.coat_normal_depth);

@@ -97,7 +97,9 @@ impl<S: Simd> Patch<S> {
     /// With its coordinates and its ellipse taken through a matrix.
     #[inline(always)]
     fn transformed(&self, [[a, b], [c, d]]: [[f32; 2]; 2]) -> Self {
-        let ([u, v], [uu, vv], uv) = (self.chart.at, self.squares, self.mixed);
+        let [u, v] = self.chart.at;
+        let [uu, vv] = self.squares;
+        let uv = self.mixed;
         let [x, y] = self.chart.origin;
         let origin = [f64::from(a) * x + f64::from(b) * y, f64::from(c) * x + f64::from(d) * y];
         Self {

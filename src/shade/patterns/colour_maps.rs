@@ -55,20 +55,12 @@ impl ColourMaps {
             for share in shares {
                 let (_, vertex) = seen.vertex(slots[share.target]);
                 let spots = Spots { lanes: share.lanes, ..Spots::new(simd, world, &vertex.shading_point(simd)) };
-                let patch = Patch::new(
-                    chart_of(simd, world, world.instance(share.instance), map.set, &spots),
-                    &spots,
-                    patterns.tile,
-                );
+                let chart = chart_of(simd, world, world.instance(share.instance), map.set, &spots);
+                let patch = Patch::new(chart, &spots, patterns.tile);
                 self.batch.push(&patch.footprint_on(map), share.lanes, share.target);
             }
-            self.batch.read(
-                simd,
-                &map.texture,
-                Layer::of_colour(world.style.linear),
-                map.addressing,
-                &mut self.colours,
-            );
+            let layer = Layer::of_colour(world.style.linear);
+            self.batch.read(simd, &map.texture, layer, map.addressing, &mut self.colours);
         }
     }
 }

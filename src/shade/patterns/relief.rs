@@ -4,7 +4,6 @@
 use nalgebra::Vector2;
 
 use super::chart::Patch;
-
 use super::spots::Spots;
 use crate::scene::Map;
 use crate::simd::*;
@@ -19,7 +18,6 @@ const LEAST_FACING: f32 = 0.1;
 /// A tilt lies in the surface, and is added to its unit normal.
 pub(super) struct Relief<'a, 'w, S: Simd> {
     pub world: &'a World<'w>,
-
     pub patch: &'a Patch<S>,
     pub spots: &'a Spots<S>,
 }

@@ -1,7 +1,6 @@
 //! The ways across glass: bent by Snell's law into and out of a solid, and nearly straight through a thin sheet.
 
 use super::lobes::Lobes;
-
 use crate::sampling::visible_facet;
 use crate::shade::optics::{Split, kept_above};
 use crate::simd::*;

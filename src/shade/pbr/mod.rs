@@ -3,9 +3,11 @@
 mod albedo;
 mod ambient;
 mod boundary;
+mod bsdf;
 mod lobes;
 mod microfacet;
 mod sampling;
+mod scattering;
 mod surface;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 //! Flat shading as scripts define it: a whole polygon has the colour of its centre.
 
-use super::ShadingPoint;
+use crate::shade::ShadingPoint;
 use crate::scene::{Polygons, Shape};
 use crate::simd::*;
 use crate::world::{Instance, World};

@@ -1,7 +1,7 @@
 //! Where sixteen rays have met surfaces, whether the rasterizer or a tracer found them.
 
-use super::bsdf::Beam;
-use super::{RayState, ShadingPoint};
+use super::RayState;
+use crate::shade::{Beam, ShadingPoint};
 use crate::simd::*;
 use crate::trace::{CameraRays, Hits, SurfacePacket};
 
@@ -34,13 +34,13 @@ impl<'a, S: Simd> Vertex<'a, S> {
 
     /// The share of its light that reaches a sample.
     #[inline(always)]
-    pub(super) fn throughput(&self, simd: S) -> V3<S> {
+    pub fn throughput(&self, simd: S) -> V3<S> {
         if let Source::Traced(state) = self.source { state.throughput } else { V3::one(simd) }
     }
 
     /// Of the rays that led here.
     #[inline(always)]
-    pub(super) fn state(&self, simd: S) -> RayState<S> {
+    pub fn state(&self, simd: S) -> RayState<S> {
         match self.source {
             Source::Camera(camera, packet) => RayState::from_camera(simd, camera, packet),
             Source::Traced(state) => *state,

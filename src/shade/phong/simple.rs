@@ -1,9 +1,8 @@
-//! The local light of the packets that need no rays, and only a [`SimpleBsdf`]. Most packets are such.
-//!
-//! It is the sum of [`local_light`](super::direct::local_light) to the bit.
+//! The local light of the packets that need no rays, and only a [`SimplePhong`]. Most packets are such.
 
-use super::patterns::ColourMaps;
-use super::{CameraHits, ShadingPoint, SimpleBsdf};
+use super::surface::SimplePhong;
+use crate::shade::patterns::ColourMaps;
+use crate::shade::{Bsdf, CameraHits, ShadingPoint};
 use crate::film::{Radiance, RadianceBuffer};
 use crate::prepared::feature;
 use crate::shadow::BLOCK;
@@ -11,7 +10,7 @@ use crate::simd::*;
 use crate::world::{Light, World};
 
 #[derive(Default)]
-pub(super) struct SimpleShader {
+pub(in crate::shade) struct SimpleShader {
     /// The slots of the packets that it has left to the integrator.
     pub put_off: Vec<usize>,
     /// The slots of the packets that wait for their colour maps.
@@ -21,7 +20,7 @@ pub(super) struct SimpleShader {
 
 impl SimpleShader {
     #[inline(always)]
-    pub fn shade<S: Simd, B: SimpleBsdf<S>>(
+    pub fn shade<S: Simd>(
         &mut self,
         simd: S,
         world: &World,
@@ -29,9 +28,9 @@ impl SimpleShader {
         radiance: &mut RadianceBuffer,
     ) {
         if world.lights.iter().all(Light::is_even) {
-            self.shade_under::<S, B, true>(simd, world, seen, radiance);
+            self.shade_under::<S, true>(simd, world, seen, radiance);
         } else {
-            self.shade_under::<S, B, false>(simd, world, seen, radiance);
+            self.shade_under::<S, false>(simd, world, seen, radiance);
         }
     }
 
@@ -51,7 +50,7 @@ impl SimpleShader {
     /// With lights that are known to be `EVEN`, their intensities need no registers.
     #[simd]
     #[inline(never)]
-    fn shade_under<S: Simd, B: SimpleBsdf<S>, const EVEN: bool>(
+    fn shade_under<S: Simd, const EVEN: bool>(
         &mut self,
         simd: S,
         world: &World,
@@ -68,7 +67,7 @@ impl SimpleShader {
                 radiance.set(packet, Radiance::in_lanes(V3::zero(simd), 0));
                 continue;
             }
-            let bsdf = B::at(world, &vertex.shading_point(simd));
+            let bsdf = SimplePhong::at(world, &vertex.shading_point(simd));
             if !(bsdf.is_complete(feature::COLOUR_MAP) && seen.shadows.are_known(slot)) {
                 self.put_off.push(slot);
             } else if !bsdf.is_complete(0) {
@@ -81,23 +80,21 @@ impl SimpleShader {
                     next += 1;
                 }
                 if self.mapped.len() == BLOCK {
-                    self.shade_mapped::<S, B, EVEN>(simd, world, seen, radiance);
+                    self.shade_mapped::<S, EVEN>(simd, world, seen, radiance);
                 }
             } else if seen.rays.start_at_eye() && continues_run(simd, seen, slot, vertex.surface.material.0[0]) {
-                next = shade_run::<S, B, EVEN>(simd, world, seen, slot, radiance);
+                next = shade_run::<S, EVEN>(simd, world, seen, slot, radiance);
             } else {
-                radiance.set(
-                    packet,
-                    Radiance::in_lanes(lit::<S, B, EVEN>(world, seen, slot, &bsdf, vertex.lanes), vertex.lanes),
-                );
+                let light = lit::<S, EVEN>(world, seen, slot, &bsdf, vertex.lanes);
+radiance.set(packet, Radiance::in_lanes(light, vertex.lanes));
             }
         }
-        self.shade_mapped::<S, B, EVEN>(simd, world, seen, radiance);
+        self.shade_mapped::<S, EVEN>(simd, world, seen, radiance);
     }
 
     #[simd]
     #[inline(never)]
-    fn shade_mapped<S: Simd, B: SimpleBsdf<S>, const EVEN: bool>(
+    fn shade_mapped<S: Simd, const EVEN: bool>(
         &mut self,
         simd: S,
         world: &World,
@@ -108,11 +105,9 @@ impl SimpleShader {
         for (slot, colour) in self.mapped.drain(..).zip(&self.colour_maps.colours) {
             let (packet, vertex) = seen.vertex(slot);
             let bsdf =
-                B::at(world, &ShadingPoint { mapped: Some(V3::load(simd, colour)), ..vertex.shading_point(simd) });
-            radiance.set(
-                packet,
-                Radiance::in_lanes(lit::<S, B, EVEN>(world, seen, slot, &bsdf, vertex.lanes), vertex.lanes),
-            );
+                SimplePhong::at(world, &ShadingPoint { mapped: Some(V3::load(simd, colour)), ..vertex.shading_point(simd) });
+            let light = lit::<S, EVEN>(world, seen, slot, &bsdf, vertex.lanes);
+radiance.set(packet, Radiance::in_lanes(light, vertex.lanes));
         }
     }
 }
@@ -121,7 +116,7 @@ impl SimpleShader {
 /// Their rays start at the eye. Returns the slot after them.
 #[simd]
 #[inline(never)]
-fn shade_run<S: Simd, B: SimpleBsdf<S>, const EVEN: bool>(
+fn shade_run<S: Simd, const EVEN: bool>(
     simd: S,
     world: &World,
     seen: &CameraHits,
@@ -131,16 +126,14 @@ fn shade_run<S: Simd, B: SimpleBsdf<S>, const EVEN: bool>(
     let receivers = seen.receivers;
     let material = receivers.surfaces[first].material.0[0];
     let start = ShadingPoint { material: U::splat(simd, material), ..seen.vertex(first).1.shading_point(simd) };
-    let shared = B::at(world, &start);
+    let shared = SimplePhong::at(world, &start);
     let mut slot = first;
     while continues_run(simd, seen, slot, material) {
         let point = V3::load(simd, &receivers.surfaces[slot].point);
         let normal = V3::load(simd, &receivers.surfaces[slot].normal);
         let bsdf = shared.moved(world, &ShadingPoint { point, normal, incoming: point, ..start });
-        radiance.set(
-            receivers.order[slot] as usize,
-            Radiance::opaque(lit::<S, B, EVEN>(world, seen, slot, &bsdf, u16::MAX)),
-        );
+        let light = lit::<S, EVEN>(world, seen, slot, &bsdf, u16::MAX);
+radiance.set(receivers.order[slot] as usize, Radiance::opaque(light));
         slot += 1;
     }
     slot
@@ -155,19 +148,30 @@ fn continues_run<S: Simd>(simd: S, seen: &CameraHits, slot: usize, material: u32
 }
 
 #[inline(always)]
-fn lit<S: Simd, B: SimpleBsdf<S>, const EVEN: bool>(
+fn lit<S: Simd, const EVEN: bool>(
     world: &World,
     seen: &CameraHits,
     slot: usize,
-    bsdf: &B,
+    bsdf: &SimplePhong<S>,
     lanes: u16,
 ) -> V3<S> {
-    let simd = bsdf.point().x.simd;
-    let mut sum = bsdf.ambient(world, None);
-    for (light, dark) in world.lights.iter().zip(seen.shadows.dark(slot)) {
+    add_lights::<S, EVEN, true>(world, bsdf, lanes, seen.shadows.dark(slot), bsdf.ambient(world, None))
+}
+
+/// Adds each light to `sum`, in those of `lanes` that are not `dark` for it. Only `SHINY` lights give highlights.
+#[inline(always)]
+pub(super) fn add_lights<S: Simd, const EVEN: bool, const SHINY: bool>(
+    world: &World,
+    bsdf: &SimplePhong<S>,
+    lanes: u16,
+    dark: impl Iterator<Item = u16>,
+    mut sum: V3<S>,
+) -> V3<S> {
+    for (light, dark) in world.lights.iter().zip(dark) {
         if lanes & !dark != 0 {
             let incident = if EVEN { light.evened().incident(bsdf.point()) } else { light.incident(bsdf.point()) };
-            sum = bsdf.add_light(world, &incident, mask(simd, lanes & !dark), sum);
+            let lit = mask(sum.x.simd, lanes & !dark);
+            sum = if SHINY { bsdf.add_light(world, &incident, lit, sum) } else { bsdf.add_diffuse(&incident, lit, sum) };
         }
     }
     sum

@@ -1,6 +1,7 @@
 //! What the integrator is given of a tile.
 
-use super::{OcclusionCache, Vertex};
+use super::Vertex;
+use crate::shade::OcclusionCache;
 use crate::shadow::{Receivers, ShadowMasks};
 use crate::simd::*;
 use crate::trace::CameraRays;
@@ -24,7 +25,7 @@ pub(crate) struct CameraHits<'a> {
 impl CameraHits<'_> {
     /// With the index of its packet.
     #[inline(always)]
-    pub(super) fn vertex<S: Simd>(&self, slot: usize) -> (usize, Vertex<'_, S>) {
+    pub fn vertex<S: Simd>(&self, slot: usize) -> (usize, Vertex<'_, S>) {
         let Receivers { surfaces, seen, hits, order } = self.receivers;
         let packet = order[slot] as usize;
         (packet, Vertex::seen(self.rays, packet, &hits[packet], seen[slot], &surfaces[slot]))

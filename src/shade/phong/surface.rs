@@ -1,10 +1,12 @@
-//! Phong's model (1975), with mirrors, metal and glass. Path mode takes it with no highlight, which is Lambert's.
+//! The model at sixteen points, and what they show of the lights.
 
 use std::f32::consts::FRAC_1_PI;
 
-use super::bsdf::{BsdfSample, Evaluation, Lobe};
-use super::optics::{Split, kept_above};
-use super::{Bsdf, ShadingPoint, SimpleBsdf, patterns, polygons};
+use super::polygons;
+use super::scattering::Scattering;
+use crate::shade::bsdf::{BsdfSample, Evaluation, Lobe};
+use crate::shade::optics::{Split, kept_above};
+use crate::shade::{Bsdf, ShadingPoint, patterns};
 use crate::prepared::{Field, feature};
 use crate::sampling::{Sampler, cosine_weighted};
 use crate::simd::*;
@@ -37,7 +39,10 @@ pub(crate) struct Phong<S: Simd, const FEATURES: u32 = { u32::MAX }> {
     glow_share: V3<S>,
 }
 
-pub(crate) type SimplePhong<S> = Phong<S, { feature::OWN_WEIGHTS }>;
+/// Without the features that call other kernels, move the point or tilt the normal. With no call in it, a loop keeps its
+/// vectors in registers, and takes half the time.
+pub(super) type SimplePhong<S> = Phong<S, SIMPLE_FEATURES>;
+const SIMPLE_FEATURES: u32 = feature::OWN_WEIGHTS;
 
 impl<S: Simd, const FEATURES: u32> Phong<S, FEATURES> {
     const NOT_MATTE: u32 = feature::METAL | feature::GLASS | feature::EMITTER;
@@ -58,6 +63,14 @@ impl<S: Simd, const FEATURES: u32> Phong<S, FEATURES> {
     fn faces(&self, light: &Incident<S>) -> Mask<S> {
         let faces = self.normal.dot(light.to_light).simd_gt(0.0);
         if self.uses(feature::PATTERNED) { faces & self.smooth_normal.dot(light.to_light).simd_gt(0.0) } else { faces }
+    }
+
+    /// [`Bsdf::add_light`] without the highlight. The rough root is off by a sixth of a level at most.
+    #[inline(always)]
+    pub(super) fn add_diffuse(&self, light: &Incident<S>, lanes: Mask<S>, sum: V3<S>) -> V3<S> {
+        let cosine = self.normal.dot(light.to_light) * rough_inverse_sqrt(light.distance_squared);
+        let cosine = (lanes & self.faces(light)).select(cosine, splat(cosine.simd, 0.0));
+        (self.diffuse * cosine).times_plus(light.intensity, sum)
     }
 
     /// ks × cosⁿ in the lanes where it `shines`, from the square of the cosine.
@@ -84,10 +97,17 @@ impl<S: Simd, const FEATURES: u32> Phong<S, FEATURES> {
     }
 
     #[inline(always)]
-    fn split(&self, world: &World, surface: &Interaction<S>, sampler: Sampler<S>) -> Split<S> {
+    fn scattering(&self, world: &World, surface: &Interaction<S>, sampler: Sampler<S>) -> Scattering<S> {
         let V3 { y: fuzz, z: ior, .. } = world.materials.gather(self.material, Field::Optics).0;
         let fuzz = self.has(feature::SCATTERS).select(fuzz, splat(fuzz.simd, 0.0));
-        Split::new(self.incoming.unit(), self.normal, surface.front, ior).scattered(fuzz, surface, sampler)
+        Scattering {
+            split: Split::new(self.incoming.unit(), self.normal, surface.front, ior).scattered(fuzz, surface, sampler),
+            colour: self.colour,
+            mirror: self.mirror_share(world),
+            is_metal: self.has(feature::METAL),
+            is_glass: self.has(feature::GLASS),
+            is_front: surface.front,
+        }
     }
 }
 
@@ -96,37 +116,33 @@ fn view_of<S: Simd>(world: &World, incoming: V3<S>, normal: V3<S>) -> V3<S> {
     if world.style.specular == Specular::Blinn { incoming.unit() } else { incoming.reflected(normal) }
 }
 
-impl<S: Simd, const FEATURES: u32> SimpleBsdf<S> for Phong<S, FEATURES> {
+impl<S: Simd> SimplePhong<S> {
+    /// The same materials at other points.
     #[inline(always)]
-    fn moved(&self, world: &World, &ShadingPoint { point, normal, incoming, .. }: &ShadingPoint<S>) -> Self {
+    pub(super) fn moved(&self, world: &World, &ShadingPoint { point, normal, incoming, .. }: &ShadingPoint<S>) -> Self {
         Self { point, normal, smooth_normal: normal, incoming, view: view_of(world, incoming, normal), ..*self }
     }
 
+    /// Whether it was compiled with all the features that its lanes have, `but` for these.
     #[inline(always)]
-    fn is_complete(&self, but: u32) -> bool {
-        !self.has(!FEATURES & !but).any_true()
+    pub(super) fn is_complete(&self, but: u32) -> bool {
+        !self.has(!SIMPLE_FEATURES & !but).any_true()
     }
 
+    /// Whether a light may give a highlight anywhere within `radius` of points that the eye sees, on their planes.
     #[inline(always)]
-    fn may_shine(&self, world: &World, light: &Incident<S>, radius: f32) -> bool {
+    pub(super) fn may_shine(&self, world: &World, light: &Incident<S>, radius: f32) -> bool {
         const ROUNDING: f32 = 1e-3;
         if world.style.specular != Specular::Phong {
             return world.style.specular == Specular::Blinn;
         }
         // Moving the end of a vector of length d by r turns it by a chord of at most r / (d − r).
-        let (to_eye, to_light) = (self.view.length(), light.distance_squared.sqrt());
+        let to_eye = self.view.length();
+        let to_light = light.distance_squared.sqrt();
         let radius = splat(to_eye.simd, radius);
         let turn = radius / (to_eye - radius).max(0.0) + radius / (to_light - radius).max(0.0);
         let cosine = self.view.dot(light.to_light) / (to_eye * to_light);
         !(cosine + turn + ROUNDING).simd_lt(self.faintest.sqrt()).all_true()
-    }
-
-    /// The rough root is off by a sixth of a level at most.
-    #[inline(always)]
-    fn add_diffuse(&self, light: &Incident<S>, lanes: Mask<S>, sum: V3<S>) -> V3<S> {
-        let cosine = self.normal.dot(light.to_light) * rough_inverse_sqrt(light.distance_squared);
-        let cosine = (lanes & self.faces(light)).select(cosine, splat(cosine.simd, 0.0));
-        (self.diffuse * cosine).times_plus(light.intensity, sum)
     }
 }
 
@@ -313,21 +329,9 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
 
     #[inline(always)]
     fn specular_lobes(&self, world: &World, surface: &Interaction<S>, sampler: Sampler<S>, _: Mask<S>) -> [Lobe<S>; 2] {
-        let simd = self.material.simd;
-        let split = self.split(world, surface, sampler);
-        let mirror = self.mirror_share(world);
-        let is_glass = self.has(feature::GLASS);
-
-        // Metal tints what it reflects, and glass what enters it.
-        let finish = self.colour.or(self.has(feature::METAL), V3::grey(split.fresnel).or(is_glass, V3::zero(simd)));
-        let tint = self.colour.or(surface.front, V3::one(simd)).or(is_glass, V3::zero(simd));
-        [
-            Lobe { direction: split.reflected, weight: finish.mul_add(-mirror + 1.0, V3::grey(mirror)) },
-            Lobe { direction: split.refracted, weight: tint * ((-mirror + 1.0) * (-split.fresnel + 1.0)) },
-        ]
+        self.scattering(world, surface, sampler).lobes()
     }
 
-    /// Each lobe is picked with the probability of its share, so only its tint is left to weigh the path.
     #[inline(always)]
     fn sample(&self, world: &World, surface: &Interaction<S>, choice: F<S>, sampler: Sampler<S>) -> BsdfSample<S> {
         let simd = choice.simd;
@@ -341,23 +345,6 @@ impl<S: Simd, const FEATURES: u32> Bsdf<S> for Phong<S, FEATURES> {
         if !self.uses(feature::METAL | feature::GLASS | feature::MIRROR) {
             return matte;
         }
-
-        // The mirror takes the low choices. Of the rest, glass reflects Fresnel's share.
-        let split = self.split(world, surface, sampler);
-        let mirror = self.mirror_share(world);
-        let is_mirror = choice.simd_lt(mirror);
-        let is_metal = !is_mirror & self.has(feature::METAL);
-        let refracts = self.has(feature::GLASS) & choice.simd_ge(fma(-mirror + 1.0, split.fresnel, mirror));
-        let is_specular = is_mirror | self.has(feature::METAL | feature::GLASS);
-        let tint = self.colour.or(is_metal | (refracts & surface.front), V3::one(simd));
-        BsdfSample {
-            lobe: Lobe {
-                direction: split.refracted.or(refracts, split.reflected).or(is_specular, direction),
-                weight: tint.or(is_specular, matte.lobe.weight),
-            },
-            density: is_specular.select(splat(simd, 0.0), matte.density),
-            transmitted: refracts,
-            passes: matte.passes,
-        }
+        self.scattering(world, surface, sampler).sample(choice, &matte)
     }
 }

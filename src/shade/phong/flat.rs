@@ -1,8 +1,10 @@
 //! The light of packets that lie on one facet and in no shadow, from ray to radiance in one loop.
-//!
-//! It is the sum of [`local_light`](super::direct::local_light) to the bit.
 
-use super::{Beam, ShadingPoint, SimpleBsdf};
+use std::iter::repeat;
+
+use super::simple::add_lights;
+use super::surface::SimplePhong;
+use crate::shade::{Beam, Bsdf, ShadingPoint};
 use crate::film::{Radiance, RadianceBuffer};
 use crate::simd::*;
 use crate::trace::{CameraRays, Facet, Hits};
@@ -19,14 +21,14 @@ pub(crate) struct FlatBlock<'a> {
 impl FlatBlock<'_> {
     /// Whether a facet's material needs no more than this module does. `hits` are those of any packet on it.
     #[inline(always)]
-    pub fn suits<S: Simd, B: SimpleBsdf<S>>(simd: S, world: &World, facet: &Facet, hits: &Hits) -> bool {
-        B::at(world, &point_along(facet, V3::one(simd), hits)).is_complete(0)
+    pub fn suits<S: Simd>(simd: S, world: &World, facet: &Facet, hits: &Hits) -> bool {
+        SimplePhong::at(world, &point_along(facet, V3::one(simd), hits)).is_complete(0)
     }
 
     /// Sets the radiance of its packets.
     #[simd]
     #[inline(never)]
-    pub fn shade<S: Simd, B: SimpleBsdf<S>>(
+    pub fn shade<S: Simd>(
         &self,
         simd: S,
         world: &World,
@@ -36,41 +38,35 @@ impl FlatBlock<'_> {
     ) {
         let centre = V3::splat(simd, self.centre);
         let middle = ShadingPoint { point: centre, incoming: centre, ..point_along(&self.facet, centre, hits) };
-        let bsdf = B::at(world, &middle);
+        let bsdf = SimplePhong::at(world, &middle);
         let mut may_shine = !world.lights.iter().all(Light::is_even);
         for light in &world.lights {
             may_shine = may_shine || bsdf.may_shine(world, &light.evened().incident(centre), self.radius);
         }
         if may_shine {
-            self.shade_packets::<S, _, true>(simd, world, rays, hits, &bsdf, radiance);
+            self.shade_packets::<S, false, true>(simd, world, rays, hits, &bsdf, radiance);
         } else {
-            self.shade_packets::<S, _, false>(simd, world, rays, hits, &bsdf, radiance);
+            self.shade_packets::<S, true, false>(simd, world, rays, hits, &bsdf, radiance);
         }
     }
 
-    /// Unless it is `FULL`, the lights are even and give no highlight.
     #[inline(always)]
-    fn shade_packets<S: Simd, B: SimpleBsdf<S>, const FULL: bool>(
+    fn shade_packets<S: Simd, const EVEN: bool, const SHINY: bool>(
         &self,
         simd: S,
         world: &World,
         rays: &CameraRays,
         hits: &Hits,
-        shared: &B,
+        shared: &SimplePhong<S>,
         radiance: &mut RadianceBuffer,
     ) {
-        let (facet, rays) = (self.facet, *rays);
-        let all = Mask::splat(simd, true);
+        // Copies can stay in registers.
+        let facet = self.facet;
+        let rays = *rays;
         let ambient = shared.ambient(world, None);
         for packet in self.packets.iter().map(|&packet| packet as usize) {
             let bsdf = shared.moved(world, &point_along(&facet, rays.direction(simd, packet), hits));
-            let mut sum = ambient;
-            for light in &world.lights {
-                sum = match FULL {
-                    true => bsdf.add_light(world, &light.incident(bsdf.point()), all, sum),
-                    false => bsdf.add_diffuse(&light.evened().incident(bsdf.point()), all, sum),
-                };
-            }
+            let sum = add_lights::<S, EVEN, SHINY>(world, &bsdf, u16::MAX, repeat(0), ambient);
             radiance.set(packet, Radiance::opaque(sum));
         }
     }

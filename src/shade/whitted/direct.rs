@@ -1,7 +1,7 @@
 //! The light that a surface sends back by itself: its own, the ambient light, and that of the lights.
 
-use super::visibility::{transmitted, unoccluded};
-use super::{Bsdf, Vertex, toward};
+use crate::shade::rays::{transmitted, unoccluded};
+use crate::shade::{Bsdf, Vertex, toward};
 use crate::prepared::feature;
 use crate::shadow::{Penumbra, Shadow};
 use crate::simd::*;

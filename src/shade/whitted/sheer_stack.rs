@@ -4,8 +4,8 @@
 //! But where layers are faint, what they let through changes slowly from one to the next. So it is traced only at
 //! anchors, ever farther apart, and interpolated between them. Opaque shadows are traced for every layer.
 
-use super::visibility::transmitted;
-use super::{Bsdf, RayState, Vertex};
+use crate::shade::rays::transmitted;
+use crate::shade::{Bsdf, RayState, Vertex};
 use crate::simd::*;
 use crate::trace::{Hits, RayKind, RayPacket, RayQuery, SurfacePacket, Tracer};
 use crate::world::World;

@@ -1,9 +1,9 @@
-//! Whitted's integrator (1980): the local light at each hit, and further rays for mirrors, glass and sheer surfaces.
+//! Shading the camera's hits, and following the rays that they send on.
 
 use super::direct::{ShadowRays, local_light};
 use super::sheer_stack::{DEEP, SheerStack};
-use super::simple::SimpleShader;
-use super::{Bsdf, CameraHits, RAY_FIELDS, RayState, SimplePhong, Vertex};
+use crate::shade::phong::SimpleShader;
+use crate::shade::{Bsdf, CameraHits, RAY_FIELDS, RayState, Vertex};
 use crate::film::{Radiance, RadianceBuffer};
 use crate::prepared::feature;
 use crate::sampling::Sampler;
@@ -18,6 +18,9 @@ const FAINTEST: f32 = 1.0 / 1024.0;
 /// or that share of its sample.
 const FAINT_BRANCH: f32 = 0.15;
 const FAINT_RAY: f32 = 0.04;
+
+/// What is seen past another surface sends this many times fewer rays.
+const FEWER_RAYS: u32 = 16;
 
 /// The fork of a sampler that rough surfaces take, after those of the three ways on.
 const ROUGHNESS: u32 = 3;
@@ -54,16 +57,11 @@ impl Whitted {
         seen: &CameraHits,
         radiance: &mut RadianceBuffer,
     ) {
-        let shadow_rays = ShadowRays {
-            count: seen.rays_per_sample,
-            are_settled: seen.are_shadows_settled,
-            transmittances: None,
-            openness: None,
-        };
+        // Most packets need no rays.
         if world.style.physical || seen.occlusion.is_some() {
             self.simple.put_off_all(simd, seen, radiance);
         } else {
-            self.simple.shade::<S, SimplePhong<S>>(simd, world, seen, radiance);
+            self.simple.shade(simd, world, seen, radiance);
         }
         if world.style.blends_light {
             for packet in seen.receivers.order.iter().map(|&packet| packet as usize) {
@@ -71,6 +69,14 @@ impl Whitted {
                 radiance.set(packet, Radiance { light: world.style.summand(shown.light), ..shown });
             }
         }
+
+        // Shade the others, and follow their rays as soon as those fill a packet.
+        let shadow_rays = ShadowRays {
+            count: seen.rays_per_sample,
+            are_settled: seen.are_shadows_settled,
+            transmittances: None,
+            openness: None,
+        };
         for at in 0..self.simple.put_off.len() {
             let slot = self.simple.put_off[at];
             let (packet, vertex) = seen.vertex(slot);
@@ -164,7 +170,7 @@ impl Whitted {
     ) {
         let bsdf = B::at(world, &vertex.shading_point(simd));
         let shadow_rays = ShadowRays {
-            count: seen.rays_per_sample.div_ceil(16),
+            count: seen.rays_per_sample.div_ceil(FEWER_RAYS),
             are_settled: false,
             transmittances,
             openness: self.openness(world, seen, vertex, &bsdf),
@@ -221,7 +227,7 @@ impl Whitted {
             let count = match bits(is_shared) & vertex.lanes {
                 0 => 1,
                 _ if state.layers.simd_eq(0).all_true() => seen.rays_per_sample,
-                _ => seen.rays_per_sample.div_ceil(16),
+                _ => seen.rays_per_sample.div_ceil(FEWER_RAYS),
             };
             let count = count.min(bsdf.rays_per_pixel().div_ceil(seen.samples_per_pixel));
             let share = is_shared.select(opacity * (1.0 / count as f32), opacity);
@@ -229,12 +235,7 @@ impl Whitted {
             for ray in 0..count {
                 let sample = is_shared.select(state.sampler.sample * count + ray, state.sampler.sample);
                 let sampler = Sampler { sample, ..state.sampler };
-                // The same rays for every pixel leave no grain, and the blurred environment hides their pattern.
-                let mut for_roughness = sampler.fork(ROUGHNESS);
-                if world.style.physical {
-                    let sample = sample + (state.owner & (seen.lanes_per_pixel - 1)) * count;
-                    for_roughness = Sampler { key: U::splat(simd, ROUGHNESS), sample };
-                }
+                let for_roughness = for_roughness(world, seen, sampler, state.owner, count);
                 let lanes = vertex.lanes & if ray == 0 { u16::MAX } else { bits(is_shared) };
                 for (way, lobe) in (0..).zip(bsdf.specular_lobes(world, &surface, for_roughness, is_shared)) {
                     let transmitted = Mask::splat(simd, way == 1);
@@ -250,17 +251,11 @@ impl Whitted {
 
                     // A faint branch of a branch would double the rays. It sees the environment, as a gloss does.
                     if let Some(surroundings) = &world.surroundings {
-                        traced &= bits(
-                            state.bounces.simd_eq(0)
-                                | (lobe.weight.largest().simd_gt(FAINT_BRANCH)
-                                    & next.throughput.largest().simd_gt(FAINT_RAY)),
-                        );
-                        let rest = lanes
-                            & !traced
-                            & bits(
-                                lobe.weight.largest().simd_gt(0.0)
-                                    & (may_bounce | bsdf.mirror_share(world).simd_eq(0.0)),
-                            );
+                        let weight = lobe.weight.largest();
+                        let is_strong = weight.simd_gt(FAINT_BRANCH) & next.throughput.largest().simd_gt(FAINT_RAY);
+                        traced &= bits(state.bounces.simd_eq(0) | is_strong);
+                        let shows = weight.simd_gt(0.0) & (may_bounce | bsdf.mirror_share(world).simd_eq(0.0));
+                        let rest = lanes & !traced & bits(shows);
                         if rest != 0 {
                             let light = surroundings.blurred(simd, lobe.direction, next.blur, rest).times(lobe.weight);
                             untraced = light.mul_add(share, untraced).or(mask(simd, rest), untraced);
@@ -282,4 +277,14 @@ impl Whitted {
             self.waiting.push(state.owner.simd, &state.fields(), lanes);
         }
     }
+}
+
+/// What picks one of the `count` rays that each sample sends off a rough surface.
+#[inline(always)]
+fn for_roughness<S: Simd>(world: &World, seen: &CameraHits, ray: Sampler<S>, owner: U<S>, count: u32) -> Sampler<S> {
+    if !world.style.physical {
+        return ray.fork(ROUGHNESS);
+    }
+    // The same rays for every pixel leave no grain, and the blurred environment hides their pattern.
+    Sampler { key: U::splat(owner.simd, ROUGHNESS), sample: ray.sample + (owner & (seen.lanes_per_pixel - 1)) * count }
 }

@@ -1,7 +1,7 @@
 //! How much of a light arrives at a point, by traced rays.
 
-use super::bsdf::Beam;
-use super::{Bsdf, ShadingPoint, Vertex};
+use super::Vertex;
+use crate::shade::{Beam, Bsdf, ShadingPoint};
 use crate::shadow::occluded;
 use crate::simd::*;
 use crate::trace::{Hits, RayKind, RayPacket, RayQuery, Tracer, shadow_origin};
@@ -55,7 +55,7 @@ pub(crate) fn arriving<S: Simd, B: Bsdf<S>>(
 
 /// The lanes whose segments meet nothing opaque.
 #[inline(always)]
-pub(super) fn unoccluded<S: Simd>(tracer: &mut Tracer, world: &World, query: &RayQuery<S>, aim: U<S>) -> u16 {
+pub(in crate::shade) fn unoccluded<S: Simd>(tracer: &mut Tracer, world: &World, query: &RayQuery<S>, aim: U<S>) -> u16 {
     if !world.style.shadows || query.lanes == 0 {
         return query.lanes;
     }
@@ -64,7 +64,7 @@ pub(super) fn unoccluded<S: Simd>(tracer: &mut Tracer, world: &World, query: &Ra
 
 /// [`arriving`], for segments that are known to meet nothing opaque.
 #[inline(always)]
-pub(super) fn transmitted<S: Simd, B: Bsdf<S>>(
+pub(in crate::shade) fn transmitted<S: Simd, B: Bsdf<S>>(
     tracer: &mut Tracer,
     world: &World,
     query: &RayQuery<S>,
@@ -81,7 +81,7 @@ pub(super) fn transmitted<S: Simd, B: Bsdf<S>>(
 /// What the sheer surfaces and the glass along each segment let through. Light is not bent on the way.
 #[simd]
 #[inline(never)]
-pub(super) fn transmittance<S: Simd, B: Bsdf<S>>(
+pub(in crate::shade) fn transmittance<S: Simd, B: Bsdf<S>>(
     simd: S,
     tracer: &mut Tracer,
     world: &World,

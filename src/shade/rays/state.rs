@@ -1,7 +1,7 @@
 //! Rays on their way, with what they owe to their pixels.
 
-use super::optics::attenuation;
-use super::sky;
+use super::sky::sky;
+use crate::shade::optics::attenuation;
 use crate::film::Radiance;
 use crate::prepared::{Field, feature};
 use crate::sampling::Sampler;
@@ -96,7 +96,7 @@ impl<S: Simd> RayState<S> {
 
     /// The rays that pass straight through a surface of this opacity.
     #[inline(always)]
-    pub(super) fn through(&self, surface: &Interaction<S>, hits: &Hits, opacity: F<S>) -> Self {
+    pub fn through(&self, surface: &Interaction<S>, hits: &Hits, opacity: F<S>) -> Self {
         Self {
             throughput: self.throughput * (-opacity + 1.0),
             layers: self.layers + 1,

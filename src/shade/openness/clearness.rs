@@ -2,7 +2,7 @@
 
 use crate::environment::luminance;
 use crate::shade::Bsdf;
-use crate::shade::visibility::transmittance;
+use crate::shade::rays::transmittance;
 use crate::shadow::occluded;
 use crate::simd::*;
 use crate::trace::{Hits, RayPacket, RayQuery, Tracer};
