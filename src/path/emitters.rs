@@ -1,7 +1,8 @@
 //! The surfaces that give off light, and how a point picks a spot on them.
 //!
 //! An emitter is picked in proportion to its power. A ball that is seen from outside is then sampled within the cone
-//! that it fills, and anything else evenly over its triangles. A plane has no finite area, and is found by chance alone.
+//! that it fills, and anything else evenly over its triangles. A plane has no finite area, and is found by chance
+//! alone.
 
 use std::collections::HashMap;
 use std::f32::consts::{PI, TAU};
@@ -20,7 +21,8 @@ use crate::world::{EyeSide, Form, World};
 pub(crate) struct Emitters {
     /// A ball's centre and radius, or a triangle's first corner and 0.
     places: Vec<Row>,
-    /// A triangle's edges, each with one more number: its rounding, and the sign of the one side that can be seen, or 0.
+    /// A triangle's edges, each with one more number: its rounding, and the sign of the one side that can be seen, or
+    /// 0.
     edges: [Vec<Row>; 2],
     /// The instance, the triangle, the material, and the instance again if it cannot hide this emitter.
     names: Vec<[u32; 4]>,

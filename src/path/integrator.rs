@@ -10,7 +10,8 @@ use crate::simd::*;
 use crate::trace::{Hits, RayKind, RayQuery, RayQueue, Tracer};
 use crate::world::World;
 
-/// Russian roulette keeps the root mean square of a path's throughput from falling below this. Higher is noisier, and lower is slower.
+/// Russian roulette keeps the root mean square of a path's throughput from falling below this. Higher is noisier, and
+/// lower is slower.
 const LEAST_THROUGHPUT: f32 = 0.28;
 /// After this many bounces even the brightest paths end now and then.
 const SAFE_BOUNCES: u32 = 8;
@@ -144,20 +145,11 @@ impl PathTracer {
         // Pick the way on, and play Russian roulette.
         let sample = bsdf.sample(world, &surface, choice, ray.sampler.fork(fork::DIRECTION));
         let throughput = arriving.or(passes, arriving.times(sample.lobe.weight));
-        let most = ray.bounces.simd_ge(SAFE_BOUNCES).select(splat(simd, MOST_SURVIVAL), splat(simd, 1.0));
-        let is_at_risk = ray.bounces.simd_gt(0) & !passes;
-        let survival = is_at_risk.select(
-            (rough_sqrt(throughput.length_squared() * (1.0 / 3.0)) * LEAST_THROUGHPUT.recip()).min(most),
-            splat(simd, 1.0),
-        );
+        let survival = survival(throughput, ray.bounces, passes);
         let is_alive = (may_bounce | passes) & roulette.simd_lt(survival) & throughput.largest().simd_gt(0.0);
 
-        let leaving = ray.leaving(
-            &surface,
-            hits,
-            ray.rays.direction.or(passes, sample.lobe.direction),
-            passes | sample.transmitted,
-        );
+        let direction = ray.rays.direction.or(passes, sample.lobe.direction);
+        let leaving = ray.leaving(&surface, hits, direction, passes | sample.transmitted);
         let next = PathState {
             ray: RayState {
                 throughput: throughput * (splat(simd, 1.0) / survival),
@@ -172,4 +164,14 @@ impl PathTracer {
         };
         (next, vertex.lanes & bits(is_alive))
     }
+}
+
+/// The chance that a path lives through Russian roulette (Arvo and Kirk 1990). It plays none at its first bounce, nor
+/// where it `passes` straight on.
+#[inline(always)]
+fn survival<S: Simd>(throughput: V3<S>, bounces: U<S>, passes: Mask<S>) -> F<S> {
+    let one = splat(bounces.simd, 1.0);
+    let most = bounces.simd_ge(SAFE_BOUNCES).select(splat(bounces.simd, MOST_SURVIVAL), one);
+    let chance = rough_sqrt(throughput.length_squared() * (1.0 / 3.0)) * LEAST_THROUGHPUT.recip();
+    (bounces.simd_gt(0) & !passes).select(chance.min(most), one)
 }

@@ -82,7 +82,8 @@ impl Ray {
         let largest = Vector::from(direction).amax();
         let (direction, length) = nalgebra::Unit::try_new_and_get(Vector::from(direction) / largest, 0.0)?;
 
-        // From far off, `f32` would blur all that it passes. So move it on to short of the first thing that it can meet.
+        // From far off, `f32` would blur all that it passes. So move it on to short of the first thing that it can
+        // meet.
         let to_planes = world.planes.iter().map(|plane| -plane.height_of(&origin) / plane.normal.dot(&direction));
         let to_rest = world.bounds().map(|bounds| {
             (world.view.point(&bounds.centre()) - origin).norm() - 1.1 * bounds.half_size().norm() * world.view.scale

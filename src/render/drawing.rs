@@ -6,29 +6,23 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::frame::Frame;
-use super::schedule::{Tile, TileGrid};
+use super::path_sums::PathSums;
+use super::schedule::{OnProgress, Renderers, Tile, TileGrid};
 use super::strips::{Strips, locked};
-use super::tile::{GoesOn, TileRenderer, TracedTile};
+use super::tile::GoesOn;
 use super::{RenderError, Settings};
-use crate::film::{Band, Image, Output, Outputs, Region};
-use crate::path::{Denoiser, Emitters};
+use crate::film::{Image, Output, Region};
 use crate::prepared::Prepared;
 use crate::scene::{Camera, Description};
 use crate::shadow::KeptShadows;
-use crate::simd::{Level, dispatch};
+use crate::simd::Level;
 use crate::world::World;
 
-/// Path tracing takes small tiles, and adds at most this many samples to one in a pass, so that it can stop soon.
-const PATH_TILE: [u32; 2] = [Denoiser::TILE; 2];
+/// Path tracing adds at most this many samples in a pass, so that it can stop soon.
 const SAMPLES_PER_PASS: u32 = 32;
 
-/// The rows under one lock: few, to spread the threads. A strip that is handed over has enough to compress well.
-const LOCKED_ROWS: u32 = 16;
+/// A strip that is handed over has enough rows to compress well.
 const STREAMED_ROWS: u32 = 32;
-
-/// Hears of the share of a drawing that is done, up to 1, after each tile and within a slow one, and may break it off. The drawing threads
-/// call it, so calls may overlap and come slightly out of order.
-pub type OnProgress<'a> = &'a (dyn Fn(f32) -> ControlFlow<()> + Sync);
 
 /// A scene as one camera sees it, ready to be drawn on the current rayon thread pool.
 ///
@@ -38,12 +32,6 @@ pub struct Drawing<'a> {
     frame: Frame<'a>,
     /// `None` until the first path is traced.
     paths: Option<PathSums>,
-}
-
-struct PathSums {
-    emitters: Emitters,
-    grid: TileGrid,
-    tiles: Vec<Mutex<TracedTile>>,
 }
 
 impl fmt::Debug for Drawing<'_> {
@@ -73,10 +61,10 @@ impl<'a> Drawing<'a> {
     /// Draws into `image`, whose memory is reused.
     ///
     /// # Errors
-    /// If there is no memory for it, or [`RenderError::Cancelled`] once `progress` breaks. A path-traced picture is then
-    /// whole, but noisier: its first sample for each pixel is always finished.
+    /// If there is no memory for it, or [`RenderError::Cancelled`] once `progress` breaks. A path-traced picture is
+    /// then whole, but noisier: its first sample for each pixel is always finished.
     pub fn draw(&mut self, image: &mut Image, progress: OnProgress) -> Result<(), RenderError> {
-        self.prepare(image, self.region())?;
+        self.prepare(image, self.frame.region)?;
         if self.frame.settings.outputs.has(Output::Linear) || self.is_progressive() {
             // Path mode's sums, and then an encoder's copy of the floats, are taken where failing would abort.
             image.has_room_for_more_floats().then_some(()).ok_or(RenderError::OutOfMemory)?;
@@ -84,10 +72,11 @@ impl<'a> Drawing<'a> {
         let Some(samples) = self.frame.paths else { return finished(self.draw_tiles(image, progress)) };
 
         // Refine the whole picture in passes.
-        let is_stopped = AtomicBool::new(false);
-        let mut done = 0;
         self.paths = None;
         _ = self.draw_tiles(image, &|_| ControlFlow::Continue(()));
+        let paths = self.paths.insert(PathSums::new(&self.frame));
+        let is_stopped = AtomicBool::new(false);
+        let mut done = 0;
         while done < samples && !is_stopped.load(Ordering::Relaxed) {
             let end = (4 * done).clamp(1, done + SAMPLES_PER_PASS).min(samples);
             let report = |share: f32| {
@@ -95,10 +84,10 @@ impl<'a> Drawing<'a> {
                 is_stopped.fetch_or(answer.is_break(), Ordering::Relaxed);
                 if done == 0 { ControlFlow::Continue(()) } else { answer }
             };
-            _ = self.add_paths(image, end, &report);
+            _ = paths.add(&self.frame, image, end, &report);
             done = end;
         }
-        self.denoise(image);
+        paths.denoise(&self.frame, image);
         if is_stopped.into_inner() { Err(RenderError::Cancelled) } else { Ok(()) }
     }
 
@@ -116,10 +105,11 @@ impl<'a> Drawing<'a> {
         if !self.is_progressive() {
             return self.draw(image, progress);
         }
-        self.prepare(image, self.region())?;
+        self.prepare(image, self.frame.region)?;
         _ = self.draw_tiles(image, &|_| ControlFlow::Continue(()));
-        finished(self.add_paths(image, samples.max(1), progress))?;
-        self.denoise(image);
+        let paths = self.paths.get_or_insert_with(|| PathSums::new(&self.frame));
+        finished(paths.add(&self.frame, image, samples.max(1), progress))?;
+        paths.denoise(&self.frame, image);
         Ok(())
     }
 
@@ -134,18 +124,18 @@ impl<'a> Drawing<'a> {
             return self.draw(&mut image, progress).map(|()| deliver(&image));
         }
         // A strip has pixels only from its first finished tile to its last.
-        let grid = self.grid(self.frame.tile_size());
+        let grid = TileGrid::new(&self.frame, self.frame.tile_size(), 0);
         let strips = Strips::new(&grid, STREAMED_ROWS, |_| (None::<Image>, grid.columns()));
         let spare = Mutex::new(Vec::new());
         let is_out_of_memory = AtomicBool::new(false);
-        let draw = |renderer: &mut TileRenderer, tile: Tile, goes_on: GoesOn| {
-            dispatch!(self.frame.level, simd => renderer.draw(simd, &self.frame, &tile.area, goes_on));
+        let draw = |renderers: &mut Renderers, tile: Tile, goes_on: GoesOn| {
+            let canvas = renderers.tiles.draw(&self.frame, tile.area, goes_on);
             strips.for_tile(tile, |area, (pixels, missing)| {
                 let strip = pixels.get_or_insert_with(|| locked(&spare).pop().unwrap_or_default());
                 if self.prepare(strip, area).is_err() {
                     return is_out_of_memory.store(true, Ordering::Relaxed);
                 }
-                self.copy(renderer, &mut strip.band(), self.frame.tile_outputs, tile, self.frame.margin());
+                canvas.copy_to(self.frame.level, &mut strip.band());
                 *missing -= 1;
                 if let Some(strip) = pixels.take_if(|_| *missing == 0) {
                     deliver(&strip);
@@ -179,14 +169,6 @@ impl<'a> Drawing<'a> {
         &self.frame.world
     }
 
-    fn region(&self) -> Region {
-        self.frame.settings.region_for(self.frame.world.scene)
-    }
-
-    fn grid(&self, tile_size: [u32; 2]) -> TileGrid {
-        TileGrid::new(self.frame.size, self.region(), tile_size)
-    }
-
     fn prepare(&self, image: &mut Image, area: Region) -> Result<(), RenderError> {
         image
             .prepare(area, self.frame.settings.outputs, self.frame.settings.transparent)
@@ -198,69 +180,14 @@ impl<'a> Drawing<'a> {
         if self.frame.tile_outputs.is_empty() {
             return ControlFlow::Continue(());
         }
-        let grid = self.grid(self.frame.tile_size());
-        let strips = bands(&grid, image);
-        let draw = |renderer: &mut TileRenderer, tile: Tile, goes_on: GoesOn| {
-            dispatch!(self.frame.level, simd => renderer.draw(simd, &self.frame, &tile.area, goes_on));
-            strips.for_tile(tile, |_, band| {
-                self.copy(renderer, band, self.frame.tile_outputs, tile, self.frame.margin())
-            });
+        let grid = TileGrid::new(&self.frame, self.frame.tile_size(), 0);
+        let strips = Strips::of_image(&grid, image);
+        let draw = |renderers: &mut Renderers, tile: Tile, goes_on: GoesOn| {
+            let canvas = renderers.tiles.draw(&self.frame, tile.area, goes_on);
+            strips.for_tile(tile, |_, band| canvas.copy_to(self.frame.level, band));
         };
         grid.draw(draw, progress)
     }
-
-    /// Brings every tile up to `end` samples, and draws it unless it is to be denoised.
-    fn add_paths(&mut self, image: &mut Image, end: u32, progress: OnProgress) -> ControlFlow<()> {
-        let frame = &self.frame;
-        let paths = self.paths.take().unwrap_or_else(|| {
-            // The denoiser needs the neighbours of a region's tiles too.
-            let margin = if frame.settings.denoise { Denoiser::TILE } else { 0 };
-            let grid = TileGrid::new(frame.size, self.region().grown(margin), PATH_TILE);
-            PathSums {
-                emitters: Emitters::new(&frame.world),
-                grid,
-                tiles: std::iter::repeat_with(Mutex::default).take(grid.len()).collect(),
-            }
-        });
-        let strips = (!frame.settings.denoise).then(|| bands(&paths.grid, image));
-        let draw = |renderer: &mut TileRenderer, tile: Tile, _: GoesOn| {
-            let traced = &mut *locked(&paths.tiles[tile.index]);
-            dispatch!(frame.level, simd => renderer.add_paths(simd, frame, &paths.emitters, &tile.area, end, traced));
-            if let Some(strips) = &strips {
-                dispatch!(frame.level, simd => renderer.develop_paths(simd, frame, &tile.area, &traced.sums, traced.samples));
-                strips.for_tile(tile, |_, band| self.copy(renderer, band, frame.path_outputs(), tile, 0));
-            }
-        };
-        let outcome = paths.grid.draw(draw, progress);
-        self.paths = Some(paths);
-        outcome
-    }
-
-    /// Draws the paths so far without their noise, if that is asked for.
-    fn denoise(&self, image: &mut Image) {
-        let Some(paths) = self.paths.as_ref().filter(|_| self.frame.settings.denoise) else { return };
-        let held: Vec<_> = paths.tiles.iter().map(locked).collect();
-        let traced: Vec<&TracedTile> = held.iter().map(|tile| &**tile).collect();
-        let grid = self.grid(PATH_TILE);
-        let strips = bands(&grid, image);
-        let draw = |renderer: &mut TileRenderer, tile: Tile, _: GoesOn| {
-            let touching = paths.grid.touching(tile.area.grown(1));
-            let mut round: Vec<_> = touching.map(|other| (other.area, traced[other.index])).collect();
-            round.sort_by_key(|(area, _)| *area == tile.area);
-            dispatch!(self.frame.level, simd => renderer.develop_denoised(simd, &self.frame, &round));
-            strips.for_tile(tile, |_, band| self.copy(renderer, band, self.frame.path_outputs(), tile, 0));
-        };
-        _ = grid.draw(draw, |_| ControlFlow::Continue(()));
-    }
-
-    fn copy(&self, renderer: &TileRenderer, band: &mut Band, outputs: Outputs, tile: Tile, margin: u32) {
-        dispatch!(self.frame.level, simd => renderer.film.copy_to(simd, band, outputs, &tile.area, margin));
-    }
-}
-
-fn bands<'i>(grid: &TileGrid, image: &'i mut Image) -> Strips<Band<'i>> {
-    let mut rest = image.band();
-    Strips::new(grid, LOCKED_ROWS, |area| rest.split_off(area.size[1]))
 }
 
 fn finished(outcome: ControlFlow<()>) -> Result<(), RenderError> {

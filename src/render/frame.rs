@@ -3,7 +3,7 @@
 use super::layer::Layer;
 use super::{Mode, Settings};
 use crate::environment::Surroundings;
-use crate::film::{Output, Outputs};
+use crate::film::{Output, Outputs, Region};
 use crate::lines::{Lines, Selection};
 use crate::prepared::{Prepared, feature};
 use crate::raster::Samples;
@@ -30,11 +30,26 @@ pub(super) enum Sampling {
     Fixed(u32),
 }
 
+impl Sampling {
+    /// The outputs have no say in this: it shapes the tiles, and so the rounding of every output.
+    fn of(settings: &Settings, world: &World, has_lens: bool) -> Self {
+        match (settings.show, settings.samples) {
+            (Show::Depth | Show::Ids, _) => Self::Fixed(1),
+            (show, _) if show.is_lines_alone() && !world.has_marks() => Self::Fixed(1),
+            (_, Some(count)) => Self::Fixed(count),
+            _ if has_lens => Self::Fixed(LENS_SAMPLES),
+            _ => Self::Adaptive,
+        }
+    }
+}
+
 pub(super) struct Frame<'a> {
     pub world: World<'a>,
     pub settings: Settings,
     pub level: Level,
     pub size: (u32, u32),
+    /// The pixels of the picture that are to be drawn.
+    pub region: Region,
     /// The samples of each pixel of the picture, if it is path-traced.
     pub paths: Option<u32>,
     /// The outputs that the tile pipeline gives, which are all the others, and how it samples their colours.
@@ -67,19 +82,13 @@ impl<'a> Frame<'a> {
 
         let is_lit = settings.show == Show::Lit;
         let has_lens = is_lit && settings.mode != Mode::Raster && camera.aperture > 0.0;
-        let has_paths = is_lit && settings.mode == Mode::Path && !settings.outputs.among(Outputs::PICTURES).is_empty();
+        let has_pictures = !settings.outputs.among(Outputs::PICTURES).is_empty();
+        let has_paths = is_lit && settings.mode == Mode::Path && has_pictures;
         let tile_outputs = if has_paths { settings.outputs.without(Outputs::PICTURES) } else { settings.outputs };
         world.place_clouds(has_paths || has_lens || settings.mode == Mode::Trace);
-        // The outputs have no say in this: it shapes the tiles, and so the rounding of every output.
-        let sampling = match (settings.show, settings.samples) {
-            (Show::Depth | Show::Ids, _) => Sampling::Fixed(1),
-            (show, _) if show.is_lines_alone() && !world.has_marks() => Sampling::Fixed(1),
-            (_, Some(count)) => Sampling::Fixed(count),
-            _ if has_lens => Sampling::Fixed(LENS_SAMPLES),
-            _ => Sampling::Adaptive,
-        };
-        let shows_colours =
-            !settings.outputs.among(Outputs::PICTURES).is_empty() && matches!(settings.show, Show::Lit | Show::Albedo);
+
+        // Make now, on all threads, what every tile would want.
+        let shows_colours = has_pictures && matches!(settings.show, Show::Lit | Show::Albedo);
         if shows_colours || settings.outputs.has(Output::Albedo) {
             let is_prefiltered = is_lit && shows_colours && (!has_paths || scene.floor.is_some());
             let prefilter = || world.surroundings.iter().filter(|_| is_prefiltered).for_each(Surroundings::prepare);
@@ -89,17 +98,20 @@ impl<'a> Frame<'a> {
                 world.materials.prepare_pictures(world.style.linear);
             }
         }
-        let has_rays = is_lit && shows_colours && settings.mode != Mode::Raster && !world.style.forward;
+
+        let forward = settings.forward_for(scene);
+        let has_rays = is_lit && shows_colours && settings.mode != Mode::Raster && forward.is_none();
         let samples = settings.samples.filter(|_| !has_paths).unwrap_or(1);
         Self {
             settings: settings.clone(),
             level,
             size,
+            region: settings.region_for(scene),
             paths: has_paths.then(|| settings.samples.unwrap_or(PATH_SAMPLES)),
             tile_outputs,
-            sampling,
+            sampling: Sampling::of(settings, &world, has_lens),
             viewer: (!is_lit).then(|| Viewer::new(&world, settings.show, settings.outputs.has(Output::Linear))),
-            forward: settings.forward_for(scene),
+            forward,
             lens: has_lens.then(|| dispatch!(level, simd => Lens::new(simd, &world, camera.aperture, camera.focus))),
             occlusion: settings
                 .occlusion
@@ -118,7 +130,7 @@ impl<'a> Frame<'a> {
         let is_lit = self.viewer.is_none() && !self.tile_outputs.among(Outputs::PICTURES).is_empty();
         // A map takes every point of a mesh to lie on a caster, which a mark does not.
         if is_lit && !self.is_dense && !self.world.has_marks() {
-            self.light_maps = kept.maps_for(&self.world, self.settings.region_for(self.world.scene).pixels());
+            self.light_maps = kept.maps_for(&self.world, self.region.pixels());
         }
     }
 
@@ -127,7 +139,8 @@ impl<'a> Frame<'a> {
         u32::from(self.sampling == Sampling::Adaptive)
     }
 
-    /// Whether anti-aliasing passes over the detail of textures. With several on each surface, it would take most of the time.
+    /// Whether anti-aliasing passes over the detail of textures. With several on each surface, it would take most of
+    /// the time.
     pub fn spares_textures(&self) -> bool {
         let is_textured = self.world.style.physical && self.world.has(feature::PATTERNED);
         is_textured && self.sampling == Sampling::Adaptive && self.viewer.is_none()

@@ -16,6 +16,18 @@ pub(super) enum Source {
     Albedo,
 }
 
+impl Source {
+    /// Those that some outputs are made from.
+    pub fn all(outputs: Outputs) -> &'static [Self] {
+        match (!outputs.among(Outputs::PICTURES).is_empty(), outputs.has(Output::Albedo)) {
+            (true, true) => &[Self::Picture, Self::Albedo],
+            (true, false) => &[Self::Picture],
+            (false, true) => &[Self::Albedo],
+            (false, false) => &[],
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Layer {
     pub output: Output,

@@ -2,16 +2,13 @@
 
 mod cast;
 mod drawing;
-mod edges;
 mod error;
 mod frame;
-mod geometry;
 mod layer;
-mod open_blocks;
+mod path_sums;
 mod pipeline;
 mod schedule;
 pub(crate) mod settings;
-mod smoothness;
 mod strips;
 #[cfg(test)]
 mod tests;
@@ -19,6 +16,7 @@ mod tile;
 
 pub use cast::Hit;
 pub(crate) use cast::cast;
-pub use drawing::{Drawing, OnProgress};
+pub use drawing::Drawing;
 pub use error::RenderError;
+pub use schedule::OnProgress;
 pub use settings::{Mode, Settings, Shading};

@@ -6,12 +6,38 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::tile::{GoesOn, TileRenderer};
+use super::frame::Frame;
+use super::tile::{GoesOn, PathRenderer, TileRenderer};
 use crate::film::Region;
 
+/// Hears of the share of a drawing that is done, up to 1, and may break it off.
+///
+/// The drawing threads call it after each tile and within a slow one, so calls may overlap and come slightly out of
+/// order.
+pub type OnProgress<'a> = &'a (dyn Fn(f32) -> ControlFlow<()> + Sync);
+
+/// What one thread draws with.
+#[derive(Default)]
+pub(super) struct Renderers {
+    pub tiles: TileRenderer,
+    /// `None` until the thread first traces paths.
+    paths: Option<Box<PathRenderer>>,
+}
+
+impl Renderers {
+    pub fn paths(&mut self) -> &mut PathRenderer {
+        self.paths.get_or_insert_default()
+    }
+
+    fn forget(&mut self) {
+        self.tiles.forget();
+        self.paths.iter_mut().for_each(|paths| paths.forget());
+    }
+}
+
 thread_local! {
-    /// It is taken out while it is in use, so a drawing within a drawing gets one of its own.
-    static RENDERER: Cell<Option<Box<TileRenderer>>> = const { Cell::new(None) };
+    /// They are taken out while they are in use, so a drawing within a drawing gets its own.
+    static RENDERERS: Cell<Option<Box<Renderers>>> = const { Cell::new(None) };
 }
 
 /// A rectangle of the picture that one thread draws at a time.
@@ -25,13 +51,15 @@ pub(super) struct Tile {
 #[derive(Clone, Copy)]
 pub(super) struct TileGrid {
     pub region: Region,
-    pub tile_size: [u32; 2],
+    tile_size: [u32; 2],
     area: Region,
 }
 
 impl TileGrid {
-    pub fn new(picture: (u32, u32), region: Region, tile_size: [u32; 2]) -> Self {
-        Self { region, tile_size, area: region.rounded_out(tile_size).within(&Region::whole(picture)) }
+    /// Over the frame's region, and `margin` pixels round it.
+    pub fn new(frame: &Frame, tile_size: [u32; 2], margin: u32) -> Self {
+        let region = frame.region.grown(margin);
+        Self { region, tile_size, area: region.rounded_out(tile_size).within(&Region::whole(frame.size)) }
     }
 
     pub fn columns(&self) -> usize {
@@ -62,7 +90,7 @@ impl TileGrid {
     /// break off. A slow tile can ask it too, through its last argument, whether to go on.
     pub fn draw(
         &self,
-        draw: impl Fn(&mut TileRenderer, Tile, GoesOn) + Sync,
+        draw: impl Fn(&mut Renderers, Tile, GoesOn) + Sync,
         report: impl Fn(f32) -> ControlFlow<()> + Sync,
     ) -> ControlFlow<()> {
         let started = AtomicUsize::new(0);
@@ -73,17 +101,17 @@ impl TileGrid {
             !is_stopped.load(Ordering::Relaxed)
         };
         (0..rayon::current_num_threads().min(self.len())).into_par_iter().with_max_len(1).for_each(|_| {
-            let mut renderer = RENDERER.take().unwrap_or_default();
-            renderer.forget();
+            let mut renderers = RENDERERS.take().unwrap_or_default();
+            renderers.forget();
             while !is_stopped.load(Ordering::Relaxed) {
                 let index = started.fetch_add(1, Ordering::Relaxed);
                 if index >= self.len() {
                     break;
                 }
-                draw(&mut renderer, self.tile(index), &|| goes_on_after(finished.load(Ordering::Relaxed)));
+                draw(&mut renderers, self.tile(index), &|| goes_on_after(finished.load(Ordering::Relaxed)));
                 goes_on_after(finished.fetch_add(1, Ordering::Relaxed) + 1);
             }
-            RENDERER.set(Some(renderer));
+            RENDERERS.set(Some(renderers));
         });
         if is_stopped.into_inner() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }

@@ -5,7 +5,10 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::schedule::{Tile, TileGrid};
-use crate::film::Region;
+use crate::film::{Band, Image, Region};
+
+/// The rows of a picture under one lock: few, to spread the threads.
+const LOCKED_ROWS: u32 = 16;
 
 /// What is behind these locks is overwritten before it is read, so another thread's panic does it no harm.
 pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -19,6 +22,14 @@ pub(super) struct Strips<T> {
     /// For each row of tiles.
     rows: Vec<Vec<(Region, Mutex<T>)>>,
     columns: usize,
+}
+
+impl<'i> Strips<Band<'i>> {
+    /// The image is that of the grid's region.
+    pub fn of_image(grid: &TileGrid, image: &'i mut Image) -> Self {
+        let mut rest = image.band();
+        Self::new(grid, LOCKED_ROWS, |area| rest.split_off(area.size[1]))
+    }
 }
 
 impl<T> Strips<T> {

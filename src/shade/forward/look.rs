@@ -30,7 +30,14 @@ impl ForwardShading {
     /// Cook and Torrance's highlight over Lambert's term, under a gamma of 2.2. It is seen from the point `eye`, even
     /// by parallel rays.
     pub fn lit(eye: [f64; 3]) -> Self {
-        Self { look: Look::Lit, eye: eye.into(), background: [0.0, 0.0, 0.0, 1.0], sun_shadows: false, spot_shadows: false, point_shadows: false }
+        Self {
+            look: Look::Lit,
+            eye: eye.into(),
+            background: [0.0, 0.0, 0.0, 1.0],
+            sun_shadows: false,
+            spot_shadows: false,
+            point_shadows: false,
+        }
     }
 
     /// The base colour times its texture and the vertex colours, with no light or curve.

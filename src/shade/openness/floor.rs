@@ -3,8 +3,8 @@
 
 use std::f32::consts::PI;
 
-use super::lattice::{CLASSES, Lattice, Taps, spacing};
 use super::clearness::{clearness, luminances, sum_of_lanes};
+use super::lattice::{CLASSES, Lattice, Taps, spacing};
 use crate::environment::{Sky, Surroundings, luminance};
 use crate::film::Region;
 use crate::prepared::feature;
@@ -51,7 +51,8 @@ impl Floor {
         if let Some(distribution) = &distribution {
             for (packet, directions) in (0..).zip(directions.as_flattened_mut()) {
                 *directions = dispatch!(Level::best(), simd => {
-                    let sampler = Sampler { key: U::splat(simd, 1), sample: lane_numbers(simd) + packet * LANES as u32 };
+                    let sample = lane_numbers(simd) + packet * LANES as u32;
+                    let sampler = Sampler { key: U::splat(simd, 1), sample };
                     distribution.sample(simd, sampler.pair()).0.stored()
                 });
             }

@@ -80,7 +80,13 @@ impl Lattice {
         let Self { spacing, columns, .. } = *self;
         let corners = view.rays(self.origin);
         let count = self.len();
-        (0..count).step_by(LANES).map(move |first| Nodes { first, lanes: first_lanes(count - first), corners, spacing, columns })
+        (0..count).step_by(LANES).map(move |first| Nodes {
+            first,
+            lanes: first_lanes(count - first),
+            corners,
+            spacing,
+            columns,
+        })
     }
 
     #[inline(always)]

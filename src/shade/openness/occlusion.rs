@@ -1,7 +1,7 @@
 //! Ambient occlusion: the cosine-weighted share of the directions from a point in which nothing is near.
 
-use super::lattice::{CLASSES, Lattice, Nodes, Taps, spacing};
 use super::clearness::{clearness, sum_of_lanes};
+use super::lattice::{CLASSES, Lattice, Nodes, Taps, spacing};
 use crate::film::Region;
 use crate::mesh::Row;
 use crate::prepared::feature;
@@ -96,13 +96,7 @@ impl OcclusionCache {
     }
 
     #[inline(always)]
-    fn fill_packet<S: Simd, B: Bsdf<S>>(
-        &mut self,
-        simd: S,
-        tracer: &mut Tracer,
-        world: &World,
-        nodes: &Nodes,
-    ) {
+    fn fill_packet<S: Simd, B: Bsdf<S>>(&mut self, simd: S, tracer: &mut Tracer, world: &World, nodes: &Nodes) {
         let mut query = RayQuery { from_eye: u16::MAX, ..RayQuery::new(nodes.rays(simd), nodes.lanes) };
         for layer in 0..MOST_LAYERS {
             // Find the surfaces, and which of them need it. What is seen through glass lies nearly straight behind.
@@ -135,7 +129,14 @@ impl OcclusionCache {
 
     /// A node sends whole packets from its one point, which is in a lane of `surface`.
     #[inline(always)]
-    fn fill_node<S: Simd, B: Bsdf<S>>(&mut self, tracer: &mut Tracer, world: &World, surface: &Interaction<S>, lane: usize, node: usize) {
+    fn fill_node<S: Simd, B: Bsdf<S>>(
+        &mut self,
+        tracer: &mut Tracer,
+        world: &World,
+        surface: &Interaction<S>,
+        lane: usize,
+        node: usize,
+    ) {
         let simd = surface.distance.simd;
         let occlusion = &self.occlusion;
         let point = surface.point.lane(lane);

@@ -5,8 +5,8 @@ use super::relief::Relief;
 use super::spots::Spots;
 use super::{checker, meshes, shapes};
 use crate::prepared::{Paint, Role};
-use crate::shade::values::Values;
 use crate::shade::ShadingPoint;
+use crate::shade::values::Values;
 use crate::simd::*;
 use crate::texture::Wrap;
 use crate::world::{Instance, World};
@@ -67,9 +67,7 @@ fn apply_one<'a, S: Simd>(
     let mut colour = if is_converted { all.colour.decoded() } else { all.colour };
     let mut coverage = splat(simd, 1.0);
 
-    if let Some(colours) =
-        instance.mesh.geometry.colours.as_ref().filter(|_| patterns.vertex_colours && !is_forward)
-    {
+    if let Some(colours) = instance.mesh.geometry.colours.as_ref().filter(|_| patterns.vertex_colours && !is_forward) {
         let (written, alpha) = meshes::vertex_colours(simd, instance, colours, spots);
         colour = colour.times(if is_linear && !patterns.in_light { written.decoded() } else { written });
         coverage = if patterns.vertex_opacity { snapped(alpha) } else { coverage };
@@ -94,11 +92,11 @@ fn apply_one<'a, S: Simd>(
                         (Role::Opacity, _) => coverage *= snapped(texel.x),
                         (Role::Normal, _) => {
                             let own = relief.of_normals(simd, &read.map, texel, patterns.normal_depth);
-tilt = Some(own + tilt.unwrap_or(V3::zero(simd)));
+                            tilt = Some(own + tilt.unwrap_or(V3::zero(simd)));
                         }
                         (Role::Bump, _) => {
                             let own = relief.of_bumps(simd, &read.map, texel, patterns.bump_depth);
-tilt = Some(own + tilt.unwrap_or(V3::zero(simd)));
+                            tilt = Some(own + tilt.unwrap_or(V3::zero(simd)));
                         }
                         (Role::CoatNormal, Some(values)) => {
                             let tilt = relief.of_normals(simd, &read.map, texel, paint.coat_normal_depth);

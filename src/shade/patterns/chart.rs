@@ -18,8 +18,8 @@ pub(super) struct Chart<S: Simd> {
     pub gradients: [V3<S>; 2],
     /// How much relief shows, from 0 at a pole, where right and up have no meaning, to 1.
     pub relief: F<S>,
-    /// If the mesh has its own: the tangent in render space, of any length; and the sign of the front's normal × tangent
-    /// that a normal map's green runs along.
+    /// If the mesh has its own: the tangent in render space, of any length; and the sign of the front's normal ×
+    /// tangent that a normal map's green runs along.
     pub tangent: Option<(V3<S>, F<S>)>,
 }
 

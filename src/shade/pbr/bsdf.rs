@@ -119,7 +119,8 @@ impl<S: Simd> Bsdf<S> for Pbr<S> {
         through.mul_add(self.opacity, past)
     }
 
-    /// A lone ray takes the middle of a rough lobe, and sees all its blur. Several need only smooth the gaps between them.
+    /// A lone ray takes the middle of a rough lobe, and sees all its blur. Several need only smooth the gaps between
+    /// them.
     #[inline(always)]
     fn blur(&self, is_shared: Mask<S>) -> F<S> {
         let roughness = self.lobes.facets.roughness;

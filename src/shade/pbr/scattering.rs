@@ -79,7 +79,13 @@ impl<S: Simd> Pbr<S> {
 
     #[simd]
     #[inline(never)]
-    pub(super) fn traced_lobes(&self, simd: S, surface: &Interaction<S>, sampler: Sampler<S>, is_shared: Mask<S>) -> [Lobe<S>; 2] {
+    pub(super) fn traced_lobes(
+        &self,
+        simd: S,
+        surface: &Interaction<S>,
+        sampler: Sampler<S>,
+        is_shared: Mask<S>,
+    ) -> [Lobe<S>; 2] {
         let rest = -self.mirror + 1.0;
         let glossy = (self.lobes.glossy * self.occlusion).or(self.is_traced, V3::zero(simd));
         let mut reflected =

@@ -60,9 +60,11 @@ fn a_black_dielectric_has_the_highlight_of_the_gltf_specification() {
         (0.5, toward(75.0, 0.0), toward(70.0, 180.0)),
     ] {
         let look = Look { roughness: roughness as f32, ..Look::default() };
-        let found = on_every_level(
-            |level| dispatch!(level, simd => lobes_of(simd, look, view).reflect(simd, V3::splat(simd, light.cast()), true).reflected.y[0]),
-        );
+        let found = on_every_level(|level| {
+            dispatch!(level, simd => {
+                lobes_of(simd, look, view).reflect(simd, V3::splat(simd, light.cast()), true).reflected.y[0]
+            })
+        });
 
         let squared = f64::powi(roughness, 4);
         let halfway = (view + light).normalize();
@@ -92,7 +94,8 @@ fn white_surfaces_reflect_all_the_light_and_no_more() {
                 let chances = Chances::of(&lobes);
                 let of_packet = |first: u32| {
                     let sampler = Sampler { key: U::splat(simd, 3), sample: lane_numbers(simd) + first };
-                    let reflection = lobes.reflect(simd, chances.direction(&lobes, sampler.fork(0).single(), sampler.pair()), false);
+                    let direction = chances.direction(&lobes, sampler.fork(0).single(), sampler.pair());
+                    let reflection = lobes.reflect(simd, direction, false);
                     (reflection.reflected.y / chances.density(&reflection).max(1e-12)).iter().sum::<f32>()
                 };
                 (0..SAMPLES).step_by(LANES).map(of_packet).sum()

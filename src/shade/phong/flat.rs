@@ -4,8 +4,8 @@ use std::iter::repeat;
 
 use super::simple::add_lights;
 use super::surface::SimplePhong;
-use crate::shade::{Beam, Bsdf, ShadingPoint};
 use crate::film::{Radiance, RadianceBuffer};
+use crate::shade::{Beam, Bsdf, ShadingPoint};
 use crate::simd::*;
 use crate::trace::{CameraRays, Facet, Hits};
 use crate::world::{Light, World};

@@ -1,7 +1,7 @@
 //! Flat shading as scripts define it: a whole polygon has the colour of its centre.
 
-use crate::shade::ShadingPoint;
 use crate::scene::{Polygons, Shape};
+use crate::shade::ShadingPoint;
 use crate::simd::*;
 use crate::world::{Instance, World};
 

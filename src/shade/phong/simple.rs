@@ -1,10 +1,10 @@
 //! The local light of the packets that need no rays, and only a [`SimplePhong`]. Most packets are such.
 
 use super::surface::SimplePhong;
-use crate::shade::patterns::ColourMaps;
-use crate::shade::{Bsdf, CameraHits, ShadingPoint};
 use crate::film::{Radiance, RadianceBuffer};
 use crate::prepared::feature;
+use crate::shade::patterns::ColourMaps;
+use crate::shade::{Bsdf, CameraHits, ShadingPoint};
 use crate::shadow::BLOCK;
 use crate::simd::*;
 use crate::world::{Light, World};
@@ -20,13 +20,7 @@ pub(in crate::shade) struct SimpleShader {
 
 impl SimpleShader {
     #[inline(always)]
-    pub fn shade<S: Simd>(
-        &mut self,
-        simd: S,
-        world: &World,
-        seen: &CameraHits,
-        radiance: &mut RadianceBuffer,
-    ) {
+    pub fn shade<S: Simd>(&mut self, simd: S, world: &World, seen: &CameraHits, radiance: &mut RadianceBuffer) {
         if world.lights.iter().all(Light::is_even) {
             self.shade_under::<S, true>(simd, world, seen, radiance);
         } else {
@@ -86,7 +80,7 @@ impl SimpleShader {
                 next = shade_run::<S, EVEN>(simd, world, seen, slot, radiance);
             } else {
                 let light = lit::<S, EVEN>(world, seen, slot, &bsdf, vertex.lanes);
-radiance.set(packet, Radiance::in_lanes(light, vertex.lanes));
+                radiance.set(packet, Radiance::in_lanes(light, vertex.lanes));
             }
         }
         self.shade_mapped::<S, EVEN>(simd, world, seen, radiance);
@@ -104,10 +98,10 @@ radiance.set(packet, Radiance::in_lanes(light, vertex.lanes));
         self.colour_maps.read(simd, world, seen, &self.mapped);
         for (slot, colour) in self.mapped.drain(..).zip(&self.colour_maps.colours) {
             let (packet, vertex) = seen.vertex(slot);
-            let bsdf =
-                SimplePhong::at(world, &ShadingPoint { mapped: Some(V3::load(simd, colour)), ..vertex.shading_point(simd) });
+            let point = ShadingPoint { mapped: Some(V3::load(simd, colour)), ..vertex.shading_point(simd) };
+            let bsdf = SimplePhong::at(world, &point);
             let light = lit::<S, EVEN>(world, seen, slot, &bsdf, vertex.lanes);
-radiance.set(packet, Radiance::in_lanes(light, vertex.lanes));
+            radiance.set(packet, Radiance::in_lanes(light, vertex.lanes));
         }
     }
 }
@@ -133,7 +127,7 @@ fn shade_run<S: Simd, const EVEN: bool>(
         let normal = V3::load(simd, &receivers.surfaces[slot].normal);
         let bsdf = shared.moved(world, &ShadingPoint { point, normal, incoming: point, ..start });
         let light = lit::<S, EVEN>(world, seen, slot, &bsdf, u16::MAX);
-radiance.set(receivers.order[slot] as usize, Radiance::opaque(light));
+        radiance.set(receivers.order[slot] as usize, Radiance::opaque(light));
         slot += 1;
     }
     slot
@@ -171,7 +165,8 @@ pub(super) fn add_lights<S: Simd, const EVEN: bool, const SHINY: bool>(
         if lanes & !dark != 0 {
             let incident = if EVEN { light.evened().incident(bsdf.point()) } else { light.incident(bsdf.point()) };
             let lit = mask(sum.x.simd, lanes & !dark);
-            sum = if SHINY { bsdf.add_light(world, &incident, lit, sum) } else { bsdf.add_diffuse(&incident, lit, sum) };
+            sum =
+                if SHINY { bsdf.add_light(world, &incident, lit, sum) } else { bsdf.add_diffuse(&incident, lit, sum) };
         }
     }
     sum

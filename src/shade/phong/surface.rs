@@ -4,11 +4,11 @@ use std::f32::consts::FRAC_1_PI;
 
 use super::polygons;
 use super::scattering::Scattering;
+use crate::prepared::{Field, feature};
+use crate::sampling::{Sampler, cosine_weighted};
 use crate::shade::bsdf::{BsdfSample, Evaluation, Lobe};
 use crate::shade::optics::{Split, kept_above};
 use crate::shade::{Bsdf, ShadingPoint, patterns};
-use crate::prepared::{Field, feature};
-use crate::sampling::{Sampler, cosine_weighted};
 use crate::simd::*;
 use crate::trace::Interaction;
 use crate::world::{Incident, Specular, World};
@@ -39,8 +39,8 @@ pub(crate) struct Phong<S: Simd, const FEATURES: u32 = { u32::MAX }> {
     glow_share: V3<S>,
 }
 
-/// Without the features that call other kernels, move the point or tilt the normal. With no call in it, a loop keeps its
-/// vectors in registers, and takes half the time.
+/// Without the features that call other kernels, move the point or tilt the normal. With no call in it, a loop keeps
+/// its vectors in registers, and takes half the time.
 pub(super) type SimplePhong<S> = Phong<S, SIMPLE_FEATURES>;
 const SIMPLE_FEATURES: u32 = feature::OWN_WEIGHTS;
 

@@ -1,10 +1,10 @@
 //! Rays on their way, with what they owe to their pixels.
 
 use super::sky::sky;
-use crate::shade::optics::attenuation;
 use crate::film::Radiance;
 use crate::prepared::{Field, feature};
 use crate::sampling::Sampler;
+use crate::shade::optics::attenuation;
 use crate::simd::*;
 use crate::trace::{CameraRays, Hits, Interaction, RayPacket, RayQuery};
 use crate::world::World;
@@ -105,7 +105,8 @@ impl<S: Simd> RayState<S> {
         }
     }
 
-    /// What the rays of `lanes` add to their pixels if they meet nothing. Until they bounce, that is a hole for the background.
+    /// What the rays of `lanes` add to their pixels if they meet nothing. Until they bounce, that is a hole for the
+    /// background.
     #[inline(always)]
     pub fn escaped(&self, world: &World, lanes: u16) -> Radiance<S> {
         let simd = self.owner.simd;

@@ -1,8 +1,8 @@
 //! The light that a surface sends back by itself: its own, the ambient light, and that of the lights.
 
+use crate::prepared::feature;
 use crate::shade::rays::{transmitted, unoccluded};
 use crate::shade::{Bsdf, Vertex, toward};
-use crate::prepared::feature;
 use crate::shadow::{Penumbra, Shadow};
 use crate::simd::*;
 use crate::trace::{Hits, RayQuery, Tracer};

@@ -2,11 +2,11 @@
 
 use super::direct::{ShadowRays, local_light};
 use super::sheer_stack::{DEEP, SheerStack};
-use crate::shade::phong::SimpleShader;
-use crate::shade::{Bsdf, CameraHits, RAY_FIELDS, RayState, Vertex};
 use crate::film::{Radiance, RadianceBuffer};
 use crate::prepared::feature;
 use crate::sampling::Sampler;
+use crate::shade::phong::SimpleShader;
+use crate::shade::{Bsdf, CameraHits, RAY_FIELDS, RayState, Vertex};
 use crate::shadow::Shadow;
 use crate::simd::*;
 use crate::trace::{RayKind, RayQueue, Tracer};

@@ -1,7 +1,7 @@
 //! Where a textured surface goes on smoothly from one pixel to the next.
 //!
-//! Pictures are filtered already, so the detail that they give needs no more samples. Each pixel gets a word whose bytes
-//! change evenly across one smooth surface, and the test for edges is put to those words too.
+//! Pictures are filtered already, so the detail that they give needs no more samples. Each pixel gets a word whose
+//! bytes change evenly across one smooth surface, and the test for edges is put to those words too.
 
 use crate::prepared::{Field, feature};
 use crate::shade::CameraHits;

@@ -1,10 +1,10 @@
 //! Anti-aliasing that spends samples only on the pixels at edges.
 
-use super::frame::Frame;
-use super::layer::{Layer, Source};
-use super::pipeline::{Pass, Pipeline};
 use crate::film::{Output, RadianceBuffer, TileFilm, quantised};
 use crate::raster::{Grid, PACKET_SIDE, Samples};
+use crate::render::frame::Frame;
+use crate::render::layer::{Layer, Source};
+use crate::render::pipeline::{Pass, Pipeline};
 use crate::simd::*;
 
 /// Eight rooks on a pixel, in sixteenths of it from its centre: the usual multisampling pattern.
@@ -18,7 +18,7 @@ const PIXELS_PER_TURN: usize = 128 * 128 / SAMPLES;
 /// A pixel is at an edge if it differs from the mean of two opposite neighbours by more than this many levels.
 /// Unlike a difference from one neighbour, that passes over smooth slopes.
 const CONTRAST: u8 = 4;
-/// The same within a [smooth](super::smoothness) textured surface, where it takes a highlight, or an edge that is
+/// The same within a [smooth](Pipeline::smoothness) textured surface, where it takes a highlight, or an edge that is
 /// seen in metal or glass.
 const GLINT: u8 = 32;
 
@@ -42,7 +42,8 @@ pub(super) struct Edges {
     samples: Samples,
     order: Vec<u32>,
     /// The samples of sixteen pixels: as they are shown, and in floats.
-    exposed: [RadianceBuffer; 2],
+    shown: RadianceBuffer,
+    floats: RadianceBuffer,
 }
 
 impl Edges {
@@ -52,7 +53,7 @@ impl Edges {
     pub fn refine<S: Simd>(&mut self, simd: S, pipeline: &mut Pipeline, draft: &Draft, film: &mut TileFilm) {
         let grid = Grid::of_pixels(draft.size[0], draft.size[1]);
         let is_spared = draft.layer.source == Source::Picture && draft.frame.spares_textures();
-        let smoothness = is_spared.then_some(&pipeline.smoothness.words[..]);
+        let smoothness = is_spared.then_some(pipeline.smoothness());
         mark(simd, film.plane(draft.layer.output), smoothness, film.stride, draft.size, &mut self.marks);
         if draft.layer.has_floats {
             // Floats show edges between things that are all white in 8 bits.
@@ -93,7 +94,8 @@ impl Edges {
         film: &mut TileFilm,
     ) {
         let Draft { frame, layer, origin, size } = *draft;
-        self.exposed.iter_mut().for_each(|buffer| buffer.make_room(SAMPLES));
+        self.shown.make_room(SAMPLES);
+        self.floats.make_room(SAMPLES);
         for pixels in self.pixels.chunks(PIXELS_PER_TURN) {
             // Find the radiance of their samples.
             place_samples(&mut self.samples, Grid::of_pixels(size[0], size[1]), pixels);
@@ -110,22 +112,17 @@ impl Edges {
                 for (at, chunk) in (first_chunk..).take(pixels.len().div_ceil(PIXELS_PER_CHUNK)).enumerate() {
                     let radiance = pipeline.radiance(layer.source).get(simd, chunk);
                     let exposed = layer.exposed(&frame.world, &rays, chunk, radiance);
-                    self.exposed[0].set(at, layer.development.shown(exposed));
-                    self.exposed[1].set(at, layer.in_floats(&frame.world, &rays, chunk, radiance, exposed));
+                    self.shown.set(at, layer.development.shown(exposed));
+                    if layer.has_floats {
+                        self.floats.set(at, layer.in_floats(&frame.world, &rays, chunk, radiance, exposed));
+                    }
                 }
                 if in_bytes {
-                    film.write_pixels(
-                        layer.output,
-                        pixels,
-                        [layer.development.pixels(self.exposed[0].means_of_eight(simd, 0))],
-                    );
+                    let means = self.shown.means_of_eight(simd, 0);
+                    film.write_pixels(layer.output, pixels, [layer.development.pixels(means)]);
                 }
                 if layer.has_floats {
-                    film.write_pixels(
-                        Output::Linear,
-                        pixels,
-                        TileFilm::floats(self.exposed[1].means_of_eight(simd, 0)),
-                    );
+                    film.write_pixels(Output::Linear, pixels, TileFilm::floats(self.floats.means_of_eight(simd, 0)));
                 }
             }
         }

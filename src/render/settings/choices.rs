@@ -1,26 +1,13 @@
-//! What to draw, and how.
+//! What the user chooses, and the defaults.
 
-use std::ops::RangeInclusive;
 use std::path::Path;
 
-use super::RenderError;
 use crate::film::{Output, Outputs, Region, Tone};
 use crate::formats::names_a_script;
 use crate::mesh::normals::DEFAULT_CREASE;
-use crate::scene::{Backdrop, Background, DEFAULT_SIZE, Description, Materials, Rgb, rgb_from_bytes};
+use crate::scene::{DEFAULT_SIZE, Description, Rgb, rgb_from_bytes};
 use crate::shade::{ForwardShading, Show};
-use crate::world::{Detail, Falloff, Specular, Style};
-
-/// With flat shading the facets are meant to show, and to stay put when the camera moves.
-const FLAT_SEGMENTS: u32 = 32;
-
-pub(crate) const SIDES: RangeInclusive<u32> = 1..=65_536;
-pub(crate) const MOST_PIXELS: u64 = 1 << 28;
-pub(crate) const SAMPLES: RangeInclusive<u32> = 1..=65_536;
-pub(crate) const SEGMENTS: RangeInclusive<u32> = 3..=2_048;
-pub(crate) const BOUNCES: RangeInclusive<u32> = 0..=65_536;
-pub(crate) const MARK_SIZES: RangeInclusive<f64> = 0.5..=256.0;
-pub(crate) const STOPS: RangeInclusive<f32> = -64.0..=64.0;
+use crate::world::{Falloff, Specular, Style};
 
 /// How a pixel finds what it sees.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -199,18 +186,19 @@ impl Settings {
         Self { seed, ..self }
     }
 
-    /// In path mode and under [`Materials::Pbr`], each stop doubles the light.
+    /// In path mode and under [`Materials::Pbr`](crate::Materials::Pbr), each stop doubles the light.
     pub fn exposure(self, stops: f32) -> Self {
         Self { exposure: stops, ..self }
     }
 
-    /// How those fit bright light into the picture. The default is [`Tone::Neutral`] for the 8-bit picture of a bare
-    /// model under [`Materials::Pbr`], and else [`Tone::None`].
+    /// How path mode and [`Materials::Pbr`](crate::Materials::Pbr) fit bright light into the picture. The default is
+    /// [`Tone::Neutral`] for the 8-bit picture of a bare model under the latter, and else [`Tone::None`].
     pub fn tone(self, tone: Tone) -> Self {
         Self { tone: Some(tone), ..self }
     }
 
-    /// Whether the camera sees the environment in place of any background, under [`Materials::Pbr`].
+    /// Whether the camera sees the environment in place of any background, under
+    /// [`Materials::Pbr`](crate::Materials::Pbr).
     pub fn show_environment(self, shows_environment: bool) -> Self {
         Self { shows_environment, ..self }
     }
@@ -266,14 +254,14 @@ impl Settings {
         Self { region: Some(Region { corner: [x, y], size: [width, height] }), ..self }
     }
 
-    /// Whether [`Output::Positions`] and [`Output::Normals`] are in a bare model's own coordinates, as they were before it
-    /// was stood upright. By default they are in the world's, as the scene's cameras are.
+    /// Whether [`Output::Positions`] and [`Output::Normals`] are in a bare model's own coordinates, as they were
+    /// before it was stood upright. By default they are in the world's, as the scene's cameras are.
     pub fn file_coordinates(self, file_coordinates: bool) -> Self {
         Self { file_coordinates, ..self }
     }
 
-    /// Shades as pyrender does, in hybrid or trace mode and under [`Materials::Pbr`]. That has its own background and
-    /// shadows, and takes no exposure, environment, occlusion or floor.
+    /// Shades as pyrender does, in hybrid or trace mode and under [`Materials::Pbr`](crate::Materials::Pbr). That has
+    /// its own background and shadows, and takes no exposure, environment, occlusion or floor.
     pub fn forward_shading(self, forward: ForwardShading) -> Self {
         Self { forward: Some(forward), ..self }
     }
@@ -283,61 +271,6 @@ impl Settings {
         if names_a_script(path.as_ref()) { self.mode(Mode::Raster).shading(Shading::Flat) } else { self }
     }
 
-    /// The background, if the view is made of lines.
-    pub(crate) fn paper(&self) -> Option<Rgb> {
-        match self.show {
-            Show::Outline => Some(self.background.unwrap_or([1.0; 3])),
-            Show::Wireframe | Show::WireframeAll => Some(self.background.unwrap_or_default()),
-            _ => None,
-        }
-    }
-
-    /// The forward shading that applies to a scene, if any does.
-    pub(crate) fn forward_for(&self, scene: &Description) -> Option<ForwardShading> {
-        let is_suited = matches!(self.mode, Mode::Hybrid | Mode::Trace) && self.show == Show::Lit;
-        self.forward.filter(|_| is_suited && scene.materials == Materials::Pbr)
-    }
-
-    pub(crate) fn style_for(&self, scene: &Description) -> Style {
-        let smooth = self.shading == Shading::Smooth;
-        let paths = self.mode == Mode::Path;
-        let physical = scene.materials == Materials::Pbr;
-        let forward = self.forward_for(scene);
-        Style {
-            detail: match self.segments.or((!smooth).then_some(FLAT_SEGMENTS)) {
-                Some(segments) => Detail::Segments(segments),
-                // Anti-aliasing reveals corners that whole pixels hide.
-                None => Detail::Pixels(if self.samples == Some(1) { 0.25 } else { 0.1 }),
-            },
-            cuts_vast_triangles: self.show != Show::Wireframe,
-            smooth,
-            needs_normals: !self.outputs.without(Outputs::GEOMETRY).is_empty() || self.outputs.has(Output::Normals),
-            physical,
-            paths,
-            linear: forward.map_or(paths || physical, |forward| forward.is_lit()),
-            blends_light: false,
-            secondary_rays: self.mode != Mode::Raster,
-            shadows: forward.map_or(self.shadows && self.mode != Mode::Raster, |forward| forward.has_shadows()),
-            cull_backfaces: self.cull_backfaces || scene.cull_backfaces,
-            specular: if paths { Specular::None } else { self.specular },
-            falloff: self.falloff,
-            background: self.background.map_or(scene.background, Background::plain),
-            backdrop: match scene.backdrop {
-                _ if self.shows_environment && physical => Backdrop::Environment,
-                _ if self.background.is_some() => Backdrop::Background,
-                Some(Backdrop::White) => Backdrop::White,
-                Some(Backdrop::Environment) if physical => Backdrop::Environment,
-                None if physical && scene.environment.sky.is_some() => Backdrop::Environment,
-                _ => Backdrop::Background,
-            },
-            point_size: self.point_size,
-            line_width: self.line_width,
-            widest_mark: 0.0,
-            paper: self.paper(),
-            forward: forward.is_some(),
-        }
-    }
-
     pub(crate) fn size_for(&self, scene: &Description) -> (u32, u32) {
         self.size.or(scene.size).unwrap_or(DEFAULT_SIZE)
     }
@@ -345,36 +278,4 @@ impl Settings {
     pub(crate) fn region_for(&self, scene: &Description) -> Region {
         self.region.unwrap_or(Region::whole(self.size_for(scene)))
     }
-
-    pub(crate) fn check(&self, scene: &Description) -> Result<(), RenderError> {
-        let (width, height) = self.size_for(scene);
-        let region = self.region_for(scene);
-        if !SIDES.contains(&width) || !SIDES.contains(&height) || region.pixels() > MOST_PIXELS {
-            Err(RenderError::Size)
-        } else if region.pixels() == 0 || region.within(&Region::whole((width, height))) != region {
-            Err(RenderError::Region)
-        } else if self.samples.is_some_and(|count| !SAMPLES.contains(&count)) {
-            Err(RenderError::Samples)
-        } else if self.segments.is_some_and(|count| !SEGMENTS.contains(&count)) {
-            Err(RenderError::Segments)
-        } else if self.bounces.is_some_and(|count| !BOUNCES.contains(&count)) {
-            Err(RenderError::Bounces)
-        } else if !STOPS.contains(&self.exposure) {
-            Err(RenderError::Exposure)
-        } else if self.clamp.is_some_and(|most| !is_positive(most.into())) {
-            Err(RenderError::Clamp)
-        } else if matches!(self.falloff, Falloff::At(distance) if !is_positive(distance)) {
-            Err(RenderError::Falloff)
-        } else if self.occlusion.flatten().is_some_and(|distance| !is_positive(distance)) {
-            Err(RenderError::Occlusion)
-        } else if !MARK_SIZES.contains(&self.point_size) || !MARK_SIZES.contains(&self.line_width) {
-            Err(RenderError::MarkSize)
-        } else {
-            Ok(())
-        }
-    }
-}
-
-pub(crate) fn is_positive(value: f64) -> bool {
-    value > 0.0 && value.is_finite()
 }

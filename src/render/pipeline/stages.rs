@@ -1,14 +1,13 @@
-//! The way from sample points to their radiance, which every pass of every mode but path tracing takes:
-//! visibility, surfaces, shadows, and shading.
+//! Taking the samples of one pass through the stages.
 
-use super::Mode;
-use super::frame::Frame;
 use super::geometry::write_geometry;
-use super::layer::Source;
 use super::open_blocks::{OpenBlocks, Seen};
 use super::smoothness::Smoothness;
 use crate::film::{Radiance, RadianceBuffer, Region, TileFilm};
 use crate::raster::{Samples, VisibilityBuffer};
+use crate::render::Mode;
+use crate::render::frame::Frame;
+use crate::render::layer::Source;
 use crate::shade::{CameraHits, FloorShadows, OcclusionCache, Show, Vertex, Viewer, Whitted, with_bsdf};
 use crate::shadow::{BLOCK, GROUP, MOST_RAYS, Receivers, ShadowMasks};
 use crate::simd::*;
@@ -16,12 +15,13 @@ use crate::trace::{CameraRays, GBuffer, Hits, RayKind, RayQuery, Stored};
 
 const DEFAULT_BOUNCES: u32 = 8;
 
-/// Each pixel sends about this many rays to a light that has a size or off a rough mirror, however many samples share them.
+/// Each pixel sends about this many rays to a light that has a size or off a rough mirror, however many samples share
+/// them.
 const RAYS_PER_PIXEL: u32 = MOST_RAYS;
 
 /// Samples whose coordinates count from the point `origin` of the picture.
 #[derive(Clone, Copy)]
-pub(super) struct Pass<'a> {
+pub(in crate::render) struct Pass<'a> {
     pub origin: [f64; 2],
     pub samples: &'a Samples,
     /// The packets that matter, with neighbours together.
@@ -35,16 +35,15 @@ pub(super) struct Pass<'a> {
 
 /// One thread's buffers. Each stage is a short loop over many packets, which lets the core overlap them.
 #[derive(Default)]
-pub(super) struct Pipeline {
+pub(in crate::render) struct Pipeline {
     visibility: VisibilityBuffer,
     open_blocks: OpenBlocks,
     gbuffer: GBuffer,
     shadows: ShadowMasks,
     whitted: Whitted,
     occlusion: OcclusionCache,
-    pub floor: FloorShadows,
-    /// Of the last pass through the pixels, if the frame [spares textures](Frame::spares_textures).
-    pub smoothness: Smoothness,
+    floor: FloorShadows,
+    smoothness: Smoothness,
     /// The result: for each source, an entry for each packet.
     radiance: [RadianceBuffer; 2],
 }
@@ -56,9 +55,9 @@ impl Pipeline {
         self.gbuffer.forget();
     }
 
-    /// Traces what all the passes over a tile share.
+    /// Traces what all the passes over a tile share, which is to be drawn on `film`.
     #[inline(always)]
-    pub fn start_tile<S: Simd>(&mut self, simd: S, frame: &Frame, tile: &Region) {
+    pub fn start_tile<S: Simd>(&mut self, simd: S, frame: &Frame, tile: &Region, film: &TileFilm) {
         let world = &frame.world;
         let tracer = &mut self.whitted.tracer;
         if let Some(occlusion) = &frame.occlusion {
@@ -67,10 +66,18 @@ impl Pipeline {
         if let Some(floor) = &frame.floor {
             with_bsdf!(world, B => self.floor.fill::<S, B<S>>(simd, tracer, world, floor, tile));
         }
+        if frame.spares_textures() {
+            self.smoothness.make_room(film.pixels, film.stride);
+        }
     }
 
     pub fn radiance(&self, source: Source) -> &RadianceBuffer {
         &self.radiance[source as usize]
+    }
+
+    /// The [words](Smoothness) of the last pass through the pixels, if the frame spares textures.
+    pub fn smoothness(&self) -> &[u32] {
+        &self.smoothness.words
     }
 
     /// Writes the outputs that are geometry to `film`, if there is one. The samples are then its pixels.
@@ -220,7 +227,8 @@ fn view<S: Simd>(
         let colour = match lanes {
             0 => V3::zero(simd),
             _ => {
-                with_bsdf!(frame.world, B => viewer.colour::<S, B<S>>(simd, &frame.world, rays.direction(simd, packet), &vertex))
+                let direction = rays.direction(simd, packet);
+                with_bsdf!(frame.world, B => viewer.colour::<S, B<S>>(simd, &frame.world, direction, &vertex))
             }
         };
         radiance.set(packet, Radiance::in_lanes(colour, lanes));

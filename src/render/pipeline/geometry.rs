@@ -1,7 +1,7 @@
 //! The outputs that say what each pixel's centre sees, and where.
 
-use super::frame::Frame;
 use crate::film::{Output, TileFilm};
+use crate::render::frame::Frame;
 use crate::shadow::Receivers;
 use crate::simd::*;
 use crate::trace::{CameraRays, NO_FACE, barycentrics_at, marked_lanes, objects_and_faces};
