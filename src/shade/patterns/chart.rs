@@ -18,8 +18,8 @@ pub(super) struct Chart<S: Simd> {
     pub gradients: [V3<S>; 2],
     /// How much relief shows, from 0 at a pole, where right and up have no meaning, to 1.
     pub relief: F<S>,
-    /// If the mesh has its own: the tangent in render space, of any length; and the sign of the front's normal × tangent
-    /// that a normal map's green runs along.
+    /// If the mesh has its own: the tangent in render space, of any length; and the sign of the front's normal ×
+    /// tangent that a normal map's green runs along.
     pub tangent: Option<(V3<S>, F<S>)>,
 }
 
@@ -97,7 +97,9 @@ impl<S: Simd> Patch<S> {
     /// With its coordinates and its ellipse taken through a matrix.
     #[inline(always)]
     fn transformed(&self, [[a, b], [c, d]]: [[f32; 2]; 2]) -> Self {
-        let ([u, v], [uu, vv], uv) = (self.chart.at, self.squares, self.mixed);
+        let [u, v] = self.chart.at;
+        let [uu, vv] = self.squares;
+        let uv = self.mixed;
         let [x, y] = self.chart.origin;
         let origin = [f64::from(a) * x + f64::from(b) * y, f64::from(c) * x + f64::from(d) * y];
         Self {
