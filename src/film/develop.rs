@@ -85,7 +85,7 @@ pub(crate) fn quantised<S: Simd>(colour: V3<S>) -> U<S> {
 /// Adding 2²³ rounds to a whole number, and leaves it in the lowest byte, with a zero byte above it.
 #[inline(always)]
 fn level<S: Simd>(value: F<S>) -> U<S> {
-    fma(value.max(0.0).min(1.0), 255.0, 8_388_608.0).to_bits()
+    fma(saturated(value), 255.0, 8_388_608.0).to_bits()
 }
 
 /// Narkowicz's fit of the ACES curve (2016).

@@ -26,7 +26,7 @@ pub(crate) enum Selection {
 pub(super) fn chosen(world: &World, selection: Selection, projector: &Projector) -> Vec<Segment> {
     let view = &world.view;
     let may_be_seen =
-        |it: &Summary| view.may_see(&view.point(&it.bounds.centre()), it.bounds.half_size().norm() * view.scale);
+        |it: &Summary| view.may_see_bounds(&it.bounds);
     let mut ids = Vec::new();
     world.prepared.bvh.search(may_be_seen, |id, _| ids.push(id));
     let instances: Vec<_> = ids.par_iter().map(|&id| world.instance(id)).filter(|it| !it.item.is_marks()).collect();

@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 use std::f32::consts::{PI, TAU};
 
-use nalgebra::{Matrix3x4, Vector3};
+use nalgebra::Vector3;
 
 use crate::environment::{Distribution, Surroundings};
 use crate::mesh::Row;
@@ -87,7 +87,7 @@ impl Emitters {
     fn add_triangles(&mut self, world: &World, id: u32) {
         let instance = world.instance(id);
         let mesh = &*instance.mesh;
-        let matrix = Matrix3x4::from_row_slice(instance.render_from_object.0.as_flattened());
+        let matrix = instance.render_from_object.matrix();
         let aim = if instance.form == Form::Any { Hits::NO_INSTANCE } else { id };
         let is_sealed = instance.features() & feature::SEE_THROUGH == 0;
         let is_one_sided = instance.form == Form::Convex && instance.eye_side == EyeSide::Outside && is_sealed;

@@ -86,7 +86,7 @@ impl Ray {
         // meet.
         let to_planes = world.planes.iter().map(|plane| -plane.height_of(&origin) / plane.normal.dot(&direction));
         let to_rest = world.bounds().map(|bounds| {
-            (world.view.point(&bounds.centre()) - origin).norm() - 1.1 * bounds.half_size().norm() * world.view.scale
+            (world.view.point(&bounds.centre()) - origin).norm() - 1.1 * bounds.radius() * world.view.scale
         });
         let clear = to_planes.filter(|&distance| distance > 0.0).chain(to_rest).fold(f64::INFINITY, f64::min);
         let head_start = if clear.is_finite() { (clear * (1.0 - 1e-9) - 1.0).max(0.0) } else { 0.0 };

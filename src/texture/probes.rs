@@ -99,7 +99,7 @@ impl ProbeLine {
         // A float's bits are nearly its logarithm.
         let probe_area = axes.short_squared.max(axes.long_squared * MOST_PROBES.powi(-2)).max(1.0);
         let octaves = as_float(probe_area.to_bits() - 1f32.to_bits()) * (0.5 / (1 << 23) as f32);
-        let coarser_share = fma(octaves - octaves.floor(), 1.0 / BLEND_ZONE, 0.5 - 0.5 / BLEND_ZONE).max(0.0).min(1.0);
+        let coarser_share = saturated(fma(octaves - octaves.floor(), 1.0 / BLEND_ZONE, 0.5 - 0.5 / BLEND_ZONE));
 
         let [u, v] = footprint.centre;
         let [across, up] = axes.direction;

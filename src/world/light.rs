@@ -120,7 +120,7 @@ impl Light {
         }
         if let Some(cone) = &self.cone {
             // The edge of `KHR_lights_punctual`.
-            let ramp = (to_light * inverse_sqrt(distance_squared)).point_by_row(cone).max(0.0).min(1.0);
+            let ramp = saturated((to_light * inverse_sqrt(distance_squared)).point_by_row(cone));
             intensity = intensity * (ramp * ramp);
         }
         Incident { to_light, distance_squared, intensity }

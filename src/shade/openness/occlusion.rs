@@ -35,7 +35,7 @@ impl Occlusion {
     /// With no `distance`, it reaches half across the bounded objects.
     pub fn new(world: &World, distance: Option<f64>, size: (u32, u32), samples: u32) -> Self {
         const GOLDEN_ANGLE: f32 = 2.399_963;
-        let distance = distance.or(world.bounds().map(|bounds| bounds.half_size().norm())).unwrap_or(0.0);
+        let distance = distance.or(world.bounds().map(|bounds| bounds.radius())).unwrap_or(0.0);
         let spacing = spacing(size, NODES, samples);
         let packets = if spacing == 1 { 2 } else { 1 };
 

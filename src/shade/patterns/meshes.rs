@@ -104,5 +104,5 @@ pub(super) fn vertex_colours<S: Simd>(
     let alpha = within.blend([V3::grey(alpha_a), V3::grey(alpha_b), V3::grey(alpha_c)]).x;
     // A hit may lie well outside a sliver, for its size.
     let colour = within.blend([a, b, c]).max(a.min(b).min(c)).min(a.max(b).max(c));
-    (colour.max(V3::zero(simd)), alpha.max(0.0).min(1.0))
+    (colour.max(V3::zero(simd)), saturated(alpha))
 }

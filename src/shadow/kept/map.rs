@@ -23,7 +23,7 @@ impl LightMap {
         let faces = match (Face::fitted(anchor, casters), anchor) {
             (Some(face), _) => vec![face],
             (None, Anchor::At(light)) => {
-                let distance = Some(casters.half_size().norm()).filter(|distance| distance.is_normal())?;
+                let distance = Some(casters.radius()).filter(|distance| distance.is_normal())?;
                 (0..6).map(|index| Face::of_cube(&light, index, distance)).collect()
             }
             (None, Anchor::Along(_)) => return None,

@@ -89,7 +89,7 @@ fn can_be_mapped(world: &World) -> bool {
     let whole = &world.prepared.bvh.whole;
     let has_faceted_solids = whole.solids > 0 && matches!(world.style.detail, Detail::Segments(_));
     let has_near_field = world.root != 0;
-    let is_lit_by_polygon = u32::from(whole.features) & world.style.features() & feature::PER_POLYGON != 0;
+    let is_lit_by_polygon = whole.has(world.style.features() & feature::PER_POLYGON);
     let has_exceptions = world.has_translucent_casters || has_faceted_solids || has_near_field || is_lit_by_polygon;
     world.has_triangle_casters && whole.triangles <= MOST_TRIANGLES && !has_exceptions
 }

@@ -29,7 +29,7 @@ pub(crate) fn text_of_stage(
         return Err("a scene knows a model by the extension of its name");
     }
     let triple = |parts: Vector, error: f64| <[f64; 3]>::from(parts).map(|part| decimal(part, error)).join(",");
-    let place = |point: Vector| triple(point, PRECISION * model.bounds.half_size().norm());
+    let place = |point: Vector| triple(point, PRECISION * model.bounds.radius());
     let colour = |rgb: Rgb| triple(Vector::from(rgb.map(f64::from)) * 255.0, 1e-2);
     let ratio = |ratio: f32| decimal(ratio.into(), PRECISION);
 
