@@ -1,11 +1,11 @@
 //! The editor's state, in words.
 
+use super::navigation::Viewpoint;
 use super::{Editor, MODES, Quitting, VIEWS};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::render::{Mode, Shading};
 use crate::scene::Item;
 use crate::shade::Show;
-use crate::window::navigation::Viewpoint;
 use crate::window::overlay::{Captions, Notice};
 use crate::window::preview::{Picture, Progress};
 

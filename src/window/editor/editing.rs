@@ -1,16 +1,12 @@
-//! Selecting, editing and saving.
-
-use std::io;
+//! Selecting and editing.
 
 use nalgebra::Rotation3;
 
 use super::Editor;
-use crate::formats::{Values, text_of_stage};
+use crate::formats::Values;
 use crate::scene::{Camera, Edit, Item, MAX_LIGHTS, Pose, Vector};
 use crate::window::action::Nudge;
-use crate::window::document::{Document, Saving};
-use crate::window::free_name;
-use crate::window::loading::Setup;
+use crate::window::document::Document;
 
 const TURN_DEGREES: f64 = 5.0;
 /// A step of a move is a round number, and at most this share of the view's width at the selection.
@@ -132,33 +128,7 @@ impl Editor {
         outcome
     }
 
-    /// With the present view, beside the model.
-    fn save_model_as_scene(&mut self) {
-        let Setup { file, reading, .. } = &*self.document.setup;
-        let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let text = text_of_stage(self.document.description(), &self.view().camera, self.size, &name, &reading.choice);
-        match text.map_err(io::Error::other).and_then(|text| free_name::save_scene(file, "", text.as_bytes())) {
-            Ok(path) => self.tell(format!("Saved a scene round the model as {}", path.display())),
-            Err(error) => self.warn(format!("Not saved: {error}.")),
-        }
-    }
-
-    pub(super) fn save(&mut self) {
-        if self.document.is_model() {
-            return self.save_model_as_scene();
-        }
-        if self.refuses_edits() {
-            return;
-        }
-        match self.document.save() {
-            Ok(Saving::Done) => self.tell("Saved."),
-            Ok(Saving::NothingToSave) => self.tell("There are no edits to save."),
-            Ok(Saving::Conflict) => self.warn("Not saved: the file has changed on disk. Save again to overwrite it."),
-            Err(error) => self.warn(format!("Not saved: {error}.")),
-        }
-    }
-
-    fn refuses_edits(&mut self) -> bool {
+    pub(super) fn refuses_edits(&mut self) -> bool {
         self.document.refusal().inspect(|&refusal| self.warn(refusal)).is_some()
     }
 

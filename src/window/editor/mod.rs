@@ -2,18 +2,21 @@
 
 mod captions;
 mod editing;
+mod files;
+mod free_name;
+mod navigation;
 mod playing;
+mod rescue;
 mod viewing;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use self::rescue::Rescue;
 use super::action::Action;
 use super::document::Document;
-use super::free_name;
 use super::overlay::Notice;
-use super::preview::{Order, Picture, Progress};
-use super::rescue::Rescue;
+use super::preview::{Order, Picture};
 use crate::api::Renderer;
 use crate::diagnostic::Diagnostic;
 use crate::render::{Mode, RenderError, Settings, Shading};
@@ -185,24 +188,6 @@ impl Editor {
         }
     }
 
-    fn reload(&mut self) {
-        let before = self.document.scene.clone();
-        if !self.document.refresh() {
-            return;
-        }
-        let (before, scene) = (before.description(), self.document.description());
-        if self.camera >= scene.cameras.len() {
-            (self.moved_view, self.camera) = (self.moved_view.or(Some(before.cameras[self.camera])), 0);
-        }
-        // Once things have been added or removed, the same index is something else.
-        let is_alike = before.items().eq(scene.items());
-        self.selection = self.selection.filter(|&item| is_alike && before.name_of(item) == scene.name_of(item));
-        match self.warnings() {
-            [] => self.tell("Reloaded."),
-            [first, ..] => self.warn(format!("Reloaded. {}", captions::headline(first))),
-        }
-    }
-
     pub(super) fn order(&self) -> Order {
         Order {
             scene: self.document.scene.clone(),
@@ -227,20 +212,6 @@ impl Editor {
             Err(error) => self.warn(format!("Cannot draw: {error}.")),
         }
         self.take_snapshot();
-    }
-
-    fn take_snapshot(&mut self) {
-        let is_ready = |picture: &&Picture| {
-            self.wants_snapshot && picture.progress != Progress::Draft && picture.order.shares_pixels(&self.order())
-        };
-        let Some(picture) = self.picture.as_ref().filter(is_ready) else { return };
-        self.wants_snapshot = false;
-        let ending = |number| format!("-{number:03}.png");
-        match free_name::save(&self.snapshot_folder, &self.document.setup.file, ending, |path| picture.image.save(path))
-        {
-            Ok(path) => self.tell(format!("Saved the picture as {}", path.display())),
-            Err(error) => self.warn(format!("Cannot save the picture in the current folder: {error}.")),
-        }
     }
 
     fn tell(&mut self, text: impl Into<String>) {

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
+use super::navigation::Viewpoint;
 use super::{Editor, Grip};
 use crate::film::Output;
 use crate::render::Settings;
 use crate::scene::{Camera, Item, Point, Vector};
 use crate::window::action::Gesture;
-use crate::window::navigation::Viewpoint;
 
 /// In a second, a flight covers this share of the distance to a typical object.
 const SPEED: f64 = 0.6;

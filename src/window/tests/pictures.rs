@@ -4,8 +4,7 @@ use crate::film::Image;
 use crate::render::{Mode, Shading};
 use crate::scene::Vector;
 use crate::shade::Show;
-use crate::window::preview::{Picture, Progress, finer_draft};
-use crate::window::worker::Worker;
+use crate::window::preview::{Picture, Progress, Worker, finer_draft};
 
 fn worker() -> Worker {
     Worker::start(rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap())

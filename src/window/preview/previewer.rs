@@ -1,4 +1,4 @@
-//! The window's pictures of one scene: a draft at once, and then better ones.
+//! Which picture of an order to draw next: a draft at once, and then better ones.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -6,74 +6,20 @@ use std::time::{Duration, Instant};
 
 use super::outline::Outliner;
 use super::pacing::Pacer;
-use crate::api::Scene;
+use super::picture::{Order, Picture, Progress};
 use crate::film::Image;
-use crate::render::settings::{MARK_SIZES, SAMPLES};
-use crate::render::{Drawing, OnProgress, RenderError, Settings};
-use crate::scene::Camera;
+use crate::render::settings::SAMPLES;
+use crate::render::{Drawing, OnProgress, RenderError};
 
 /// Path mode shows its picture after at most this many more samples.
 const SAMPLES_PER_PASS: u32 = 4;
 /// A draft that would take longer than this at full size is sharpened in steps.
 const PATIENCE: Duration = Duration::from_millis(100);
 
-/// What the window is to show.
-#[derive(Clone)]
-pub(super) struct Order {
-    pub scene: Arc<Scene>,
-    /// Their own size does not count.
-    pub settings: Settings,
-    pub size: (u32, u32),
-    pub camera: Camera,
-    /// The object to outline.
-    pub selected: Option<usize>,
-}
-
-impl Order {
-    pub fn shares_pixels(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.scene, &other.scene)
-            && (&self.settings, self.size, self.camera) == (&other.settings, other.size, other.camera)
-    }
-
-    fn settings_at(&self, size: (u32, u32)) -> Settings {
-        // A draft is enlarged, and its points and lines with it.
-        let shrunk =
-            |pixels: f64| (pixels * (f64::from(size.0) / f64::from(self.size.0))).clamp(*MARK_SIZES.start(), pixels);
-        let [point_size, line_width] = [self.settings.point_size, self.settings.line_width].map(shrunk);
-        Settings { size: Some(size), point_size, line_width, ..self.settings.clone() }
-    }
-
-    /// That of the finished picture.
-    pub fn drawing(&self) -> Result<Drawing<'_>, RenderError> {
-        self.scene.drawing(&self.camera.into(), &self.settings_at(self.size))
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Progress {
-    /// With one sample, and perhaps fewer pixels than the window.
-    Draft,
-    /// Path mode has this many samples so far.
-    Samples(u32),
-    /// It is what `-o` would write.
-    Finished,
-}
-
-#[derive(Clone)]
-pub(super) struct Picture {
-    pub order: Order,
-    pub image: Arc<Image>,
-    /// In the image's pixels.
-    pub outline: Vec<[u32; 2]>,
-    pub progress: Progress,
-    pub time: Duration,
-    pub triangles: u64,
-}
-
 /// What passes from one order to the next.
 #[derive(Default)]
-pub(super) struct Previewer {
-    pub pacer: Pacer,
+pub(in crate::window) struct Previewer {
+    pub(super) pacer: Pacer,
     outliner: Option<Outliner>,
 }
 
@@ -84,8 +30,7 @@ impl Previewer {
         let Some(size) = self.pacer.draft_size(order.size) else {
             return self.finish(order, &mut order.drawing()?, go_on);
         };
-        let mut drawing = order.scene.drawing(&order.camera.into(), &order.settings_at(size).samples(1))?;
-        let picture = self.draw(order, &mut drawing, Progress::Draft, go_on)?;
+        let picture = self.draw(order, &mut order.draft(size)?, Progress::Draft, go_on)?;
         self.pacer.drafted_in(picture.time);
         Ok(picture)
     }
@@ -99,8 +44,7 @@ impl Previewer {
     ) -> Result<Picture, RenderError> {
         let order = &last.order;
         if let Some(size) = finer_draft(last) {
-            let mut drawing = order.scene.drawing(&order.camera.into(), &order.settings_at(size).samples(1))?;
-            return self.draw(order, &mut drawing, Progress::Draft, go_on);
+            return self.draw(order, &mut order.draft(size)?, Progress::Draft, go_on);
         }
         if !drawing.is_progressive() {
             return self.finish(order, drawing, go_on);
@@ -159,7 +103,7 @@ impl Previewer {
 }
 
 /// The size of the next draft, which has twice the sides, if the finished picture is still far off.
-pub(super) fn finer_draft(last: &Picture) -> Option<(u32, u32)> {
+pub(in crate::window) fn finer_draft(last: &Picture) -> Option<(u32, u32)> {
     let (width, height) = last.order.size;
     let growth = f64::from(width) / f64::from(last.image.width);
     let is_slow = last.progress == Progress::Draft && growth > 1.0 && last.time.mul_f64(growth * growth) > PATIENCE;

@@ -1,19 +1,31 @@
 //! The real window: its events in, and its pixels out.
 
+mod keyboard;
+mod pointer;
+mod screen;
+#[cfg(all(unix, not(target_os = "macos")))]
+mod x11;
+#[cfg(not(all(unix, not(target_os = "macos"))))]
+#[path = "no_x11.rs"]
+mod x11;
+
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOptions};
 use rayon::ThreadPool;
 
+use self::keyboard::Keyboard;
+use self::pointer::{Button, ButtonEvent, Pointer};
+use self::x11::{Buttons, NOTCH};
 use super::action::{Action, Gesture};
 use super::canvas::Canvas;
 use super::editor::Editor;
-use super::keyboard::Keyboard;
 use super::overlay::{self, Captions};
-use super::pointer::{Button, ButtonEvent, Pointer};
-use super::worker::Worker;
-use super::x11::{Buttons, NOTCH};
+use super::preview::Worker;
+
+pub(crate) use screen::fitted_to_screen;
+pub(crate) use x11::do_without_an_input_method;
 
 /// minifb can only be polled: this many times a second while anything happens, and after `DROWSY` of nothing.
 const LIVELY_RATE: usize = 200;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::checked::{self, Checked, changed, fraction, fractions};
 use super::{Material, Texture};
+use crate::api::checked::{self, Checked, changed, fraction, fractions};
 use crate::scene::{AlphaMode, AlphaUse, Physical, VertexColours};
 
 /// Collects the values of glTF's material. Its colours are linear light. Under Phong's model it is converted, as that of

@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use once_cell::race::OnceBox;
 
-use super::checked::{Checked, changed, direction, point, positive};
-use super::{BuildError, Material, Mesh, Placement};
+use super::{Mesh, Placement};
+use crate::api::checked::{Checked, changed, direction, point, positive};
+use crate::api::{BuildError, Material};
 use crate::mesh::{Geometry, Row};
 use crate::scene::{self, Model, Point, Shape, Trs, Vector};
 
 /// A shape at a place. It is light grey until it is given a material.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Object(pub(super) Checked<scene::Object>);
+pub struct Object(pub(in crate::api) Checked<scene::Object>);
 
 impl Object {
     /// A ball. An `.rt` line gives the diameter, but this takes the radius.

@@ -1,7 +1,8 @@
 //! A scene from its parts, in one expression.
 
-use super::checked::{self, Checked, fraction, require};
-use super::{BuildError, Camera, Environment, Light, Object, Scene};
+use super::Scene;
+use crate::api::checked::{self, Checked, fraction, require};
+use crate::api::{BuildError, Camera, Environment, Light, Object};
 use crate::scene::{Ambient, Backdrop, Background, Description, Materials, rgb_from_bytes};
 
 /// Collects the parts of a [`Scene`].

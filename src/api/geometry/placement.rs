@@ -1,7 +1,7 @@
 //! Model matrices.
 
-use super::BuildError;
-use super::checked::{Checked, affine, point, positive};
+use crate::api::BuildError;
+use crate::api::checked::{Checked, affine, point, positive};
 use crate::scene::{Point, Transform, Trs};
 
 /// A model matrix: a thing is scaled, then rotated, then moved. The default leaves it where it is.
@@ -54,7 +54,7 @@ impl Placement {
         self.checked().map(drop)
     }
 
-    pub(super) fn checked(self) -> Checked<Transform> {
+    pub(in crate::api) fn checked(self) -> Checked<Transform> {
         self.factors.iter().try_for_each(|factor| positive(factor.abs()).map(drop))?;
         let turned = Trs::from_degrees(Point::origin(), point(self.degrees)?.coords, self.factors.into()).transform();
         Ok(match self.then {

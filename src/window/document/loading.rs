@@ -6,9 +6,7 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use super::watch::Watch;
-use crate::formats::Stamp;
-use crate::formats::{Content, Reading};
-use crate::formats::{OpenError, Source};
+use crate::formats::{Content, OpenError, Reading, Source, Stamp};
 use crate::render::Settings;
 use crate::scene::Staging;
 

@@ -1,13 +1,13 @@
 //! Lights.
 
-use super::BuildError;
-use super::checked::{self, Checked, changed, fraction, not_negative, point, require};
+use crate::api::BuildError;
+use crate::api::checked::{self, Checked, changed, fraction, not_negative, point, require};
 use crate::scene::{self, LightKind, rgb_from_bytes};
 
 /// A point or ball of light, a spot, or a sun.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Light(pub(super) Checked<scene::Light>);
+pub struct Light(pub(in crate::api) Checked<scene::Light>);
 
 impl Light {
     /// A white point of light, with a ratio from 0 to 1.

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::BuildError;
-use super::checked::{Checked, changed, require};
+use crate::api::BuildError;
+use crate::api::checked::{Checked, changed, require};
 use crate::environment::{Panorama, Sky};
 use crate::formats::{Files, MAX_PICTURE_SIDE, read_panorama};
 use crate::scene::{self, STRENGTHS, rgb_from_bytes};
@@ -12,7 +12,7 @@ use crate::scene::{self, STRENGTHS, rgb_from_bytes};
 /// The light from all round a scene, under [`Materials::Pbr`](crate::Materials::Pbr). A clone shares its picture.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Environment(pub(super) Checked<scene::Environment>);
+pub struct Environment(pub(in crate::api) Checked<scene::Environment>);
 
 impl Environment {
     /// Colourless soft boxes, under which matte shows about its own colour.

@@ -1,19 +1,25 @@
 //! The open file: its scene, the edits to it, and how both stand to what is on disk.
 
+mod history;
+mod loading;
+mod revision;
+mod watch;
+
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::history::{History, State};
-use super::loading::{Loaded, Reloader, Setup};
-use super::revision::{Revision, give_pose};
+use self::history::{History, State};
+use self::loading::{Loaded, Reloader};
+use self::revision::{Revision, give_pose};
 use crate::api::Scene;
-use crate::formats::{Change, Content};
-use crate::formats::{OpenError, Source};
+use crate::formats::{Change, Content, OpenError, Source};
 use crate::output::replace_file;
 use crate::render::Settings;
 use crate::scene::{Description, Item, Pose, Staging};
+
+pub(crate) use loading::Setup;
 
 pub(crate) struct Document {
     pub(super) setup: Arc<Setup>,

@@ -2,8 +2,8 @@
 
 use minifb::Key;
 
-use super::action::{Action, Nudge};
 use crate::scene::Vector;
+use crate::window::action::{Action, Nudge};
 
 const COMMAND: [Key; 2] =
     if cfg!(target_os = "macos") { [Key::LeftSuper, Key::RightSuper] } else { [Key::LeftCtrl, Key::RightCtrl] };

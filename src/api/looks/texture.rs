@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 
-use super::BuildError;
-use super::checked::require;
+use crate::api::BuildError;
+use crate::api::checked::require;
 use crate::formats::{MAX_PICTURE_SIDE, read_texture};
 use crate::scene::Map;
 use crate::texture::{self, Addressing, Wrap};

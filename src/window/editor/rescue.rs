@@ -4,13 +4,13 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 
-use super::document::Document;
 use super::free_name;
 use crate::api::Scene;
+use crate::window::document::Document;
 
 /// Dropping it removes the copy.
 #[derive(Default)]
-pub(super) struct Rescue {
+pub(in crate::window) struct Rescue {
     file: Option<PathBuf>,
     /// What that holds.
     scene: Weak<Scene>,

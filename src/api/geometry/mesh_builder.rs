@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Mesh;
-use super::checked::{BuildError, Checked, fractions, point, require};
 use super::vertices::{coordinates, require_one_each, rounded, unit_normals};
+use crate::api::checked::{BuildError, Checked, fractions, point, require};
 use crate::formats::MAX_MESH_COUNT;
 use crate::mesh::normals::{DEFAULT_CREASE, Smoothing, smooth};
 use crate::mesh::{Attribute, Corners, Geometry, Positions, Primitive};

@@ -1,7 +1,8 @@
 //! Cameras that stand round a scene and look at its middle.
 
-use super::checked::{field_of_view, require};
-use super::{Camera, Scene};
+use super::Scene;
+use crate::api::Camera;
+use crate::api::checked::{field_of_view, require};
 use crate::scene::{Aim, Bounds, Station, Up};
 
 /// How the cameras of [`Scene::orbit`] and [`Scene::views`] see a scene. The ball through the corners of its bounds

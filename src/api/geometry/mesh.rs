@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::checked::{BuildError, Checked};
 use super::vertices::{require_one_each, rounded, unit_normals};
+use crate::api::checked::{BuildError, Checked};
 use crate::mesh::normals::{DEFAULT_CREASE, Smoothing};
 use crate::mesh::vector_of;
 use crate::scene::{Material, Materials, Model, Part, Posed, Transform, Vector};
@@ -11,9 +11,9 @@ use crate::scene::{Material, Materials, Model, Part, Posed, Transform, Vector};
 /// Triangles, lines or points that objects can share. A clone shares them too. The default has none.
 #[derive(Clone, Debug)]
 pub struct Mesh {
-    pub(super) model: Arc<Model>,
+    pub(in crate::api) model: Arc<Model>,
     /// `None` smooths all the triangles round each vertex.
-    pub(super) crease: Option<f64>,
+    pub(in crate::api) crease: Option<f64>,
 }
 
 impl Default for Mesh {

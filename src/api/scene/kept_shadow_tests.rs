@@ -2,7 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use super::{Camera, Light, Mesh, Object, Placement, Scene};
+use super::Scene;
+use crate::api::{Camera, Light, Mesh, Object, Placement};
 use crate::render::Settings;
 
 /// A grid of vertices, whose rows are closed into rings if it `wraps`.

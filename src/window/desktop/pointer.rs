@@ -1,6 +1,6 @@
 //! The pointer's place and buttons, polled, into clicks and drags.
 
-use super::action::Gesture;
+use crate::window::action::Gesture;
 
 /// A press that wanders no farther than this many pixels is a click.
 const SLOP: f64 = 4.0;

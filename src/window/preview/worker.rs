@@ -10,13 +10,14 @@ use std::time::Duration;
 use rayon::ThreadPool;
 
 use super::pacing::Pacer;
-use super::preview::{Order, Picture, Previewer, Progress};
+use super::picture::{Order, Picture, Progress};
+use super::previewer::Previewer;
 use crate::render::RenderError;
 
 /// A view that has stood this long is at rest. It spans the gap between the repeats of a held key.
 const REST: Duration = Duration::from_millis(60);
 
-pub(super) struct Worker {
+pub(in crate::window) struct Worker {
     orders: Sender<Order>,
     /// How many orders are on their way, for the threads that draw to see.
     waiting: Arc<AtomicUsize>,

@@ -1,20 +1,29 @@
-//! The scene, and what can be asked of it.
+//! The scene, and what it tells of itself. The files round it make it, change it and draw it.
+
+mod builder;
+mod drawing;
+#[cfg(test)]
+mod kept_shadow_tests;
+mod objects;
+mod opening;
+mod orbits;
+mod surroundings;
 
 use std::fmt;
-use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use once_cell::race::OnceBox;
-use rayon::prelude::*;
 
 use super::{Camera, Environment, Light};
-use crate::film::Image;
 use crate::prepared::Prepared;
-use crate::render::{self, Drawing, Hit, OnProgress, RenderError, Settings};
+use crate::render::Settings;
 use crate::scene::{Backdrop, Background, Description, Materials};
 use crate::shadow::KeptShadows;
-use crate::simd::Level;
+
+pub use builder::SceneBuilder;
+pub(super) use drawing::level;
+pub use opening::Opening;
+pub use orbits::Framing;
 
 /// Objects, lights and cameras, which can be drawn and changed any number of times.
 ///
@@ -38,10 +47,10 @@ use crate::simd::Level;
 /// ```
 #[derive(Clone, Default)]
 pub struct Scene {
-    pub(super) description: Arc<Description>,
+    description: Arc<Description>,
     /// No thread ever waits for it: two that want it at once both build it.
-    pub(super) prepared: Arc<OnceBox<Arc<Prepared>>>,
-    pub(super) shadows: Arc<KeptShadows>,
+    prepared: Arc<OnceBox<Arc<Prepared>>>,
+    shadows: Arc<KeptShadows>,
 }
 
 impl fmt::Debug for Scene {
@@ -61,6 +70,21 @@ impl Scene {
 
     fn prepared(&self) -> &Prepared {
         self.prepared.get_or_init(|| Box::new(Arc::new(Prepared::new(&self.description))))
+    }
+
+    /// It is copied if a snapshot still holds it.
+    fn unshared(&mut self) -> &mut Description {
+        Arc::make_mut(&mut self.description)
+    }
+
+    /// Drops all that was built from its objects and their materials, but for the meshes.
+    fn forget_objects(&mut self) {
+        self.forget_shadows();
+        self.prepared = Arc::default();
+    }
+
+    fn forget_shadows(&mut self) {
+        self.shadows = Arc::new(self.shadows.after_a_change());
     }
 
     /// Builds what the first drawing would otherwise have to.
@@ -121,58 +145,4 @@ impl Scene {
     pub fn bounds(&self) -> Option<[[f64; 3]; 2]> {
         self.description.bounds().map(|bounds| [bounds.min.into(), bounds.max.into()])
     }
-
-    /// Draws what a camera sees, on the current rayon thread pool.
-    ///
-    /// # Errors
-    /// If a setting or the camera is out of its range, or there is no memory for the picture.
-    pub fn render(&self, camera: &Camera, settings: &Settings) -> Result<Image, RenderError> {
-        let mut image = Image::default();
-        self.drawing(camera, settings)?.draw(&mut image, &|_| ControlFlow::Continue(()))?;
-        Ok(image)
-    }
-
-    /// Draws many pictures, several at a time, which keeps all threads busy however small they are. Each has the pixels
-    /// that it would have alone. `progress` hears of the share of all that is done.
-    ///
-    /// # Errors
-    /// As for [`Scene::render`], or [`RenderError::Cancelled`] once `progress` breaks.
-    pub fn render_each(&self, shots: &[(Camera, Settings)], progress: OnProgress) -> Result<Vec<Image>, RenderError> {
-        let finished = AtomicUsize::new(0);
-        let draw = |(camera, settings): &(Camera, Settings)| {
-            let mut image = Image::default();
-            let report = |share: f32| progress(((finished.load(Relaxed) as f32 + share) / shots.len() as f32).min(1.0));
-            self.drawing(camera, settings)?.draw(&mut image, &report)?;
-            finished.fetch_add(1, Relaxed);
-            Ok(image)
-        };
-
-        // The first builds what they all share.
-        let Some((first, rest)) = shots.split_first() else { return Ok(Vec::new()) };
-        let mut images = vec![draw(first)?];
-        images.append(&mut rest.par_iter().with_max_len(1).map(draw).collect::<Result<_, _>>()?);
-        Ok(images)
-    }
-
-    /// Sets up what [`Scene::render`] would draw.
-    ///
-    /// # Errors
-    /// If a setting or the camera is out of its range.
-    pub fn drawing(&self, camera: &Camera, settings: &Settings) -> Result<Drawing<'_>, RenderError> {
-        settings.check(&self.description)?;
-        let camera = camera.0.as_ref().map_err(|_| RenderError::Camera)?;
-        Ok(Drawing::new(&self.description, self.prepared(), camera, settings, level()?).keeping(&self.shadows))
-    }
-
-    /// For each ray, which is an origin and a direction, its first hit ahead. A ray that is zero or not finite has none.
-    ///
-    /// # Errors
-    /// If `TESSRAY_SIMD` names no vector level.
-    pub fn cast(&self, rays: &[[[f64; 3]; 2]]) -> Result<Vec<Option<Hit>>, RenderError> {
-        Ok(render::cast(&self.description, self.prepared(), level()?, rays))
-    }
-}
-
-pub(super) fn level() -> Result<Level, RenderError> {
-    Level::from_environment().ok_or(RenderError::SimdLevel)
 }

@@ -1,6 +1,6 @@
 //! A program's arrays of vertices, into the rows of a mesh.
 
-use super::checked::{Checked, direction, point, require};
+use crate::api::checked::{Checked, direction, point, require};
 use crate::mesh::{Attribute, Positions, Row, row_of};
 use crate::scene::{Point, Vector};
 

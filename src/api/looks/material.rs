@@ -1,13 +1,14 @@
 //! How an object looks.
 
-use super::checked::{Checked, changed, fraction, fractions, not_negative, positive};
-use super::{BuildError, Texture};
+use super::Texture;
+use crate::api::BuildError;
+use crate::api::checked::{Checked, changed, fraction, fractions, not_negative, positive};
 use crate::scene::{self, Finish, Textured, rgb_from_bytes};
 
 /// How a surface looks. Each choice means what the `.rt` option of that name does.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Material(pub(super) Checked<scene::Material>);
+pub struct Material(pub(in crate::api) Checked<scene::Material>);
 
 impl Material {
     /// A plain surface, with kd = 0.8, ks = 0.2 and a shininess of 64.
