@@ -16,6 +16,8 @@
 //! The feature `formats`, also on by default, stands for the decoders `3mf`, `dds`, `draco`, `fbx`, `ktx2`, `meshopt`,
 //! `tiff` and `webp`. The last default one, `pack`, turns scenes into bytes for other processes.
 //!
+//! What is hidden from this reference serves only the command and the Python package, and may change.
+//!
 //! # Conventions
 //! - The world is right-handed with y up. Screen right is forward × y, and the field of view is horizontal.
 //! - The front of a triangle is the side from which its corners run counter-clockwise.
@@ -72,6 +74,8 @@ pub use formats::OpenError;
 pub use output::ImageFormat;
 pub use render::{Drawing, Hit, Mode, OnProgress, RenderError, Settings, Shading};
 pub use scene::{Materials, Up};
-pub use shade::{Forward, Show};
+#[doc(hidden)]
+pub use shade::Forward;
+pub use shade::Show;
 pub use texture::Wrap;
 pub use world::Specular;

@@ -236,7 +236,8 @@ fn colours_and_textures_multiply_the_material() {
     let quarters = [[255, 0, 0, 255], [0, 255, 0, 255], [255; 4], [0; 4]];
     let texels: Vec<_> = (0..64).map(|at| quarters[at / 32 * 2 + at % 8 / 4]).collect();
     let texture = Texture::new(8, 8, &texels).unwrap();
-    let mapped = drawn(quad.coordinates(&[[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]]), grey.texture(&texture));
+    let mapped =
+        drawn(quad.texture_coordinates(&[[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]]), grey.texture(&texture));
     let corners = [(16, 16), (48, 16), (16, 48), (48, 48)].map(|(x, y)| mapped.rgb(x, y));
     assert_eq!(corners, [[200, 0, 0], [0, 200, 0], [200; 3], [0, 0, 100]]);
     assert!(Texture::new(8, 9, &texels).is_err() && quad.colours(&[[1.0; 4]]).build().is_err());

@@ -41,8 +41,8 @@ pickled_methods! {
         }
 
         #[staticmethod]
-        fn of_clip_matrix(rows: Given<f64>) -> PyResult<Self> {
-            Self::checked(tessray::Camera::clip_matrix(matrix(&rows)?), "camera")
+        fn from_clip_matrix(rows: Given<f64>) -> PyResult<Self> {
+            Self::checked(tessray::Camera::from_clip_matrix(matrix(&rows)?), "camera")
         }
 
         fn posed(&self, pose: Given<f64>) -> PyResult<Self> {
@@ -55,7 +55,7 @@ pickled_methods! {
 
         fn numbers(&self, size: [u32; 2]) -> PyResult<Numbers> {
             let own = self.0.calibration(size).map_err(bad("camera"))?;
-            Ok((own.pose(), own.focal(), own.centre(), own.depths(), own.is_orthographic()))
+            Ok((own.pose(), own.focal_lengths(), own.principal_point(), own.depths(), own.is_orthographic()))
         }
     }
 }

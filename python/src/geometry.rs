@@ -65,10 +65,10 @@ pickled_methods! {
         }
 
         fn is_empty(&self) -> bool {
-self.0.is_empty()
-}
+            self.0.is_empty()
+        }
 
-fn is_physical(&self) -> bool {
+        fn is_physical(&self) -> bool {
             self.0.materials() == Materials::Pbr
         }
 
@@ -103,7 +103,7 @@ impl Arrays {
         builder = crease.map_or(builder.smooth(), |degrees| builder.crease(degrees));
         builder = width.map_or(builder, |pixels| builder.width(pixels));
         builder = self.normals.as_ref().map_or(builder, |normals| builder.normals(normals));
-        builder = self.uv.as_ref().map_or(builder, |uv| builder.coordinates(uv));
+        builder = self.uv.as_ref().map_or(builder, |uv| builder.texture_coordinates(uv));
         builder = self.colors.as_ref().map_or(builder, |colors| builder.colours(colors));
         self.face_colors.as_ref().map_or(builder, |colors| builder.face_colours(colors)).build()
     }

@@ -130,7 +130,7 @@ impl Scene {
     }
 
     fn ambient(&self) -> [f32; 3] {
-        self.scene.ambient()
+        self.scene.ambient_light()
     }
 
     fn environment(&self) -> Option<Environment> {

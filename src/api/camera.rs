@@ -3,7 +3,7 @@
 use nalgebra::Matrix4;
 
 use super::BuildError;
-use super::checked::{Checked, affine, changed, direction, not_negative, point, positive, require};
+use super::checked::{self, Checked, affine, changed, not_negative, point, positive, require};
 use crate::scene::{self, Axis, Direction, Projection};
 
 /// A place to see the scene from. The world's y is up in its picture, unless it is told otherwise.
@@ -15,22 +15,22 @@ impl Camera {
     /// A pinhole camera. The field of view is horizontal, in degrees: above 0 and at most 179.
     pub fn new(position: [f64; 3], direction: [f64; 3], field_of_view: f64) -> Self {
         let camera = || {
-            super::checked::field_of_view(field_of_view)?;
-            Ok(scene::Camera::new(point(position)?, super::checked::direction(direction)?, field_of_view))
+            checked::field_of_view(field_of_view)?;
+            Ok(scene::Camera::new(point(position)?, checked::direction(direction)?, field_of_view))
         };
         Self(camera())
     }
 
     /// The one that OpenGL would draw through, given the rows of its projection matrix times its view matrix. That may
     /// shift, skew and mirror the picture. Parallel rays start on its near plane, and their depths count from there.
-    pub fn clip_matrix(rows: [[f64; 4]; 4]) -> Self {
+    pub fn from_clip_matrix(rows: [[f64; 4]; 4]) -> Self {
         let camera = scene::Camera::of_clip_matrix(&Matrix4::from(rows).transpose());
         Self(camera.ok_or_else(|| BuildError(format!("no camera has the matrix {rows:?}"))))
     }
 
     /// Turns it about its axis, so that `up` points up in its picture. Along the axis, `up` changes nothing.
     pub fn up(self, up: [f64; 3]) -> Self {
-        Self(changed(self.0, direction(up), |camera, up| {
+        Self(changed(self.0, checked::direction(up), |camera, up| {
             if let Some(right) = camera.forward.cross(&up).try_normalize(1e-12) {
                 *camera = camera.oriented(camera.forward, &right);
             }
@@ -53,12 +53,13 @@ impl Camera {
 
     /// Gives it the focal lengths and the principal point of a calibrated camera, in the pixels of a picture of `size`.
     /// They count from the picture's top left corner, so the middle is half the size. Other sizes show the same view.
-    pub fn intrinsics(self, focal: [f64; 2], centre: [f64; 2], size: [u32; 2]) -> Self {
+    pub fn intrinsics(self, focal_lengths: [f64; 2], principal_point: [f64; 2], size: [u32; 2]) -> Self {
         self.projected(|| {
             let shares = |pixels: [f64; 2]| [0, 1].map(|axis| pixels[axis] / f64::from(size[axis]));
             require(!size.contains(&0), || format!("a picture has a pixel, and one of {size:?} has none"))?;
             let rule = "a focal length is 0.001 to a billion sides of the picture, and a principal point within 1,000";
-            Projection::calibrated(shares(focal), shares(centre)).ok_or_else(|| BuildError(rule.into()))
+            Projection::calibrated(shares(focal_lengths), shares(principal_point))
+                .ok_or_else(|| BuildError(rule.into()))
         })
     }
 
@@ -121,12 +122,12 @@ impl Calibration {
 
     /// As [`Camera::intrinsics`] takes them. If it is orthographic, they are the pixels in a unit of length. The first is
     /// negative if the picture is mirrored.
-    pub fn focal(&self) -> [f64; 2] {
+    pub fn focal_lengths(&self) -> [f64; 2] {
         self.camera.intrinsics(self.size)[0]
     }
 
     /// Where its axis meets the picture, from the top left corner.
-    pub fn centre(&self) -> [f64; 2] {
+    pub fn principal_point(&self) -> [f64; 2] {
         self.camera.intrinsics(self.size)[1]
     }
 

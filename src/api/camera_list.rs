@@ -13,7 +13,7 @@ use crate::output::replace_file;
 pub struct CameraList(pub(crate) Vec<Photo>);
 
 impl CameraList {
-    /// `size` stands for one that the file lacks, and rescales one that it states. Lens distortion gets a warning.
+    /// Reads such a file. `size` stands for one that it lacks, and rescales one that it states. Lens distortion gets a warning.
     ///
     /// # Errors
     /// If the file cannot be read, or lacks a frame, a pose or a focal length.
@@ -26,7 +26,7 @@ impl CameraList {
         self.0.iter().map(|photo| (photo.camera.into(), photo.size))
     }
 
-    /// `file` is written as it is given, and so should lead from the list's own folder.
+    /// Adds a camera. `file` is written as it is given, and so should lead from the list's own folder.
     ///
     /// # Errors
     /// If the camera was given a number that it does not allow.

@@ -6,7 +6,7 @@ use nalgebra::Matrix4;
 
 use crate::scene::{Direction, MAX_LIGHTS, MAX_MAGNITUDE, MAX_OBJECTS, Point, Transform, Vector, direction_of};
 
-/// Why a scene or a mesh cannot be built or changed. It displays the rule and the value that broke it.
+/// Why a scene or one of its parts cannot be built or changed. It displays the rule and the value that broke it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BuildError(pub(super) String);
 

@@ -14,10 +14,14 @@ use crate::scene::{Description, Model, with_sharing};
 /// The bytes are for the same version of tessray, and no format for storing things. Take them only from a sender that
 /// you trust: they are checked for damage, and not for malice.
 pub trait Pack: Sized {
+    /// Its bytes.
+    ///
     /// # Errors
     /// If it was given a number that it does not allow.
     fn pack(&self) -> Result<Vec<u8>, BuildError>;
 
+    /// What [`Pack::pack`] was given.
+    ///
     /// # Errors
     /// If the bytes are damaged, or come from another type or another version.
     fn unpack(bytes: &[u8]) -> Result<Self, BuildError>;

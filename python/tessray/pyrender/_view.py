@@ -11,7 +11,7 @@ class View:
     def __init__(self, camera: Camera, pose: Array, size: tuple[int, int]) -> None:
         projection = np.asarray(camera.get_projection_matrix(width=size[0], height=size[1]), np.float64)
         self.clip_from_world = projection @ np.linalg.inv(pose)
-        self.native = _native.Camera.of_clip_matrix(self.clip_from_world)
+        self.native = _native.Camera.from_clip_matrix(self.clip_from_world)
         self.eye = pose[:3, 3].tolist()
         self._own_pose, (focal, _), *_ = self.native.numbers(size)
         self.is_mirrored = focal < 0

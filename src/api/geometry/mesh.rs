@@ -41,7 +41,8 @@ impl Mesh {
         self.model.parts.iter().flat_map(of_part).collect()
     }
 
-    /// The indices of each face's corners among those. A line has its end twice, and a point itself three times.
+    /// The indices of each face's corners among its [positions](Mesh::positions). A line has its end twice, and a point
+    /// itself three times.
     pub fn triangles(&self) -> Vec<[usize; 3]> {
         let mut first = 0;
         let mut triangles = Vec::new();
@@ -59,6 +60,7 @@ impl Mesh {
     }
 
     /// A number that is the same for its clones, and for no other mesh that exists at the same time.
+    #[doc(hidden)]
     pub fn identity(&self) -> usize {
         Arc::as_ptr(&self.model).addr()
     }

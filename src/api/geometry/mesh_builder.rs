@@ -109,7 +109,7 @@ impl<'a> MeshBuilder<'a> {
     }
 
     /// Where each position lies in a [`Texture`](crate::Texture).
-    pub fn coordinates(self, coordinates: &'a [[f32; 2]]) -> Self {
+    pub fn texture_coordinates(self, coordinates: &'a [[f32; 2]]) -> Self {
         Self { coordinates: Some(coordinates), ..self }
     }
 
@@ -118,7 +118,7 @@ impl<'a> MeshBuilder<'a> {
         Self { colours: Some((colours, Each::Position)), ..self }
     }
 
-    /// The same for each triangle or line, in place of those.
+    /// Red, green, blue and opacity for each triangle or line, in place of colours for the positions.
     pub fn face_colours(self, colours: &'a [[f32; 4]]) -> Self {
         let each = if matches!(self.faces, Faces::Points) { Each::Position } else { Each::Face };
         Self { colours: Some((colours, each)), ..self }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use once_cell::race::OnceBox;
 
 use super::{Mesh, Placement};
+use crate::api::Material;
 use crate::api::checked::{Checked, changed, direction, point, positive};
-use crate::api::{BuildError, Material};
 use crate::mesh::{Geometry, Row};
 use crate::scene::{self, Model, Point, Shape, Trs, Vector};
 
@@ -84,14 +84,6 @@ impl Object {
         let Shape::Model { model, .. } = &object.shape else { return None };
         let material = object.material.clone().map(|material| Material(Ok(material)));
         (!model.is_shape).then(|| (Mesh::of(Arc::clone(model)), object.world_from_unit().rows(), material))
-    }
-
-    /// Whether a scene would take it.
-    ///
-    /// # Errors
-    /// For the first number that it was given and does not allow.
-    pub fn check(&self) -> Result<(), BuildError> {
-        self.0.as_ref().map(drop).map_err(Clone::clone)
     }
 
     fn of(shape: impl FnOnce() -> Checked<Shape>) -> Self {

@@ -64,7 +64,8 @@ impl Material {
         self.with(fraction(share), |material, share| material.metallic = Textured::given(share))
     }
 
-    /// Likewise its roughness, from 0 to 1, in place of what its shininess or its fuzz gives.
+    /// Under [`Materials::Pbr`](crate::Materials::Pbr), its roughness from 0 to 1,
+    /// in place of what its shininess or its fuzz gives.
     pub fn roughness(self, roughness: f32) -> Self {
         self.with(fraction(roughness), |material, roughness| material.roughness = Textured::given(roughness))
     }

@@ -33,12 +33,12 @@ impl MetallicRoughness {
         })
     }
 
-    /// From 0 to 1.
+    /// The share that is metal, from 0 to 1.
     pub fn metallic(self, share: f32) -> Self {
         self.with(fraction(share), |values, share| values.metallic.factor = share)
     }
 
-    /// From 0 to 1.
+    /// From 0, a mirror, to 1.
     pub fn roughness(self, roughness: f32) -> Self {
         self.with(fraction(roughness), |values, roughness| values.roughness.factor = roughness)
     }
@@ -83,6 +83,7 @@ impl MetallicRoughness {
 
     /// For [`Forward`](crate::Forward) shading: it stops all light, and its opacity is its pixels' alpha. If it `blends`,
     /// that also mixes them with what lies behind.
+    #[doc(hidden)]
     pub fn forward_alpha(self, blends: bool) -> Self {
         Self { alpha_use: if blends { AlphaUse::Blended } else { AlphaUse::Written }, ..self }
     }

@@ -92,18 +92,19 @@ impl Scene {
         self.prepared();
     }
 
-    /// Those of its file or its builder.
+    /// Its own cameras: those of its file or its builder, until others are set.
     pub fn cameras(&self) -> impl ExactSizeIterator<Item = Camera> {
         self.description.cameras.iter().map(|&camera| camera.into())
     }
 
-    /// Likewise its lights.
+    /// Its own lights, which stage lighting leaves as they are.
     pub fn lights(&self) -> impl ExactSizeIterator<Item = Light> {
         self.description.lights.iter().map(|&light| light.into())
     }
 
-    /// How much of a surface's red, green and blue its ambient light adds, under Phong's model.
-    pub fn ambient(&self) -> [f32; 3] {
+    /// How much of a surface's red, green and blue its ambient light adds, under Phong's model. It is in the form that
+    /// [`Scene::set_ambient_light`] takes.
+    pub fn ambient_light(&self) -> [f32; 3] {
         let Description { ambient, ambient_light, .. } = *self.description;
         [0, 1, 2].map(|channel| ambient.ratio * ambient.colour[channel] + ambient_light[channel])
     }

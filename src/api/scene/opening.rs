@@ -9,7 +9,8 @@ use crate::scene::{Lighting, Materials, STRENGTHS, Staging};
 
 impl Scene {
     /// Reads an `.rt` scene, the first `display` of an `.in` script, or a model, which is lit and framed for a 16:9
-    /// picture; its own cameras come after that one. A script has the look that its format defines in raster mode with flat shading.
+    /// picture; its own cameras come after that one. A script has the look that its format defines in raster mode with
+    /// flat shading.
     ///
     /// # Errors
     /// If the file cannot be read, or has a fault that leaves its meaning in doubt.

@@ -37,7 +37,7 @@ impl Scene {
         Ok(())
     }
 
-    /// The same as linear light: so much of a surface's red, green and blue is added to it, in every mode.
+    /// Ambient light as linear light: so much of a surface's red, green and blue is added to it, in every mode.
     ///
     /// # Errors
     /// If a part is not from 0 to 10^15.
