@@ -4,6 +4,7 @@ use std::fmt;
 
 use nalgebra::Matrix4;
 
+use crate::formats::MAX_PICTURE_SIDE;
 use crate::scene::{Direction, MAX_LIGHTS, MAX_MAGNITUDE, MAX_OBJECTS, Point, Transform, Vector, direction_of};
 
 /// Why a scene or one of its parts cannot be built or changed. It displays the rule and the value that broke it.
@@ -79,6 +80,14 @@ pub(super) fn affine(rows: [[f64; 4]; 4]) -> Checked<Transform> {
     let is_affine = rows[3].iter().zip([0.0, 0.0, 0.0, 1.0]).all(|(value, wanted)| (value - wanted).abs() <= ROUNDING);
     require(is_affine, || format!("the last row of a matrix is 0, 0, 0, 1, not {:?}; is it transposed?", rows[3]))?;
     Ok(Transform::of_matrix(&Matrix4::from(rows).transpose()))
+}
+
+/// `what` has its article, as in "a texture".
+pub(super) fn picture_size(what: &str, width: u32, height: u32, pixels: usize) -> Checked<()> {
+    let is_sound = [width, height].iter().all(|side| (1..=MAX_PICTURE_SIDE).contains(side));
+    require(is_sound, || format!("{what} has 1 to 16,384 pixels a side, not {width} by {height}"))?;
+    let is_whole = pixels == width as usize * height as usize;
+    require(is_whole, || format!("{what} of {width} by {height} cannot be made of {pixels} pixels"))
 }
 
 pub(super) fn light_count(count: usize) -> Checked<()> {

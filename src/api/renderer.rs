@@ -48,8 +48,6 @@ impl<'a> Renderer<'a> {
     /// # Errors
     /// [`RenderError::Cancelled`] once `progress` breaks, or if there is no memory for the picture.
     pub fn render_with_progress(&self, progress: impl Fn(f32) -> ControlFlow<()> + Sync) -> Result<Image, RenderError> {
-        let mut image = Image::default();
-        self.scene.drawing(&self.camera, &self.settings)?.draw(&mut image, &progress)?;
-        Ok(image)
+        self.scene.render_with_progress(&self.camera, &self.settings, &progress)
     }
 }

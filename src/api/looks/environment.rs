@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::api::BuildError;
-use crate::api::checked::{Checked, changed, require};
+use crate::api::checked::{Checked, changed, picture_size, require};
 use crate::environment::{Panorama, Sky};
-use crate::formats::{Files, MAX_PICTURE_SIDE, read_panorama};
+use crate::formats::{Files, read_panorama};
 use crate::scene::{self, STRENGTHS, rgb_from_bytes};
 
 /// The light from all round a scene, under [`Materials::Pbr`](crate::Materials::Pbr). A clone shares its picture.
@@ -28,14 +28,7 @@ impl Environment {
     /// An equirectangular picture of linear light, in rows from the top, with +x in its middle. A value that is
     /// negative or not finite counts as 0.
     pub fn picture(width: u32, height: u32, pixels: &[[f32; 3]]) -> Self {
-        let count = pixels.len();
-        let is_sound = [width, height].iter().all(|side| (1..=MAX_PICTURE_SIDE).contains(side));
-        let checked =
-            require(is_sound, || format!("an environment has 1 to 16,384 pixels a side, not {width} by {height}")).and(
-                require(count == width as usize * height as usize, || {
-                    format!("an environment of {width} by {height} cannot be made of {count} pixels")
-                }),
-            );
+        let checked = picture_size("an environment", width, height, pixels.len());
         Self::of(checked.map(|()| Sky::Picture(Arc::new(Panorama::new(width as usize, pixels)))))
     }
 

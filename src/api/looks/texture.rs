@@ -6,8 +6,8 @@ use std::sync::Arc;
 use image::RgbaImage;
 
 use crate::api::BuildError;
-use crate::api::checked::require;
-use crate::formats::{MAX_PICTURE_SIDE, read_texture};
+use crate::api::checked::picture_size;
+use crate::formats::read_texture;
 use crate::scene::Map;
 use crate::texture::{self, Addressing, Wrap};
 
@@ -24,11 +24,7 @@ impl Texture {
     /// # Errors
     /// If a side is 0 or above 16,384, or there are not width × height pixels.
     pub fn new(width: u32, height: u32, pixels: &[[u8; 4]]) -> Result<Self, BuildError> {
-        let is_sound = [width, height].iter().all(|side| (1..=MAX_PICTURE_SIDE).contains(side));
-        require(is_sound, || format!("a texture has 1 to 16,384 pixels a side, not {width} by {height}"))?;
-        let count = pixels.len();
-        let is_whole = count == width as usize * height as usize;
-        require(is_whole, || format!("a texture of {width} by {height} cannot be made of {count} pixels"))?;
+        picture_size("a texture", width, height, pixels.len())?;
         let image = RgbaImage::from_raw(width, height, pixels.as_flattened().into()).expect("the pixels were counted");
         Ok(Self { picture: Arc::new(texture::Texture::new(image)), addressing: Addressing::default() })
     }

@@ -17,8 +17,17 @@ impl Scene {
     /// # Errors
     /// If a setting or the camera is out of its range, or there is no memory for the picture.
     pub fn render(&self, camera: &Camera, settings: &Settings) -> Result<Image, RenderError> {
+        self.render_with_progress(camera, settings, &|_| ControlFlow::Continue(()))
+    }
+
+    pub(in crate::api) fn render_with_progress(
+        &self,
+        camera: &Camera,
+        settings: &Settings,
+        progress: OnProgress,
+    ) -> Result<Image, RenderError> {
         let mut image = Image::default();
-        self.drawing(camera, settings)?.draw(&mut image, &|_| ControlFlow::Continue(()))?;
+        self.drawing(camera, settings)?.draw(&mut image, progress)?;
         Ok(image)
     }
 
@@ -30,9 +39,8 @@ impl Scene {
     pub fn render_each(&self, shots: &[(Camera, Settings)], progress: OnProgress) -> Result<Vec<Image>, RenderError> {
         let finished = AtomicUsize::new(0);
         let draw = |(camera, settings): &(Camera, Settings)| {
-            let mut image = Image::default();
             let report = |share: f32| progress(((finished.load(Relaxed) as f32 + share) / shots.len() as f32).min(1.0));
-            self.drawing(camera, settings)?.draw(&mut image, &report)?;
+            let image = self.render_with_progress(camera, settings, &report)?;
             finished.fetch_add(1, Relaxed);
             Ok(image)
         };

@@ -117,16 +117,14 @@ impl Opening {
     }
 
     fn read(&self, path: &Path, files: Files) -> Result<(Scene, Vec<Diagnostic>), OpenError> {
-        let source = Source::open(
-            path,
-            &Reading {
-                files,
-                choice: self.choice.clone(),
-                lighting: self.lighting.clone(),
-                is_for_both_models: self.is_unstaged,
-                ..Reading::default()
-            },
-        )?;
+        let reading = Reading {
+            files,
+            choice: self.choice.clone(),
+            lighting: self.lighting.clone(),
+            is_for_both_models: self.is_unstaged,
+            ..Reading::default()
+        };
+        let source = Source::open(path, &reading)?;
         let scene = if self.is_unstaged { source.unstaged() } else { source.scene(0, &Staging::default(), self.size) };
         Ok((Scene::of(scene), source.warnings))
     }
