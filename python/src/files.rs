@@ -1,17 +1,17 @@
-//! Reading and writing files, and the command. What reads gives its warnings last.
+//! Reading and writing files. What reads gives its warnings last.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 use numpy::{PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use tessray::{Array, CameraList, Image, ImageFormat, Materials, Opening, Renderer};
+use tessray::{Array, CameraList, Image, ImageFormat, Opening, Renderer};
 
 use crate::arrays::{Drawn, Matrix};
 use crate::camera::Camera;
 use crate::faults::{bad, messages, undrawn, unopened, unwritten};
 use crate::geometry::{Mesh, Object};
-use crate::looks::Material;
+use crate::lights::materials;
+use crate::materials::Material;
 use crate::options::Options;
 use crate::pool::{self, Stop};
 use crate::scene::Scene;
@@ -53,7 +53,7 @@ pub fn render_file<'py>(
         opening = opening.size(width, height);
     }
     if let Some(is_physical) = is_physical {
-        opening = opening.materials(if is_physical { Materials::Pbr } else { Materials::Phong });
+        opening = opening.materials(materials(is_physical));
     }
     let (scene, warnings) = pool::run(py, options.threads, move |_| opening.open(path))?.map_err(unopened)?;
     let outputs = options.outputs.clone();
@@ -111,10 +111,4 @@ pub fn encode_png(py: Python, picture: Picture) -> PyResult<Vec<u8>> {
         image.write(ImageFormat::Png, &mut bytes).map(|()| bytes)
     };
     pool::run(py, None, encode)?.map_err(unwritten("frame"))
-}
-
-/// Runs the command, and gives its exit status.
-#[pyfunction]
-pub fn command(arguments: Vec<OsString>) -> u8 {
-    tessray::cli::main_with(arguments)
 }

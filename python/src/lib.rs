@@ -6,7 +6,8 @@ mod camera;
 mod faults;
 mod files;
 mod geometry;
-mod looks;
+mod lights;
+mod materials;
 mod options;
 mod pickling;
 mod pool;
@@ -17,13 +18,20 @@ mod _native {
     #[pymodule_export]
     use crate::{
         camera::Camera,
-        files::{command, encode_png, load, load_cameras, render_file, save_cameras, save_picture},
+        files::{encode_png, load, load_cameras, render_file, save_cameras, save_picture},
         geometry::{Mesh, Object},
-        looks::{Environment, Light, Material, Texture},
-        options::{Lighting, Options},
+        lights::{Environment, Light, Lighting},
+        materials::{Material, Texture},
+        options::Options,
         scene::Scene,
     };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the command, and gives its exit status.
+    #[pyo3::pyfunction]
+    fn command(arguments: Vec<std::ffi::OsString>) -> u8 {
+        tessray::cli::main_with(arguments)
+    }
 }

@@ -1,10 +1,9 @@
-//! What a drawing is given besides the objects and the camera.
+//! The passes and the keywords of a drawing.
 
 use pyo3::prelude::*;
-use tessray::{BuildError, Forward, Materials, Mode, Output, Settings, Tone};
+use tessray::{Forward, Mode, Output, Settings, Tone};
 
 use crate::faults::bad;
-use crate::looks::{Environment, Light};
 
 #[pyclass(frozen, module = "tessray._native")]
 pub struct Options {
@@ -80,54 +79,5 @@ impl Options {
     /// `usual` gives them what a file takes by default.
     pub fn settings(&self, usual: impl FnOnce(Settings) -> Settings) -> Settings {
         self.mode.into_iter().fold(usual(self.settings.clone()), Settings::mode)
-    }
-}
-
-/// How a scene is lit. What is `None` stays as its file has it.
-#[pyclass(frozen, module = "tessray._native")]
-pub struct Lighting {
-    materials: Materials,
-    is_staged: bool,
-    lights: Vec<tessray::Light>,
-    ambient: Option<[f32; 3]>,
-    environment: Option<tessray::Environment>,
-    background: Option<[u8; 3]>,
-    pub shows_environment: bool,
-}
-
-#[pymethods]
-impl Lighting {
-    #[new]
-    #[pyo3(signature = (*, is_physical, lights, ambient, is_staged=false, environment=None, background=None, shows_environment=false))]
-    fn new(
-        is_physical: bool,
-        lights: Vec<PyRef<Light>>,
-        ambient: Option<[f32; 3]>,
-        is_staged: bool,
-        environment: Option<&Environment>,
-        background: Option<[u8; 3]>,
-        shows_environment: bool,
-    ) -> Self {
-        Self {
-            materials: if is_physical { Materials::Pbr } else { Materials::Phong },
-            is_staged,
-            lights: lights.iter().map(|light| light.0.clone()).collect(),
-            ambient,
-            environment: environment.filter(|_| is_physical).map(|environment| environment.0.clone()),
-            background,
-            shows_environment,
-        }
-    }
-}
-
-impl Lighting {
-    pub fn apply(&self, scene: &mut tessray::Scene) -> Result<(), BuildError> {
-        scene.set_lights(self.lights.iter().cloned())?;
-        self.ambient.map(|rgb| scene.set_ambient_light(rgb)).transpose()?;
-        self.environment.clone().map(|environment| scene.set_environment(environment)).transpose()?;
-        self.background.inspect(|&rgb| scene.set_background(rgb, rgb));
-        scene.set_stage_lighting(self.is_staged);
-        scene.set_materials(self.materials);
-        Ok(())
     }
 }

@@ -8,14 +8,15 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use rayon::prelude::*;
-use tessray::{Framing, Hit, Placement, RenderError, Up};
+use tessray::{Framing, Placement, RenderError, Up};
 
-use crate::arrays::{Drawn, Given, matrix, rows, shaped};
+use crate::arrays::{Drawn, Given, Hits, matrix, rows};
 use crate::camera::Camera;
 use crate::faults::{bad, undrawn};
 use crate::geometry::{Mesh, Object};
-use crate::looks::{Environment, Light, Material};
-use crate::options::{Lighting, Options};
+use crate::lights::{Environment, Light, Lighting};
+use crate::materials::Material;
+use crate::options::Options;
 use crate::pickling::{Reduced, reduced, unpacked};
 use crate::pool::{self, Stop};
 
@@ -184,23 +185,14 @@ impl Scene {
         let scene = slf.borrow().scene.clone();
         let ids = Arc::clone(&slf.borrow().ids);
         let ends: Vec<[f64; 3]> = rows(&rays)?;
-        let count = ends.len() / 2;
-        let cast = move |stop: &Stop| -> Result<Columns, RenderError> {
-            let mut columns = Columns::default();
+        let cast = move |stop: &Stop| -> Result<Hits, RenderError> {
+            let mut hits = Hits::default();
             for rays in ends.as_chunks().0.chunks(RAYS_PER_TURN).take_while(|_| stop.flow().is_continue()) {
-                scene.cast(rays)?.iter().for_each(|hit| columns.push(hit.as_ref(), &ids));
+                scene.cast(rays)?.iter().for_each(|hit| hits.push(hit.as_ref(), &ids));
             }
-            Ok(columns)
+            Ok(hits)
         };
-        let columns = pool::run(py, threads, cast)?.map_err(undrawn)?;
-        Ok([
-            shaped(py, columns.t, &[count])?,
-            shaped(py, columns.normals, &[count, 3])?,
-            shaped(py, columns.positions, &[count, 3])?,
-            shaped(py, columns.ids, &[count])?,
-            shaped(py, columns.triangles, &[count])?,
-            shaped(py, columns.barycentrics, &[count, 3])?,
-        ])
+        pool::run(py, threads, cast)?.map_err(undrawn)?.into_arrays(py)
     }
 
     #[staticmethod]
@@ -213,27 +205,5 @@ impl Scene {
         let mut scene = slf.borrow().scene.clone();
         scene.take_objects();
         reduced(slf, &scene)
-    }
-}
-
-#[derive(Default)]
-struct Columns {
-    t: Vec<f32>,
-    normals: Vec<f32>,
-    positions: Vec<f32>,
-    ids: Vec<i32>,
-    triangles: Vec<i32>,
-    barycentrics: Vec<f32>,
-}
-
-impl Columns {
-    fn push(&mut self, hit: Option<&Hit>, ids: &[i32]) {
-        let face = hit.and_then(Hit::face);
-        self.t.push(hit.map_or(f32::INFINITY, |hit| hit.distance() as f32));
-        self.normals.extend(hit.map_or([0.0; 3], Hit::normal));
-        self.positions.extend(hit.map_or([0.0; 3], |hit| hit.position().map(|at| at as f32)));
-        self.ids.push(hit.map_or(0, |hit| ids[hit.object()]));
-        self.triangles.push(face.map_or(-1, |(number, _)| number as i32));
-        self.barycentrics.extend(face.map_or([0.0; 3], |(_, weights)| weights));
     }
 }

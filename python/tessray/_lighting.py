@@ -102,12 +102,10 @@ class Lit:
     def _lighting(self, is_physical: bool) -> _native.Lighting:
         """The same object for as long as nothing changes."""
         kept = frozenset(self._as_loaded)
-        lights, ambient, environment, background = (
-            list(self._lights),
-            self._ambient,
-            self._environment,
-            self._background,
-        )
+        lights = list(self._lights)
+        ambient = self._ambient
+        environment = self._environment
+        background = self._background
         # Lights that are equal may come from two versions of a file.
         key = is_physical, kept, ambient, background, [id(it) for it in (environment, *lights)], environment, lights
         if (last := self._last) and last[0] == key:

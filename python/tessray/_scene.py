@@ -114,7 +114,8 @@ class Scene(Lit):
         id: int | None = None,
     ) -> Instance:
         """Places a geometry, a `trimesh.Trimesh` or a model's file. By default the nth that is added has the id n."""
-        matrix, material = given.pose(pose), checked_material(material)
+        matrix = given.pose(pose)
+        material = checked_material(material)
         number = self._added + 1 if id is None else checked_id(id)
         thing = loaded_mesh(geometry) if isinstance(geometry, (str, os.PathLike)) else _geometry(geometry)
         self._enter(instance := Instance(thing, matrix, material, number))

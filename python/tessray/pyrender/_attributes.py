@@ -43,6 +43,10 @@ class Cached:
         result: T = built[key]
         return result
 
+    def delete(self) -> None:
+        """Frees what was built for drawing it."""
+        self._built = {}
+
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_built": {}}
 

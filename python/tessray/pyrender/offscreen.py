@@ -42,10 +42,11 @@ class OffscreenRenderer:
         if flags & (Flags.VERTEX_NORMALS | Flags.FACE_NORMALS):
             raise NotImplementedError("VERTEX_NORMALS and FACE_NORMALS: ask tessray.Scene.render for the pass normals")
         size = checked_size((self.viewport_width, self.viewport_height))
-        poses, node = scene._poses(), scene.main_camera_node
-        if node is None or node.camera is None:
+        poses = scene._poses()
+        viewer = scene.main_camera_node
+        if viewer is None or viewer.camera is None:
             raise ValueError("the scene has no camera")
-        view = View(node.camera, poses[node], size)
+        view = View(viewer.camera, poses[viewer], size)
 
         placer = _Placer(view, flags, min(max(self.point_size, 0.5), 256))
         for node, pose in poses.items():

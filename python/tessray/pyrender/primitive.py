@@ -106,7 +106,3 @@ class Primitive(Cached, Bounded):
     @property
     def is_transparent(self) -> bool:
         return self.material.is_transparent or (self.color_0 is not None and bool((self.color_0[:, 3] != 1).any()))
-
-    def delete(self) -> None:
-        """Frees what was built for drawing it."""
-        self._built = {}

@@ -64,7 +64,3 @@ class Texture(Cached):
             and self.source is not None
             and bool(self.source[..., 3].min() < 255 * cutoff)
         )
-
-    def delete(self) -> None:
-        """Frees what was built for drawing it."""
-        self._built = {}

@@ -1,12 +1,11 @@
-//! Textures, materials, lights and environments.
+//! Textures and materials.
 
 use std::path::PathBuf;
 
-use numpy::PyUntypedArrayMethods;
 use pyo3::prelude::*;
 use tessray::{MetallicRoughness, Wrap};
 
-use crate::arrays::{Given, rows};
+use crate::arrays::{Given, picture_size, rows};
 use crate::faults::{bad, unreadable};
 use crate::pickling::pickled_methods;
 use crate::pool;
@@ -17,21 +16,11 @@ pub struct Texture(tessray::Texture);
 #[pyclass(frozen, module = "tessray._native")]
 pub struct Material(pub tessray::Material);
 
-#[pyclass(frozen, module = "tessray._native")]
-pub struct Light(pub tessray::Light);
-
-#[pyclass(frozen, module = "tessray._native")]
-pub struct Environment(pub tessray::Environment);
-
-fn size_of<T: numpy::Element>(picture: &Given<T>) -> [u32; 2] {
-    [1, 0].map(|axis| picture.shape().get(axis).map_or(0, |&side| side.try_into().unwrap_or(u32::MAX)))
-}
-
 #[pymethods]
 impl Texture {
     #[new]
     fn new(pixels: Given<u8>) -> PyResult<Self> {
-        let [width, height] = size_of(&pixels);
+        let [width, height] = picture_size(&pixels);
         let rows = rows(&pixels)?;
         pixels.py().detach(|| tessray::Texture::new(width, height, &rows)).map(Self).map_err(bad("texture"))
     }
@@ -103,63 +92,6 @@ pickled_methods! {
                 material = texture.iter().fold(material, |material, texture| with(material, &texture.0));
             }
             Self::checked(blends.into_iter().fold(material.one_sided(one_sided), MetallicRoughness::forward_alpha).into())
-        }
-    }
-}
-
-impl Light {
-    fn punctual(light: tessray::Light, intensity: f32, color: [f32; 3]) -> PyResult<Self> {
-        let light = light.intensity(intensity).punctual(color);
-        light.check().map_err(bad("light")).map(|()| Self(light))
-    }
-}
-
-pickled_methods! {
-    impl Light {
-        #[staticmethod]
-        fn point(position: [f64; 3], intensity: f32, color: [f32; 3], radius: f64) -> PyResult<Self> {
-            Self::punctual(tessray::Light::new(position, 1.0).radius(radius), intensity, color)
-        }
-
-        #[staticmethod]
-        fn spot(position: [f64; 3], direction: [f64; 3], intensity: f32, color: [f32; 3], inner: f64, outer: f64) -> PyResult<Self> {
-            Self::punctual(tessray::Light::new(position, 1.0).spot(direction, inner, outer), intensity, color)
-        }
-
-        #[staticmethod]
-        fn sun(direction: [f64; 3], intensity: f32, color: [f32; 3]) -> PyResult<Self> {
-            Self::punctual(tessray::Light::sun(direction, 1.0), intensity, color)
-        }
-    }
-}
-
-pickled_methods! {
-    impl Environment {
-        #[staticmethod]
-        fn studio() -> Self {
-            Self(tessray::Environment::studio())
-        }
-
-        #[staticmethod]
-        fn even(color: [u8; 3]) -> Self {
-            Self(tessray::Environment::even(color))
-        }
-
-        #[staticmethod]
-        fn picture(pixels: Given<f32>) -> PyResult<Self> {
-            let [width, height] = size_of(&pixels);
-            let rows = rows(&pixels)?;
-            let environment = pool::run(pixels.py(), None, move |_| tessray::Environment::picture(width, height, &rows))?;
-            environment.check().map_err(bad("source")).map(|()| Self(environment))
-        }
-
-        #[staticmethod]
-        fn open(py: Python, path: PathBuf) -> PyResult<Self> {
-            pool::run(py, None, |_| tessray::Environment::open(path))?.map(Self).map_err(unreadable)
-        }
-
-        fn adjusted(&self, strength: f32, rotation: f64) -> Self {
-            Self(self.0.clone().strength(strength).rotation(rotation))
         }
     }
 }
