@@ -26,6 +26,9 @@ class Geometry:
     _object: _native.Object
     _material: Material | None = None
 
+    def __init__(self) -> None:
+        raise TypeError("a Geometry is a Mesh, Points, Lines or a shape such as a Sphere")
+
     def _is_physical(self) -> bool:
         """Whether its own materials are glTF's."""
         return False

@@ -81,6 +81,12 @@ def test_a_wrong_value_is_explained(words, call):
         call()
 
 
+@pytest.mark.parametrize("kind", [t.Camera, t.Geometry, t.Light, t.Material])
+def test_a_class_that_cannot_be_called_names_those_that_can(kind):
+    with pytest.raises(TypeError, match=f"a {kind.__name__} "):
+        kind()
+
+
 def test_a_refused_change_changes_nothing():
     scene = mixed()
     want, first = scene.render(FRONT, EVERY), scene.instances[0]
