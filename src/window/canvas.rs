@@ -23,7 +23,8 @@ impl Canvas {
 
     /// Fills the canvas with a picture, which is stretched if it has another size.
     pub fn cover(&mut self, image: &Image) {
-        let (source, width) = (image.rgb.as_chunks::<3>().0, image.width as usize);
+        let source = image.rgb.as_chunks::<3>().0;
+        let width = image.width as usize;
         let packed = |&[red, green, blue]: &[u8; 3]| u32::from_be_bytes([0, red, green, blue]);
         if (width, image.height as usize) == (self.width, self.height) {
             return self.pixels.iter_mut().zip(source).for_each(|(pixel, rgb)| *pixel = packed(rgb));
@@ -33,7 +34,9 @@ impl Canvas {
             let row: Vec<_> = source[y * width..][..width].iter().map(packed).collect();
             columns.iter().map(|&([left, right], weight)| mix(row[left], row[right], weight)).collect()
         };
-        let (mut at, mut rows) = ([0, 0], [stretched(0), stretched(0)]);
+        // The two rows that a row of the canvas lies between are kept for as long as the next one does too.
+        let mut at = [0, 0];
+        let mut rows = [stretched(0), stretched(0)];
         for (out, (next, weight)) in self.pixels.chunks_mut(self.width).zip(taps(image.height as usize, self.height)) {
             if next != at {
                 let upper = if next[0] == at[1] { std::mem::take(&mut rows[1]) } else { stretched(next[0]) };

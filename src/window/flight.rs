@@ -40,7 +40,8 @@ pub(crate) fn fly_through(mut editor: Editor, frames: u32) -> Result<Vec<FlightF
         (SWAY * width * sine, ADVANCE * (1.0 - cosine) / 2.0)
     };
     let fly = |frame: u32| {
-        let (started, from, to) = (Instant::now(), place(frame), place(frame + 1));
+        let started = Instant::now();
+        let (from, to) = (place(frame), place(frame + 1));
         editor.gesture(Gesture::Orbit([to.0 - from.0, 0.0]));
         editor.fly(Vector::z() * (to.1 - from.1).signum(), Duration::from_secs_f64((to.1 - from.1).abs()));
         let picture = previewer.glance(&editor.order())?;

@@ -64,9 +64,11 @@ impl InputCallback for KeyQueue {
 
 impl Window {
     pub fn open(editor: &Editor) -> Result<Self, minifb::Error> {
-        let (title, (width, height), (queue, keys)) = (editor.title(), editor.size(), mpsc::channel());
+        let title = editor.title();
+        let (width, height) = editor.size();
         let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
         let mut window = minifb::Window::new(&title, width as usize, height as usize, options)?;
+        let (queue, keys) = mpsc::channel();
         window.set_input_callback(Box::new(KeyQueue(queue)));
         // This waits for an answer from the display, which then knows of the window.
         window.update();
@@ -89,7 +91,8 @@ impl Window {
     /// Until the user quits. Pictures are drawn on `pool`.
     pub fn run(mut self, mut editor: Editor, pool: ThreadPool) -> Result<(), minifb::Error> {
         let worker = Worker::start(pool);
-        let (mut last_turn, mut last_stir) = (Instant::now(), Instant::now());
+        let mut last_turn = Instant::now();
+        let mut last_stir = last_turn;
         while !editor.has_quit() {
             let now = Instant::now();
             editor.tick(now);
@@ -120,6 +123,12 @@ impl Window {
         if width > 0 && height > 0 {
             editor.resize((width as u32, height as u32));
         }
+        let has_keys = self.pass_keys(editor, elapsed);
+        self.pass_pointer(editor) || has_keys
+    }
+
+    /// Whether any went down or up.
+    fn pass_keys(&mut self, editor: &mut Editor, elapsed: Duration) -> bool {
         let keys: Vec<_> = self.keys.try_iter().collect();
         keys.iter().filter_map(|&(key, is_down)| self.keyboard.change(key, is_down)).for_each(|it| editor.act(it));
         // On macOS minifb has it the wrong way round.
@@ -128,7 +137,11 @@ impl Window {
             self.keyboard.release_all();
         }
         editor.fly(self.keyboard.flight(), elapsed);
+        !keys.is_empty()
+    }
 
+    /// Whether a button changed, or it moved within the window.
+    fn pass_pointer(&mut self, editor: &mut Editor) -> bool {
         let at = self.window.get_mouse_pos(MouseMode::Pass).map_or(self.pointer_at, |(x, y)| [x.into(), y.into()]);
         let has_moved = std::mem::replace(&mut self.pointer_at, at) != at;
         let mut has_events = false;
@@ -156,16 +169,18 @@ impl Window {
             .into_iter()
             .chain(zoom)
             .for_each(|gesture| editor.gesture(gesture));
-        has_events || !keys.is_empty() || (has_moved && self.window.get_mouse_pos(MouseMode::Discard).is_some())
+        has_events || (has_moved && self.window.get_mouse_pos(MouseMode::Discard).is_some())
     }
 
     /// Also waits for the next turn, and gathers its events.
     fn present(&mut self, editor: &Editor, has_new_picture: bool) -> Result<(), minifb::Error> {
-        let (title, captions, size) = (editor.title(), editor.captions(), editor.size());
+        let title = editor.title();
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;
         }
+        let captions = editor.captions();
+        let size = editor.size();
         let is_resized = size != (self.canvas.width as u32, self.canvas.height as u32);
         if has_new_picture || is_resized || captions != self.captions {
             self.canvas.resize(size);

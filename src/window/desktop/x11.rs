@@ -19,7 +19,7 @@ pub(crate) fn do_without_an_input_method() {
 }
 
 pub(super) fn screen_size() -> Option<(u32, u32)> {
-    let xlib = x11_dl::xlib::Xlib::open().ok()?;
+    let xlib = Xlib::open().ok()?;
     // SAFETY: no other thread uses Xlib yet, and XInitThreads comes before any other call, as minifb's own call of it
     // requires. A null name means the default display, which is checked for null and not used once it is closed.
     let (width, height) = unsafe {
@@ -54,7 +54,9 @@ impl Buttons {
             let display = Some((xlib.XOpenDisplay)(std::ptr::null())).filter(|display| !display.is_null())?;
             let mut attributes: xlib::XSetWindowAttributes = std::mem::zeroed();
             attributes.event_mask = xlib::ButtonPressMask | xlib::ButtonReleaseMask;
-            let (parent, class, visual) = (window.addr() as xlib::Window, xlib::InputOnly as u32, std::ptr::null_mut());
+            let parent = window.addr() as xlib::Window;
+            let class = xlib::InputOnly as u32;
+            let visual = std::ptr::null_mut();
             let child = (xlib.XCreateWindow)(
                 display,
                 parent,

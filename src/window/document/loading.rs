@@ -27,7 +27,8 @@ pub(super) struct Loaded {
 impl Setup {
     pub(super) fn load(&self) -> Result<Loaded, OpenError> {
         loop {
-            let (stamp, is_regular) = (Stamp::of(&self.file), self.file.is_file());
+            let stamp = Stamp::of(&self.file);
+            let is_regular = self.file.is_file();
             let source = Source::open(&self.file, &self.reading.afresh())?;
             let is_scene = matches!(source.content, Content::Scene(_));
             let bytes = (is_regular && is_scene).then(|| fs::read(&self.file).ok()).flatten();
@@ -79,7 +80,8 @@ impl Reloader {
 
     pub fn follow(&mut self, source: &Source) {
         source.named_files.iter().filter(|_| self.setup.file.is_file()).for_each(|file| self.named.add(file));
-        (self.named_count, self.has_warnings) = (source.named_files.len(), !source.warnings.is_empty());
+        self.named_count = source.named_files.len();
+        self.has_warnings = !source.warnings.is_empty();
     }
 
     /// Whether the file itself was written, which may have changed nothing.

@@ -25,8 +25,10 @@ pub(crate) struct Document {
     pub(super) setup: Arc<Setup>,
     pub(super) source: Source,
     pub(super) scene: Arc<Scene>,
-    /// Which of the source's scenes it is, and for what size of picture.
-    shown: (usize, Option<(u32, u32)>),
+    /// Which of the source's scenes it is.
+    index: usize,
+    /// Of the picture that a model is framed for.
+    size: Option<(u32, u32)>,
     /// As the flags give it, and with a rate once a clip has been played.
     staging: Staging,
     /// The file as it was before the revision, and as it was last read or saved.
@@ -57,7 +59,8 @@ impl Document {
         let Loaded { source, bytes } = setup.load()?;
         reloader.follow(&source);
         let mut document = Self {
-            shown: (0, setup.settings.size),
+            index: 0,
+            size: setup.settings.size,
             staging: setup.staging,
             setup,
             source,
@@ -110,23 +113,29 @@ impl Document {
         matches!(self.source.content, Content::Model(_))
     }
 
-    /// Which scene is shown, from 0, and how many there are.
-    pub(super) fn position(&self) -> (usize, usize) {
-        (self.shown.0, self.source.count(&self.staging))
+    /// Which scene is shown, from 0.
+    pub(super) fn index(&self) -> usize {
+        self.index
+    }
+
+    /// How many scenes there are.
+    pub(super) fn count(&self) -> usize {
+        self.source.count(&self.staging)
     }
 
     /// A model is framed for the size.
     pub(super) fn show(&mut self, index: usize, size: (u32, u32)) {
-        let before = std::mem::replace(&mut self.shown, (index, Some(size)));
-        if before.0 != index || (self.is_model() && before != self.shown) {
+        let is_another = index != self.index || (self.is_model() && Some(size) != self.size);
+        self.index = index;
+        self.size = Some(size);
+        if is_another {
             self.stage();
         }
     }
 
     fn stage(&mut self) {
-        self.shown.0 = self.shown.0.min(self.position().1.saturating_sub(1));
-
-        self.scene = Arc::new(self.revision.applied_to(self.source.scene(self.shown.0, &self.staging, self.shown.1)));
+        self.index = self.index.min(self.count().saturating_sub(1));
+        self.scene = Arc::new(self.revision.applied_to(self.source.scene(self.index, &self.staging, self.size)));
     }
 
     /// Why it cannot be edited, if it cannot.
@@ -211,7 +220,9 @@ impl Document {
         }
         let bytes = bytes?;
         overwrite(&self.setup.file, &bytes)?;
-        (self.known, self.is_outdated, self.warned_of) = (Some(bytes), false, None);
+        self.known = Some(bytes);
+        self.is_outdated = false;
+        self.warned_of = None;
         self.history.mark_saved();
         Ok(Saving::Done)
     }
@@ -250,7 +261,8 @@ impl Document {
             (self.revision, self.history) = Default::default();
         }
         self.reloader.follow(&source);
-        (self.source, self.is_outdated) = (source, false);
+        self.source = source;
+        self.is_outdated = false;
         self.stage();
         true
     }

@@ -35,8 +35,9 @@ impl Editor {
     }
 
     fn status(&self) -> String {
-        let (settings, cameras, (index, count)) =
-            (&self.settings, self.document.description().cameras.len(), self.document.position());
+        let settings = &self.settings;
+        let cameras = self.document.description().cameras.len();
+        let (index, count) = (self.document.index(), self.document.count());
         let look = [
             name(&MODES, settings.mode),
             name(&VIEWS, settings.show).filter(|_| settings.show != Show::Lit),
@@ -70,7 +71,8 @@ impl Editor {
     }
 
     fn marker(&self, item: Item) -> Option<[f64; 2]> {
-        let (bounds, camera) = (self.document.description().bounds_of(item), self.picture.as_ref()?.order.camera);
+        let bounds = self.document.description().bounds_of(item);
+        let camera = self.picture.as_ref()?.order.camera;
         Viewpoint { camera, size: self.size }.place_of(&bounds.min).filter(|_| bounds.min == bounds.max)
     }
 }
@@ -80,7 +82,8 @@ fn name<T: PartialEq>(all: &[(T, &'static str)], wanted: T) -> Option<&'static s
 }
 
 fn cost(picture: &Picture) -> String {
-    let (time, share) = (picture.time.as_secs_f64() * 1e3, 100 * picture.image.width / picture.order.size.0);
+    let time = picture.time.as_secs_f64() * 1e3;
+    let share = 100 * picture.image.width / picture.order.size.0;
     match picture.progress {
         Progress::Draft if share < 100 => format!("{time:.1} ms at {share}%"),
         Progress::Samples(count) => format!("{count} x {time:.0} ms"),

@@ -14,7 +14,8 @@ const STEP_SHARE: f64 = 1.0 / 50.0;
 
 impl Editor {
     pub(super) fn select(&mut self, item: Option<Item>) {
-        (self.selection, self.step) = (item, None);
+        self.selection = item;
+        self.step = None;
     }
 
     /// Selects the next of `items`, or nothing after the last.
@@ -142,8 +143,9 @@ impl Editor {
     }
 
     fn step_for(&mut self, item: Item) -> f64 {
-        let (view, typical, bounds) =
-            (self.view(), self.typical_distance(), self.document.description().bounds_of(item));
+        let view = self.view();
+        let typical = self.typical_distance();
+        let bounds = self.document.description().bounds_of(item);
         // The one point of a plane, a light or a camera may be anywhere, even at the eye.
         let is_point = bounds.min == bounds.max;
         let distance = if is_point { typical } else { (bounds.centre() - view.camera.position).norm() };

@@ -16,7 +16,8 @@ impl Editor {
         }
         let (before, scene) = (before.description(), self.document.description());
         if self.camera >= scene.cameras.len() {
-            (self.moved_view, self.camera) = (self.moved_view.or(Some(before.cameras[self.camera])), 0);
+            self.moved_view.get_or_insert(before.cameras[self.camera]);
+            self.camera = 0;
         }
         // Once things have been added or removed, the same index is something else.
         let is_alike = before.items().eq(scene.items());

@@ -134,7 +134,7 @@ impl Editor {
     pub(super) fn resize(&mut self, size: (u32, u32)) {
         self.size = size;
         if self.moved_view.is_none() {
-            self.document.show(self.document.position().0, size);
+            self.document.show(self.document.index(), size);
         }
     }
 

@@ -41,8 +41,8 @@ impl Viewpoint {
     /// Where a point is in the picture, unless it is behind the eye.
     pub fn place_of(&self, point: &Point) -> Option<[f64; 2]> {
         let clip_from_eye_centred = self.projection() * self.camera.view_from_eye_centred();
-        let (at, [x, y]) =
-            (clip_from_eye_centred.transform_point(&(point - self.camera.position).into()), self.middle());
+        let at = clip_from_eye_centred.transform_point(&(point - self.camera.position).into());
+        let [x, y] = self.middle();
         (self.depth_of(point) > 0.0).then_some([x * (1.0 + at.x), y * (1.0 - at.y)])
     }
 
@@ -69,8 +69,10 @@ impl Viewpoint {
 
     /// Turns the scene about `pivot` with the pointer. The window's width is half a turn.
     pub fn orbited(&self, pivot: &Point, [across, down]: [f64; 2]) -> Camera {
-        let (camera, per_pixel) = (self.camera, TAU / 2.0 / f64::from(self.size.0));
-        let (elevation, steepest) = (camera.forward.y.clamp(-1.0, 1.0).asin(), STEEPEST.to_radians());
+        let camera = self.camera;
+        let per_pixel = TAU / 2.0 / f64::from(self.size.0);
+        let elevation = camera.forward.y.clamp(-1.0, 1.0).asin();
+        let steepest = STEEPEST.to_radians();
         let pitch = (elevation - down * per_pixel).clamp(-steepest, steepest) - elevation;
         let yaw = if camera.mirrored { across } else { -across } * per_pixel;
         let rotation = Rotation3::new(Vector::y() * yaw) * Rotation3::new(frame_facing(&camera.forward).0 * pitch);

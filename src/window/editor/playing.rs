@@ -1,5 +1,7 @@
 //! Playing a model's clip.
 
+use std::sync::Arc;
+
 use super::Editor;
 
 impl Editor {
@@ -7,7 +9,7 @@ impl Editor {
     pub(super) fn play_or_show_next(&mut self) {
         self.document.animate();
         match self.document.fps() {
-            Some(_) => self.playing = self.playing.is_none().then(|| (self.now, self.document.position().0)),
+            Some(_) => self.playing = self.playing.is_none().then(|| (self.now, self.document.index())),
             None => self.show_next_picture(),
         }
     }
@@ -15,9 +17,9 @@ impl Editor {
     /// Goes to the frame that is due, but only once the last has been seen.
     pub(super) fn play_on(&mut self) {
         let (Some((start, first)), Some(fps)) = (self.playing, self.document.fps()) else { return };
-        if self.picture.as_ref().is_some_and(|it| std::sync::Arc::ptr_eq(&it.order.scene, &self.document.scene)) {
+        if self.picture.as_ref().is_some_and(|it| Arc::ptr_eq(&it.order.scene, &self.document.scene)) {
             let due = first + ((self.now - start).as_secs_f64() * fps) as usize;
-            self.document.show(due % self.document.position().1, self.size);
+            self.document.show(due % self.document.count(), self.size);
         }
     }
 }

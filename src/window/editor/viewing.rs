@@ -34,18 +34,22 @@ impl Editor {
 
     fn move_view(&mut self, camera: Camera) {
         // A script's near and far planes suit only its own eye.
-        (self.moved_view, self.step) = (Some(Camera { depths: Camera::ALL_DEPTHS, ..camera }), None);
+        self.moved_view = Some(Camera { depths: Camera::ALL_DEPTHS, ..camera });
+        self.step = None;
     }
 
     pub(super) fn look_through(&mut self, camera: usize) {
-        (self.camera, self.moved_view, self.step, self.grip) = (camera, None, None, None);
+        self.camera = camera;
+        self.moved_view = None;
+        self.step = None;
+        self.grip = None;
         self.resize(self.size);
     }
 
     pub(super) fn show_next_picture(&mut self) {
-        let (index, count) = self.document.position();
+        let count = self.document.count();
         if count > 1 {
-            self.document.show((index + 1) % count, self.size);
+            self.document.show((self.document.index() + 1) % count, self.size);
             self.selection = None;
             self.look_through(0);
         }
@@ -91,7 +95,8 @@ impl Editor {
 
     /// The middle of the selection or of a bare model if that is in the picture, else what the picture's middle shows.
     fn pivot(&self) -> Point {
-        let (view, scene) = (self.view(), self.document.description());
+        let view = self.view();
+        let scene = self.document.description();
         let model = self.document.is_model().then(|| scene.bounds()).flatten();
         let bounds = self.selection.map(|item| scene.bounds_of(item)).or(model);
         let is_within = |at: [f64; 2]| at.iter().zip(view.middle()).all(|(at, middle)| (at - middle).abs() <= middle);

@@ -9,7 +9,8 @@ use crate::scene::{Camera, Description, Shape};
 
 /// A bounded object is outlined whole, whatever hides it. A plane has no edge but where other things cut it.
 pub(super) struct Outliner {
-    of: (Arc<Scene>, usize),
+    scene: Arc<Scene>,
+    selected: usize,
     /// What is drawn, and the object's id there.
     stencil: Scene,
     id: u32,
@@ -22,11 +23,11 @@ impl Outliner {
             Shape::Plane { .. } => (Scene::clone(scene), selected),
             _ => (Scene::of(Description { objects: vec![object.clone()], ..Description::default() }), 0),
         };
-        Self { of: (Arc::clone(scene), selected), stencil, id: index as u32 + 1 }
+        Self { scene: Arc::clone(scene), selected, stencil, id: index as u32 + 1 }
     }
 
     pub fn is_for(&self, scene: &Arc<Scene>, selected: usize) -> bool {
-        Arc::ptr_eq(&self.of.0, scene) && self.of.1 == selected
+        Arc::ptr_eq(&self.scene, scene) && self.selected == selected
     }
 
     /// The pixels at the object's edge, in a picture of the size that `settings` give.

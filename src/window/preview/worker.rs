@@ -27,7 +27,9 @@ pub(in crate::window) struct Worker {
 impl Worker {
     /// The pool is for drawing alone, so that neither a frame nor the reading of a file waits for the other.
     pub fn start(pool: ThreadPool) -> Self {
-        let ((orders, inbox), (outbox, pictures), waiting) = (mpsc::channel(), mpsc::channel(), Arc::default());
+        let (orders, inbox) = mpsc::channel();
+        let (outbox, pictures) = mpsc::channel();
+        let waiting = Arc::default();
         let desk = Desk { inbox, outbox, waiting: Arc::clone(&waiting) };
         thread::spawn(move || pool.install(move || desk.work()));
         Self { orders, waiting, pictures }
