@@ -289,3 +289,12 @@ fn a_scene_is_read_from_bytes_and_its_picture_written_to_memory() {
     assert!(depth.write(ImageFormat::Png, Vec::new()).is_err());
     assert_eq!(Scene::from_bytes("a.rt", "C 0,0 0,0,1 70", |_| None).unwrap_err().diagnostics()[0].line(), Some(1));
 }
+
+/// Fails to compile if a type loses one of these traits.
+const _: () = {
+    const fn value<T: Clone + Send + Sync + std::fmt::Debug + 'static>() {}
+    const fn choice<T: Copy + Eq>() {}
+    value::<(Calibration, CameraList, Environment, Framing, MeshBuilder, MetallicRoughness, Opening, Texture)>();
+    value::<(Array, Hit)>();
+    choice::<(ImageFormat, Materials, Output, Up, Wrap)>();
+};
