@@ -209,6 +209,8 @@ fn settings_out_of_range_are_refused() {
         (Settings::default().exposure(f32::NAN), RenderError::Exposure),
         (Settings::default().clamp(0.0), RenderError::Clamp),
         (Settings::default().falloff(Some(f64::INFINITY)), RenderError::Falloff),
+        (Settings::default().edge_crease(f64::NAN), RenderError::Crease),
+        (Settings::default().edge_crease(181.0), RenderError::Crease),
     ] {
         assert_eq!(Renderer::new(&scene, &settings).err(), Some(error));
     }

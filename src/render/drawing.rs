@@ -150,7 +150,7 @@ impl<'a> Drawing<'a> {
     }
 
     /// How many objects, or parts of models, the drawing has come near so far.
-    pub fn instances(&self) -> usize {
+    pub(crate) fn instances(&self) -> usize {
         self.frame.world.placed_instances().count()
     }
 
@@ -160,7 +160,7 @@ impl<'a> Drawing<'a> {
     }
 
     /// The vector level in use, as `TESSRAY_SIMD` spells it.
-    pub fn vector_level(&self) -> &'static str {
+    pub(crate) fn vector_level(&self) -> &'static str {
         self.frame.level.name()
     }
 

@@ -36,6 +36,8 @@ pub enum RenderError {
     MarkSize,
     /// The distance of ambient occlusion is not a finite number above 0.
     Occlusion,
+    /// The crease of the edges is not from 0 to 180 degrees.
+    Crease,
 }
 
 impl fmt::Display for RenderError {
@@ -53,6 +55,7 @@ impl fmt::Display for RenderError {
             Self::Region => "a region has at least one pixel, and lies within the picture",
             Self::MarkSize => "points and lines are from 0.5 to 256 pixels wide",
             Self::Occlusion => "the distance of ambient occlusion is a finite number above 0",
+            Self::Crease => "a crease is from 0 to 180 degrees",
             Self::SimdLevel => "TESSRAY_SIMD must be avx512, avx2, sse4, neon or portable",
             Self::OutOfMemory => "there is not enough memory for a picture of this size",
             Self::Cancelled => "the drawing was cancelled",

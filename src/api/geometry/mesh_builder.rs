@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::Mesh;
 use super::vertices::{coordinates, require_one_each, rounded, unit_normals};
 use crate::api::checked::{BuildError, Checked, fractions, point, require};
-use crate::formats::MAX_MESH_COUNT;
-use crate::mesh::normals::{DEFAULT_CREASE, Smoothing, smooth};
+use crate::formats::{MAX_MESH_COUNT, line_corners, point_corners};
+use crate::mesh::normals::{CREASES, DEFAULT_CREASE, Smoothing, smooth};
 use crate::mesh::{Attribute, Corners, Geometry, Positions, Primitive};
 use crate::render::RenderError;
 use crate::render::settings::MARK_SIZES;
@@ -134,7 +134,7 @@ impl<'a> MeshBuilder<'a> {
         let normals = self.normals.map(|normals| unit_normals(normals, count)).transpose()?;
         let (primitive, triangles) = self.checked_faces()?;
         let crease = self.crease.unwrap_or(0.0);
-        require((0.0..=180.0).contains(&crease), || format!("a crease is from 0 to 180, not {crease}"))?;
+        require(CREASES.contains(&crease), || format!("a crease is from 0 to 180, not {crease}"))?;
         require(self.width.is_none_or(|width| MARK_SIZES.contains(&width)), || RenderError::MarkSize.to_string())?;
         let (origin, positions) =
             if primitive == Primitive::Points { Positions::of(self.positions) } else { rounded(self.positions)? };
@@ -172,10 +172,10 @@ impl<'a> MeshBuilder<'a> {
             Faces::Triangles(triangles) => {
                 (Primitive::Triangles, triangles.iter().map(|&[a, b, c]| [a, b, c, 0]).collect())
             }
-            Faces::Lines(lines) => (Primitive::Lines, lines.iter().map(|&[start, end]| [start, end, end, 0]).collect()),
+            Faces::Lines(lines) => (Primitive::Lines, lines.iter().copied().map(line_corners).collect()),
             Faces::Points => {
                 let sound = (0..).zip(self.positions).filter(|&(_, &position)| point(position).is_ok());
-                (Primitive::Points, sound.map(|(at, _)| [at, at, at, 0]).collect())
+                (Primitive::Points, sound.map(|(at, _)| point_corners(at)).collect())
             }
         };
         require(!faces.is_empty() || primitive != Primitive::Triangles, || "a mesh needs a triangle".into())?;

@@ -7,4 +7,4 @@ mod star;
 mod wedge;
 
 pub(super) use shared::shared_normals;
-pub(crate) use smoothing::{DEFAULT_CREASE, Smoothing, smooth};
+pub(crate) use smoothing::{CREASES, DEFAULT_CREASE, Smoothing, smooth};

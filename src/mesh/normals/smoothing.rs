@@ -1,5 +1,7 @@
 //! Which triangles are smoothed together, and the normals that follow.
 
+use std::ops::RangeInclusive;
+
 use rayon::prelude::*;
 
 use super::shared_normals;
@@ -10,6 +12,7 @@ use crate::mesh::{Attribute, Corners, Row};
 
 /// In degrees, for a mesh that says nothing of its smoothing.
 pub(crate) const DEFAULT_CREASE: f64 = 40.0;
+pub(crate) const CREASES: RangeInclusive<f64> = 0.0..=180.0;
 /// Vertices in one parallel task.
 const BATCH: usize = 4096;
 /// Two faces that meet at exactly the crease angle are smoothed, however their normals were rounded.

@@ -262,6 +262,7 @@ impl Settings {
 
     /// Shades as pyrender does, in hybrid or trace mode and under [`Materials::Pbr`](crate::Materials::Pbr). That has
     /// its own background and shadows, and takes no exposure, environment, occlusion or floor.
+    #[doc(hidden)]
     pub fn forward_shading(self, forward: ForwardShading) -> Self {
         Self { forward: Some(forward), ..self }
     }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::Settings;
 use crate::film::Region;
+use crate::mesh::normals::CREASES;
 use crate::render::RenderError;
 use crate::scene::Description;
 use crate::world::Falloff;
@@ -40,6 +41,8 @@ impl Settings {
             Err(RenderError::Occlusion)
         } else if !MARK_SIZES.contains(&self.point_size) || !MARK_SIZES.contains(&self.line_width) {
             Err(RenderError::MarkSize)
+        } else if !CREASES.contains(&self.edge_crease) {
+            Err(RenderError::Crease)
         } else {
             Ok(())
         }

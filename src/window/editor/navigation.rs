@@ -99,7 +99,7 @@ impl Viewpoint {
 
     /// Looks the same way, from where the ball round `bounds` just fits. `least` is the radius of a mere point.
     pub fn framing(&self, bounds: &Bounds, least: f64) -> Camera {
-        let radius = Some(bounds.half_size().norm()).filter(|&radius| radius > 0.0).unwrap_or(least);
+        let radius = bounds.radius_or(least);
         let projection = self.projection();
         let zoom = projection[(0, 0)].abs().max(projection[(1, 1)]);
         let from =
