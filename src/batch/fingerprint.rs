@@ -8,8 +8,7 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use crate::formats::Reading;
-use crate::formats::{Source, is_as_first_read};
+use crate::formats::{Reading, Source, is_as_first_read};
 use crate::render::Settings;
 use crate::scene::{Camera, Staging};
 

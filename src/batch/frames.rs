@@ -6,8 +6,7 @@ use std::sync::Arc;
 use nalgebra::Rotation3;
 
 use super::Rig;
-use crate::formats::Content;
-use crate::formats::Source;
+use crate::formats::{Content, Source};
 use crate::scene::{Camera, Description, Side, Staging, Vector};
 
 /// Frames run through the sides of a model, within each through the input's scenes, within each through its cameras, and within each through a turn.

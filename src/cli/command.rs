@@ -5,13 +5,14 @@ use std::path::Path;
 use clap::{Arg, CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
-use super::args::RenderArgs;
-use super::bench::BenchArgs;
-use super::check::CheckArgs;
-use super::compare::CompareArgs;
-use super::info::InfoArgs;
-use super::merge::MergeArgs;
-use super::probe::ProbeArgs;
+use super::failure::Failure;
+use super::flags::RenderArgs;
+use super::subcommands::bench::BenchArgs;
+use super::subcommands::check::CheckArgs;
+use super::subcommands::compare::CompareArgs;
+use super::subcommands::info::InfoArgs;
+use super::subcommands::merge::MergeArgs;
+use super::subcommands::probe::ProbeArgs;
 
 pub(super) const USAGE: &str = "\
 tessray FILE [OPTIONS]
@@ -34,23 +35,6 @@ const AFTER_SHORT_HELP: &str = "`tessray --help` has all the flags, and examples
 
 /// The arguments that `-h` lists.
 const COMMON: [&str; 9] = ["files", "output", "terminal", "sheet", "quiet", "size", "mode", "background", "look"];
-
-fn in_short_help_if_common(arg: Arg) -> Arg {
-    let is_common = COMMON.contains(&arg.get_id().as_str());
-    arg.hide_short_help(!is_common)
-}
-
-/// The command that was probably meant by a first word that names no file.
-pub(super) fn mistyped(first: &Path) -> Option<String> {
-    let word =
-        first.to_str().filter(|word| word.len() > 2 && word.chars().all(char::is_alphabetic) && !first.exists())?;
-    let command = Args::command();
-    let names = command.get_subcommands().map(|command| command.get_name());
-    let nearest = names.map(|name| (strsim::damerau_levenshtein(&word.to_lowercase(), name), name)).min();
-    nearest
-        .filter(|&(distance, name)| name != word && distance <= (name.len() / 3).max(1))
-        .map(|(_, name)| name.to_owned())
-}
 
 /// Each paragraph becomes a section of the man page too.
 pub(super) const AFTER_HELP: &str = "\
@@ -81,7 +65,8 @@ Exit status:
   130  Ctrl+C";
 
 #[derive(Parser)]
-#[command(name = "tessray", version, about, override_usage = SHORT_USAGE, after_help = AFTER_SHORT_HELP, after_long_help = AFTER_HELP)]
+#[command(name = "tessray", version, about, override_usage = SHORT_USAGE)]
+#[command(after_help = AFTER_SHORT_HELP, after_long_help = AFTER_HELP)]
 #[command(mut_args = in_short_help_if_common)]
 #[command(arg_required_else_help = true, disable_help_subcommand = true)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
@@ -115,4 +100,25 @@ pub(super) enum Command {
     },
     /// Print the manual page, in roff
     Man,
+}
+
+fn in_short_help_if_common(arg: Arg) -> Arg {
+    let is_common = COMMON.contains(&arg.get_id().as_str());
+    arg.hide_short_help(!is_common)
+}
+
+/// Refuses a first word that names no file, and is nearly the name of a command.
+pub(super) fn check_spelling(first: &Path) -> Result<(), Failure> {
+    let is_unknown = |word: &&str| {
+        word.len() > 2 && word.chars().all(char::is_alphabetic) && !Command::has_subcommand(word) && !first.exists()
+    };
+    let Some(word) = first.to_str().filter(is_unknown) else { return Ok(()) };
+    let command = Args::command();
+    let names = command.get_subcommands().map(clap::Command::get_name);
+    match names.map(|name| (strsim::damerau_levenshtein(&word.to_lowercase(), name), name)).min() {
+        Some((slips, meant)) if slips <= (meant.len() / 3).max(1) => {
+            Err(Failure::usage(format!("'{word}' is neither a file nor a command; did you mean `tessray {meant}`?")))
+        }
+        _ => Ok(()),
+    }
 }

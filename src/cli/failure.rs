@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
 
-use super::report;
+use super::printing::report;
 use crate::batch::Spared;
 use crate::diagnostic::Diagnostic;
 use crate::formats::{OpenError, STANDARD_STREAM};
@@ -16,7 +16,7 @@ const FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
 pub(super) const INTERRUPTED: u8 = 130;
 
-pub(super) enum Failure {
+pub(crate) enum Failure {
     /// Flags that make no sense. clap also delivers `--help` and `--version` this way.
     Usage(clap::Error),
     /// A file with faults.

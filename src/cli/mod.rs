@@ -1,30 +1,16 @@
 //! The command: flags into settings, printing, and the exit status. No other module prints.
 
-mod args;
-mod bench;
-mod census;
-mod check;
-mod choices;
+mod cameras;
 mod command;
-mod compare;
 mod destination;
 mod failure;
-mod hang_up;
-mod idle;
-mod info;
+mod flags;
 mod inputs;
-mod interrupt;
 mod job;
-mod manual;
-mod merge;
-mod probe;
-mod progress;
+mod printing;
 mod render;
-mod report;
-mod result;
-mod settings;
-mod terminal;
-mod values;
+mod signals;
+mod subcommands;
 #[cfg(feature = "window")]
 mod window;
 #[cfg(not(feature = "window"))]
@@ -38,14 +24,16 @@ use clap::Parser;
 
 use command::{Args, Command};
 use failure::Failure;
-use interrupt::Interrupt;
+use signals::Interrupt;
+use subcommands::{bench, check, compare, info, manual, merge, probe};
 
 /// Runs the command.
 pub fn main() -> ExitCode {
     main_with(wild::args_os()).into()
 }
 
-/// The same with these arguments, of which the first is its name. Gives the exit status. A process can run it only once.
+/// The same with these arguments, of which the first is its name. Gives the exit status.
+/// A process can run it only once.
 pub fn main_with(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let status = run(arguments.into_iter().collect()).map_or_else(Failure::report, |()| 0);
     if status == failure::INTERRUPTED {
@@ -55,12 +43,7 @@ pub fn main_with(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 fn run(arguments: Vec<OsString>) -> Result<(), Failure> {
-    if let Some(meant) = arguments.get(1).and_then(|first| command::mistyped(first.as_ref())) {
-        let word = arguments[1].display();
-        return Err(Failure::usage(format!(
-            "'{word}' is neither a file nor a command; did you mean `tessray {meant}`?"
-        )));
-    }
+    arguments.get(1).map_or(Ok(()), |first| command::check_spelling(first.as_ref()))?;
     let args = Args::try_parse_from(arguments).map_err(Failure::Usage)?;
     let interrupt = Interrupt::watch();
     match args.command {
@@ -72,9 +55,7 @@ fn run(arguments: Vec<OsString>) -> Result<(), Failure> {
         Some(Command::Merge(args)) => merge::run(&args, &interrupt),
         Some(Command::Completions { shell }) => manual::completions(shell),
         Some(Command::Man) => manual::man(),
-        None if args.render.output.is_none() && !args.render.save && args.render.terminal.is_none() => {
-            window::run(&args.render)
-        }
+        None if args.render.opens_the_window() => window::run(&args.render),
         None => render::run(args.render, &interrupt),
     }
 }

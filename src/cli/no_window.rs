@@ -1,7 +1,7 @@
 //! `tessray FILE`, in a build without the window.
 
-use super::args::RenderArgs;
 use super::failure::Failure;
+use super::flags::RenderArgs;
 
 pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
     args.window_file()?;

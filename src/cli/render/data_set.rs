@@ -7,10 +7,10 @@ use rayon::prelude::*;
 
 use crate::api::CameraList;
 use crate::batch::{InputFile, Pattern, Rig, beside};
-use crate::cli::args::RenderArgs;
 use crate::cli::failure::Failure;
-use crate::cli::report;
-use crate::cli::settings::FIELD_OF_VIEW;
+use crate::cli::flags::RenderArgs;
+use crate::cli::flags::settings::FIELD_OF_VIEW;
+use crate::cli::printing::report;
 use crate::diagnostic::Diagnostic;
 use crate::film::{Image, Output};
 use crate::formats::Photo;
@@ -47,7 +47,7 @@ pub(super) struct Passes {
 }
 
 impl Passes {
-    /// `None` if there is only the picture, in a format for pictures. Its pattern then has its place for the pass filled.
+    /// `None` if there is only the picture, in a format for pictures. `pattern` becomes that of the first pass.
     pub fn new(args: &RenderArgs, pattern: &mut Pattern) -> Result<Option<Self>, Failure> {
         let format = PassFormat::of(&args.telling_name());
         let mut outputs = args.data.passes.clone();

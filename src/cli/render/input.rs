@@ -11,10 +11,10 @@ use super::sheet::Cells;
 use super::stats::{Stats, Step};
 use crate::api::Scene;
 use crate::batch::{InputFile, Reel, Shard, Shot, Spared, fingerprint_of_flags, fingerprint_of_source};
+use crate::cli::cameras;
 use crate::cli::failure::Failure;
-use crate::cli::interrupt::Interrupt;
-use crate::cli::progress::Progress;
-use crate::cli::{job, report};
+use crate::cli::printing::{Progress, report};
+use crate::cli::signals::Interrupt;
 use crate::diagnostic::Diagnostic;
 use crate::explain::{self, Glance};
 use crate::film::{Image, Output};
@@ -58,7 +58,7 @@ impl Input<'_> {
         let mut stats = Stats::start();
         let source = Source::open(path, &plan.reading)?;
         self.run.spared.add(&source.named_files);
-        job::check_own_camera(path, &source, &plan.staging, &plan.settings)?;
+        cameras::check_own(path, &source, &plan.staging, &plan.settings)?;
         let notes = if plan.writes_scenes {
             let output = plan.pattern.path(path, 1);
             Failure::unless_replaceable(&output, self.run.spared)?;
@@ -112,7 +112,7 @@ impl Input<'_> {
         let mut saved = SavedCameras::new(&destination);
         for shots in shots.chunk_by(Shot::shares_scene) {
             let scene = Scene::of(shots[0].description(source, &plan.staging, settings.size));
-            job::chosen_camera(path, &scene, settings)?;
+            cameras::chosen(path, &scene, settings)?;
             let scene = scene.description();
             for shot in shots {
                 let file = plan.pattern.path(path, shot.number);
@@ -146,7 +146,7 @@ impl Input<'_> {
             let scene = Scene::of(shots[0].description(source, &plan.staging, settings.size));
             let description = scene.description();
             stats.end(Step::Load);
-            job::chosen_camera(path, &scene, settings)?;
+            cameras::chosen(path, &scene, settings)?;
             for shot in shots {
                 let (camera, size) = shot.camera(description, plan.rig.as_ref(), settings.size_for(description));
                 let settings = Settings { size: Some(size), region: plan.region(size, rows)?, ..settings.clone() };

@@ -11,12 +11,12 @@ mod stats;
 
 use std::mem::ManuallyDrop;
 
-use super::args::RenderArgs;
 use super::failure::Failure;
-use super::interrupt::Interrupt;
-use super::progress::Progress;
-use super::values::EnvironmentChoice;
-use super::{inputs, job, report};
+use super::flags::RenderArgs;
+use super::flags::values::EnvironmentChoice;
+use super::inputs;
+use super::printing::{Progress, report};
+use super::signals::Interrupt;
 use crate::batch::Spared;
 use crate::formats::note_files_as_read;
 use input::{Input, Run};
@@ -24,7 +24,7 @@ use plan::Plan;
 use sheet::Cells;
 
 pub(super) fn run(args: RenderArgs, interrupt: &Interrupt) -> Result<(), Failure> {
-    job::start_threads(args.job.threads)?;
+    args.job.threads.start()?;
     let mut plan = Plan::new(&args)?;
     let inputs = inputs::gather(&args.files, args.files_from.as_deref(), inputs::opens_alone, &mut plan.reading)?;
     let is_one_file = args.files_from.is_none() && args.files.len() == 1 && *inputs[0] == args.files[0];

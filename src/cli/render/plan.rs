@@ -8,12 +8,12 @@ use indicatif::HumanCount;
 
 use super::data_set::{self, Passes};
 use crate::batch::{Claims, InputFile, Pattern, Rig, Shard, Spared};
-use crate::cli::args::RenderArgs;
 use crate::cli::destination::Destination;
 use crate::cli::failure::Failure;
-use crate::cli::idle::IdleFlags;
-use crate::cli::values::{CameraChoice, FRAMES};
-use crate::cli::{settings, terminal};
+use crate::cli::flags::idle::IdleFlags;
+use crate::cli::flags::values::{CameraChoice, FRAMES};
+use crate::cli::flags::{RenderArgs, settings};
+use crate::cli::printing::terminal;
 use crate::film::Region;
 use crate::formats::{Reading, names_a_model, names_a_script};
 use crate::output::{Draft, ImageFormat, Sheet};

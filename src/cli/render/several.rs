@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use super::input::{Input, Outcome, Run};
 use crate::batch::InputFile;
 use crate::cli::failure::Failure;
-use crate::cli::report;
+use crate::cli::printing::report;
 use crate::film::Region;
 
 /// Past either of these an input keeps every thread busy by itself, and several at once would only take more memory.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::HumanCount;
 
-use crate::cli::report;
+use crate::cli::printing::report;
 use crate::film::Region;
 use crate::render::Drawing;
 use crate::scene::Description;

@@ -9,8 +9,8 @@ use std::time::Duration;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
-use super::failure::{Failure, INTERRUPTED};
 use super::hang_up;
+use crate::cli::failure::{Failure, INTERRUPTED};
 use crate::output::Draft;
 
 const CATCHABLE: &str = "a process may catch SIGINT, SIGTERM and SIGHUP";
@@ -18,7 +18,7 @@ const CATCHABLE: &str = "a process may catch SIGINT, SIGTERM and SIGHUP";
 const GLANCE: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Default)]
-pub(super) struct Interrupt {
+pub(crate) struct Interrupt {
     quits_at_once: Arc<AtomicBool>,
     happened: Arc<AtomicBool>,
     deferrals: Arc<AtomicUsize>,
@@ -86,7 +86,7 @@ fn is_on_a_terminal() -> bool {
     io::stdin().is_terminal() || io::stdout().is_terminal() || io::stderr().is_terminal()
 }
 
-pub(super) struct Deferral<'a>(&'a AtomicUsize);
+pub(crate) struct Deferral<'a>(&'a AtomicUsize);
 
 impl Drop for Deferral<'_> {
     fn drop(&mut self) {

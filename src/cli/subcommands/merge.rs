@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::destination::{Destination, FRAMES_PER_SECOND};
-use super::failure::Failure;
-use super::interrupt::Interrupt;
-use super::progress::Progress;
-use super::{job, report, values};
+use crate::cli::destination::{Destination, FRAMES_PER_SECOND};
+use crate::cli::failure::Failure;
+use crate::cli::flags::ThreadArgs;
+use crate::cli::printing::{Progress, report};
+use crate::cli::signals::Interrupt;
 use crate::film::Region;
 use crate::output::{Draft, ImageFormat, MergeError, Mosaic};
 use crate::render::RenderError;
@@ -18,22 +18,21 @@ use crate::render::settings::MOST_PIXELS;
 const STRIP_ROWS: u32 = 32;
 
 #[derive(clap::Args)]
-pub(super) struct MergeArgs {
+pub(crate) struct MergeArgs {
     /// PNG files that --shard or --region wrote, in any order. They may overlap
     #[arg(required = true, value_name = "PART")]
     parts: Vec<PathBuf>,
     /// The picture to write. Only .png and .ppm can have more than 2^28 pixels
     #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
-    /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = values::count(values::THREADS))]
-    threads: Option<u32>,
+    #[command(flatten)]
+    threads: ThreadArgs,
     /// Show no warnings and no progress bar
     #[arg(short, long)]
     quiet: bool,
 }
 
-pub(super) fn run(args: &MergeArgs, interrupt: &Interrupt) -> Result<(), Failure> {
+pub(crate) fn run(args: &MergeArgs, interrupt: &Interrupt) -> Result<(), Failure> {
     let destination = |transparent| Destination::of(&args.output, transparent, FRAMES_PER_SECOND);
     destination(false)?;
     let failure = |error| failure(error, &args.output);
@@ -44,7 +43,7 @@ pub(super) fn run(args: &MergeArgs, interrupt: &Interrupt) -> Result<(), Failure
         let help = "for floats, draw the whole picture in one job";
         report::warning("region files have 8 bits, so the merged picture holds no more than they do", help);
     }
-    job::start_threads(args.threads)?;
+    args.threads.start()?;
     interrupt.tidy_up_first()?;
     if let Some(format) = destination.in_strips() {
         return stream(mosaic, format, &args.output, &Progress::start(args.quiet)).map_err(failure);
@@ -60,7 +59,8 @@ pub(super) fn run(args: &MergeArgs, interrupt: &Interrupt) -> Result<(), Failure
 }
 
 fn stream(mosaic: Mosaic, format: ImageFormat, output: &Path, progress: &Progress) -> Result<(), MergeError> {
-    let (draft, area) = (Draft::new(output).map_err(MergeError::Write)?, mosaic.area);
+    let draft = Draft::new(output).map_err(MergeError::Write)?;
+    let area = mosaic.area;
     format.reserve(&draft.file, area);
     let writer = format.strip_writer(&draft.file, area, mosaic.has_alpha, None).map_err(MergeError::Write)?;
     mosaic.strips(STRIP_ROWS).par_bridge().try_for_each(|strip| {

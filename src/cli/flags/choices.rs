@@ -3,20 +3,20 @@
 use clap::ValueEnum;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(super) enum FovAxisArg {
+pub(crate) enum FovAxisArg {
     Horizontal,
     Vertical,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(super) enum CylinderOriginArg {
+pub(crate) enum CylinderOriginArg {
     #[value(alias = "center")]
     Centre,
     Base,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(super) enum LookArg {
+pub(crate) enum LookArg {
     Front,
     Back,
     Left,
@@ -27,13 +27,13 @@ pub(super) enum LookArg {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(super) enum UpArg {
+pub(crate) enum UpArg {
     Y,
     Z,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(super) enum ModeArg {
+pub(crate) enum ModeArg {
     Hybrid,
     Trace,
     Raster,
@@ -41,7 +41,7 @@ pub(super) enum ModeArg {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(super) enum ViewArg {
+pub(crate) enum ViewArg {
     Lit,
     Normals,
     Depth,
@@ -53,33 +53,33 @@ pub(super) enum ViewArg {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(super) enum SpecularArg {
+pub(crate) enum SpecularArg {
     Phong,
     Blinn,
     None,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(super) enum ToneArg {
+pub(crate) enum ToneArg {
     None,
     Aces,
     Neutral,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(super) enum MaterialsArg {
+pub(crate) enum MaterialsArg {
     Phong,
     Pbr,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(super) enum ShadingArg {
+pub(crate) enum ShadingArg {
     Smooth,
     Flat,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(super) enum TerminalArg {
+pub(crate) enum TerminalArg {
     Blocks,
     Kitty,
     Iterm,

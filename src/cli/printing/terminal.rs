@@ -5,10 +5,10 @@ use std::io::{self, IsTerminal};
 
 use terminal_size::{Height, Width, terminal_size};
 
-use super::choices::TerminalArg;
+use crate::cli::flags::choices::TerminalArg;
 use crate::output::Protocol;
 
-pub(super) fn protocol(asked: Option<TerminalArg>) -> Protocol {
+pub(crate) fn protocol(asked: Option<TerminalArg>) -> Protocol {
     match asked {
         Some(TerminalArg::Blocks) => Protocol::Blocks,
         Some(TerminalArg::Kitty) => Protocol::Kitty,
@@ -37,7 +37,7 @@ fn announced() -> Protocol {
 }
 
 /// In pixels, with a row left for the prompt.
-pub(super) fn size(protocol: Protocol) -> (u32, u32) {
+pub(crate) fn size(protocol: Protocol) -> (u32, u32) {
     let (Width(columns), Height(rows)) = terminal_size().unwrap_or((Width(80), Height(24)));
     let [across, down] = protocol.cell();
     (u32::from(columns) * across, u32::from(rows.max(2) - 1) * down)

@@ -10,7 +10,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 const STEPS: u16 = 1_000;
 
 /// Dropping it clears the bar.
-pub(super) struct Progress {
+pub(crate) struct Progress {
     started: Instant,
     quiet: bool,
     bar: Mutex<Option<ProgressBar>>,

@@ -2,17 +2,16 @@
 
 use std::fs;
 use std::mem::ManuallyDrop;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use nalgebra::Rotation3;
 
-use super::args::JobArgs;
-use super::failure::Failure;
-use super::job::Job;
-use super::result;
-use super::values;
-use super::{report, settings};
+use crate::cli::failure::Failure;
+use crate::cli::flags::{JobArgs, settings, values};
+use crate::cli::job::Job;
+use crate::cli::printing::result;
 use crate::film::Image;
 use crate::scene::{Vector, frame_facing};
 
@@ -22,7 +21,7 @@ const DEGREES_PER_FRAME: f64 = 0.05;
 const STEP_PER_FRAME: f64 = 1e-4;
 
 #[derive(clap::Args)]
-pub(super) struct BenchArgs {
+pub(crate) struct BenchArgs {
     /// A scene, a script or a model
     file: PathBuf,
     /// How many frames to draw [default: 20; 240 in a flight]
@@ -36,12 +35,16 @@ pub(super) struct BenchArgs {
     job: JobArgs,
 }
 
-pub(super) fn run(args: BenchArgs) -> Result<(), Failure> {
+pub(crate) fn run(args: BenchArgs) -> Result<(), Failure> {
+    let job = Job::start(args.file, &args.job, settings::from_flags(&args.job)?)?;
     #[cfg(feature = "window")]
     if args.flight {
-        return fly(args);
+        return fly(&job, args.frames.unwrap_or(240));
     }
-    let job = Job::start(args.file, &args.job, settings::from_flags(&args.job)?)?;
+    turn(&job, args.frames.unwrap_or(20))
+}
+
+fn turn(job: &Job, frames: u32) -> Result<(), Failure> {
     let started = Instant::now();
     job.with_scene(1, |scene| {
         let loaded = Instant::now();
@@ -55,13 +58,13 @@ pub(super) fn run(args: BenchArgs) -> Result<(), Failure> {
         let step = frame_facing(&first.forward).0 * STEP_PER_FRAME * size;
         let mut image = ManuallyDrop::new(Image::default());
         let mut frame_times = Vec::new();
-        for frame in 0..args.frames.unwrap_or(20) {
+        for frame in 0..frames {
             let mut camera = first;
             camera.position += step * f64::from(frame);
             let angle = (DEGREES_PER_FRAME * f64::from(frame)).to_radians();
             camera.forward = Rotation3::from_axis_angle(&Vector::y_axis(), angle) * camera.forward;
             let before = Instant::now();
-            scene.drawing(&camera.into(), &job.settings)?.draw(&mut image, &|_| std::ops::ControlFlow::Continue(()))?;
+            scene.drawing(&camera.into(), &job.settings)?.draw(&mut image, &|_| ControlFlow::Continue(()))?;
             frame_times.push(before.elapsed());
         }
 
@@ -77,12 +80,10 @@ pub(super) fn run(args: BenchArgs) -> Result<(), Failure> {
 }
 
 #[cfg(feature = "window")]
-fn fly(args: BenchArgs) -> Result<(), Failure> {
-    super::job::start_threads(args.job.threads)?;
-    let setup = super::window::setup(args.file, &args.job)?;
-    let editor = super::window::editor(setup, |size| size)?;
+fn fly(job: &Job, frames: u32) -> Result<(), Failure> {
+    let editor = crate::cli::window::editor(job, |size| size)?;
     let warnings = editor.warnings().to_vec();
-    let frames = crate::window::fly_through(editor, args.frames.unwrap_or(240))?;
+    let frames = crate::window::fly_through(editor, frames)?;
     let (mut times, mut resolutions): (Vec<_>, Vec<_>) = frames.iter().map(|it| (it.time, it.resolution)).unzip();
     times.sort_unstable();
     resolutions.sort_by(f64::total_cmp);
@@ -94,8 +95,8 @@ fn fly(args: BenchArgs) -> Result<(), Failure> {
         "resolution": resolutions[count / 2],
         "lowest_resolution": resolutions[0],
     });
-    if !args.job.quiet {
-        report::diagnostics(&warnings);
+    if !job.quiet {
+        crate::cli::printing::report::diagnostics(&warnings);
     }
     result::print(&figures.to_string())
 }

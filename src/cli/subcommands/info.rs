@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use indicatif::HumanCount;
 use serde_json::json;
 
-use super::args::{PoseArgs, ReadingArgs};
-use super::failure::Failure;
-use super::{inputs, job, report, result, settings, values};
+use crate::cli::failure::Failure;
+use crate::cli::flags::{PoseArgs, ReadingArgs, ThreadArgs, settings};
+use crate::cli::inputs;
+use crate::cli::printing::{report, result};
 use crate::diagnostic::Diagnostic;
 use crate::explain::Solidity;
 use crate::formats::{self, Content, Reading, names_a_model};
@@ -15,22 +16,17 @@ use crate::mesh::Primitive;
 use crate::scene::Vector;
 
 #[derive(clap::Args)]
-pub(super) struct InfoArgs {
+pub(crate) struct InfoArgs {
     /// Models (.glb, .gltf, .obj, .stl, .ply, .3mf, .fbx, .off), and folders of them
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-
     /// Print one line of JSON for each file
     #[arg(long)]
     json: bool,
-
-    /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = values::count(values::THREADS))]
-    threads: Option<u32>,
-
+    #[command(flatten)]
+    threads: ThreadArgs,
     #[command(flatten)]
     reading: ReadingArgs,
-
     #[command(flatten)]
     pose: PoseArgs,
 }
@@ -40,11 +36,11 @@ struct Facts {
     solidity: Solidity,
 }
 
-pub(super) fn run(args: &InfoArgs) -> Result<(), Failure> {
+pub(crate) fn run(args: &InfoArgs) -> Result<(), Failure> {
     let mut reading = settings::reading(&args.reading, &args.pose)?;
     let is_model = |path: &Path| names_a_model(path.as_os_str().as_encoded_bytes());
     let inputs = inputs::gather(&args.files, None, is_model, &mut reading)?;
-    job::start_threads(args.threads)?;
+    args.threads.start()?;
     let mut has_failed = false;
     for file in &inputs {
         let (facts, diagnostics) = facts_of(file, &reading);
@@ -80,7 +76,7 @@ fn facts_of(file: &Path, reading: &Reading) -> (Option<Facts>, Vec<Diagnostic>) 
 fn as_json(file: &Path, facts: Option<&Facts>, diagnostics: &[Diagnostic]) -> String {
     let solidity = facts.map(|facts| &facts.solidity);
     let bounds = solidity.and_then(|it| it.bounds);
-    report::json(&json!({
+    result::json(&json!({
         "file": file.to_string_lossy(),
         "ok": facts.is_some(),
         "triangles": facts.map(|facts| facts.triangles),
@@ -95,7 +91,7 @@ fn as_json(file: &Path, facts: Option<&Facts>, diagnostics: &[Diagnostic]) -> St
         "flipped_edges": solidity.map(|it| it.flipped_edges),
         "watertight": solidity.map(Solidity::is_watertight),
         "inside_out": solidity.map(Solidity::is_inside_out),
-        "diagnostics": report::diagnostics_as_json(diagnostics),
+        "diagnostics": result::diagnostics_as_json(diagnostics),
     }))
 }
 

@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
-use super::destination::{Destination, FRAMES_PER_SECOND};
-use super::failure::Failure;
-use super::interrupt::Interrupt;
-use super::{job, report, result, values};
 use crate::api::Scene;
 use crate::batch::{InputFile, Spared};
+use crate::cli::cameras;
+use crate::cli::destination::{Destination, FRAMES_PER_SECOND};
+use crate::cli::failure::Failure;
+use crate::cli::flags::{ThreadArgs, values};
+use crate::cli::printing::{report, result};
+use crate::cli::signals::Interrupt;
 use crate::explain::{Comparison, Pattern, Readings, compare};
 use crate::formats::{Content, Reading, Source, read_pixels};
 use crate::render::Settings;
@@ -19,33 +21,27 @@ use crate::world::Specular;
 const MOST_OBJECTS_SHOWN: usize = 6;
 
 #[derive(clap::Args)]
-pub(super) struct CompareArgs {
+pub(crate) struct CompareArgs {
     /// The scene or script that both programs drew
     scene: PathBuf,
-
     /// The other program's picture of it
     picture: PathBuf,
-
     /// Write that picture, tessray's and their differences side by side
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
-
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
-
     /// Which camera it was drawn through, from 1
     #[arg(long, value_name = "N", default_value = "1", value_parser = values::count(1..=u32::MAX))]
     camera: u32,
-
-    /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = values::count(values::THREADS))]
-    threads: Option<u32>,
+    #[command(flatten)]
+    threads: ThreadArgs,
 }
 
-pub(super) fn run(args: &CompareArgs, interrupt: &Interrupt) -> Result<(), Failure> {
+pub(crate) fn run(args: &CompareArgs, interrupt: &Interrupt) -> Result<(), Failure> {
     let destination = args.output.as_deref().map(|path| Destination::of(path, false, FRAMES_PER_SECOND)).transpose()?;
-    job::start_threads(args.threads)?;
+    args.threads.start()?;
     let reading = Reading::default();
     let source = Source::open(&args.scene, &reading)?;
     let picture = read_pixels(&args.picture).map_err(|cause| {
@@ -62,7 +58,7 @@ pub(super) fn run(args: &CompareArgs, interrupt: &Interrupt) -> Result<(), Failu
     let scene_of = |source: &Source| Scene::of(source.scene(0, &Staging::default(), Some(picture.dimensions())));
     let scene = scene_of(&source);
     let settings = Settings::default().for_file(&args.scene).camera(args.camera as usize - 1);
-    job::chosen_camera(&args.scene, &scene, &settings)?;
+    cameras::chosen(&args.scene, &scene, &settings)?;
     let has_cylinders = scene.description().objects.iter().any(|object| matches!(object.shape, Shape::Cylinder { .. }));
     let from_base = Reading { cylinders_from_base: true, ..Reading::default() };
     let from_base =
@@ -158,7 +154,7 @@ fn as_json(comparison: &Comparison) -> String {
         .objects
         .iter()
         .map(|it| json!({"line": (it.line > 0).then_some(it.line), "differing": it.differing}));
-    report::json(&json!({
+    result::json(&json!({
         "same": comparison.is_same(),
         "differing": comparison.differing,
         "readings": departures(&comparison.readings).into_iter().map(|it| (it.key.to_owned(), it.value)).collect::<Map<_, _>>(),

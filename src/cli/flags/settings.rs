@@ -3,12 +3,12 @@
 use std::env;
 use std::path::Path;
 
-use super::args::{JobArgs, LightArgs, PoseArgs, ReadingArgs};
 use super::choices::{
     CylinderOriginArg, FovAxisArg, LookArg, MaterialsArg, ModeArg, ShadingArg, SpecularArg, ToneArg, UpArg, ViewArg,
 };
-use super::failure::Failure;
+use super::job::{JobArgs, LightArgs, PoseArgs, ReadingArgs};
 use super::values::{self, Backdrop, CameraChoice, EnvironmentChoice};
+use crate::cli::failure::Failure;
 use crate::environment::Sky;
 use crate::film::Tone;
 use crate::formats::{self, Choice, Files, PANORAMA_HELP, Reading, read_panorama};
@@ -17,10 +17,10 @@ use crate::scene::{Aim, Environment, Lighting, Materials, Side, Staging, Station
 use crate::shade::Show;
 use crate::world::Specular;
 
-pub(super) const FIELD_OF_VIEW: f64 = 40.0;
+pub(crate) const FIELD_OF_VIEW: f64 = 40.0;
 
 /// Also puts `--root` into force.
-pub(super) fn reading(args: &ReadingArgs, pose: &PoseArgs) -> Result<Reading, Failure> {
+pub(crate) fn reading(args: &ReadingArgs, pose: &PoseArgs) -> Result<Reading, Failure> {
     if let Some(root) = &args.root {
         formats::confine_named_files(root)
             .map_err(|error| Failure::usage(format!("cannot use '{}' for --root: {error}", root.display())))?;
@@ -42,7 +42,7 @@ pub(super) fn reading(args: &ReadingArgs, pose: &PoseArgs) -> Result<Reading, Fa
 }
 
 /// Like [`reading`], with the flags that only a drawing command has.
-pub(super) fn reading_for(args: &JobArgs) -> Result<Reading, Failure> {
+pub(crate) fn reading_for(args: &JobArgs) -> Result<Reading, Failure> {
     Ok(Reading { crease: args.picture.crease, lighting: lighting(&args.light)?, ..reading(&args.reading, &args.pose)? })
 }
 
@@ -69,12 +69,12 @@ fn lighting(args: &LightArgs) -> Result<Lighting, Failure> {
 }
 
 /// Under `--animate`, a model starts from the first pose of its clip.
-pub(super) fn played(mut reading: Reading, is_played: bool) -> Reading {
+pub(crate) fn played(mut reading: Reading, is_played: bool) -> Reading {
     reading.choice.time = reading.choice.time.or(is_played.then_some(0.0));
     reading
 }
 
-pub(super) fn staging(JobArgs { model, picture, aim, .. }: &JobArgs) -> Staging {
+pub(crate) fn staging(JobArgs { model, picture, aim, .. }: &JobArgs) -> Staging {
     let from_eye = aim.eye.map(|eye| Station::Eye { eye, target: aim.target });
     let from_orbit = aim.orbit.map(|[azimuth, elevation]| Station::Orbit { azimuth, elevation });
     Staging {
@@ -95,7 +95,7 @@ pub(super) fn staging(JobArgs { model, picture, aim, .. }: &JobArgs) -> Staging 
     }
 }
 
-pub(super) fn side(look: &LookArg) -> Side {
+pub(crate) fn side(look: &LookArg) -> Side {
     match look {
         LookArg::Front => Side::Front,
         LookArg::Back => Side::Back,
@@ -107,12 +107,12 @@ pub(super) fn side(look: &LookArg) -> Side {
     }
 }
 
-pub(super) fn for_file(file: &Path, reading: &Reading, settings: Settings, args: &JobArgs) -> Settings {
+pub(crate) fn for_file(file: &Path, reading: &Reading, settings: Settings, args: &JobArgs) -> Settings {
     if formats::names_a_script(&reading.telling_name(file)) { for_script(settings, args) } else { settings }
 }
 
 /// A script is flat-shaded and has no shadows, unless a flag says otherwise.
-pub(super) fn for_script(settings: Settings, JobArgs { picture, .. }: &JobArgs) -> Settings {
+pub(crate) fn for_script(settings: Settings, JobArgs { picture, .. }: &JobArgs) -> Settings {
     Settings {
         mode: picture.mode.map_or(Mode::Raster, |_| settings.mode),
         shading: picture.shading.map_or(Shading::Flat, |_| settings.shading),
@@ -120,7 +120,7 @@ pub(super) fn for_script(settings: Settings, JobArgs { picture, .. }: &JobArgs) 
     }
 }
 
-pub(super) fn from_flags(JobArgs { picture, path, light, aim, .. }: &JobArgs) -> Result<Settings, Failure> {
+pub(crate) fn from_flags(JobArgs { picture, path, light, aim, .. }: &JobArgs) -> Result<Settings, Failure> {
     if path.denoise && !matches!(picture.mode, Some(ModeArg::Path)) {
         return Err(Failure::usage("--denoise is for the noise of path mode; add --mode path"));
     }

@@ -7,18 +7,18 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
-use super::command::{AFTER_HELP, Args, USAGE};
-use super::failure::Failure;
-use super::result;
+use crate::cli::command::{AFTER_HELP, Args, USAGE};
+use crate::cli::failure::Failure;
+use crate::cli::printing::result;
 
-pub(super) fn completions(shell: Shell) -> Result<(), Failure> {
+pub(crate) fn completions(shell: Shell) -> Result<(), Failure> {
     // Into memory first, since clap_complete panics if it cannot write.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Args::command(), "tessray", &mut script);
     print(&script)
 }
 
-pub(super) fn man() -> Result<(), Failure> {
+pub(crate) fn man() -> Result<(), Failure> {
     print(&page().expect("writing to memory cannot fail"))
 }
 
@@ -26,7 +26,8 @@ pub(super) fn man() -> Result<(), Failure> {
 fn page() -> io::Result<Vec<u8>> {
     let mut command = Args::command();
     command.build();
-    let (man, mut page) = (Man::new(command.clone()), Vec::new());
+    let man = Man::new(command.clone());
+    let mut page = Vec::new();
     man.render_title(&mut page)?;
     man.render_name_section(&mut page)?;
     let mut sections = Roff::new();

@@ -7,13 +7,12 @@ use indicatif::HumanCount;
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
-use super::args::{PoseArgs, ReadingArgs};
 use super::census::Census;
-use super::failure::Failure;
-use super::result;
-use super::values;
-use super::{inputs, job, report, settings};
 use crate::api::Scene;
+use crate::cli::failure::Failure;
+use crate::cli::flags::{PoseArgs, ReadingArgs, ThreadArgs, settings};
+use crate::cli::inputs;
+use crate::cli::printing::{report, result};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::explain;
 use crate::formats::{self, Content, Reading, STANDARD_STREAM};
@@ -22,28 +21,17 @@ use crate::render::Settings;
 /// Enough files to keep the threads busy, and few enough that the first reports come soon.
 const FILES_AT_ONCE: usize = 128;
 
-struct Verdict<'a> {
-    file: &'a Path,
-    diagnostics: Vec<Diagnostic>,
-    /// `None` if the file has errors.
-    census: Option<Census>,
-    is_bad_choice: bool,
-}
-
 #[derive(clap::Args)]
-pub(super) struct CheckArgs {
+pub(crate) struct CheckArgs {
     /// Scenes (.rt), models (.glb, .gltf, .obj, .stl, .ply, .3mf, .fbx, .off), scripts (.in), and folders of them
     #[arg(required_unless_present = "files_from", value_name = "FILE")]
     files: Vec<PathBuf>,
-
     /// Take more inputs from this list, one a line; - is standard input
     #[arg(long, value_name = "PATH")]
     files_from: Option<PathBuf>,
-
     /// Tell only of errors
     #[arg(short, long)]
     quiet: bool,
-
     /// For files that should all be refused: tell only of those that are not, and fail if there is one
     #[arg(long)]
     expect_errors: bool,
@@ -53,19 +41,18 @@ pub(super) struct CheckArgs {
     /// Print one line of JSON for each file
     #[arg(long)]
     json: bool,
-    /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = values::count(values::THREADS))]
-    threads: Option<u32>,
+    #[command(flatten)]
+    threads: ThreadArgs,
     #[command(flatten)]
     reading: ReadingArgs,
     #[command(flatten)]
     pose: PoseArgs,
 }
 
-pub(super) fn run(args: &CheckArgs) -> Result<(), Failure> {
+pub(crate) fn run(args: &CheckArgs) -> Result<(), Failure> {
     let mut reading = Reading { strict: args.strict, ..settings::reading(&args.reading, &args.pose)? };
     let inputs = inputs::gather(&args.files, args.files_from.as_deref(), inputs::opens_alone, &mut reading)?;
-    job::start_threads(args.threads)?;
+    args.threads.start()?;
     let wants_notes = !args.quiet && !args.expect_errors;
     let mut failed = 0;
     for files in inputs.chunks(FILES_AT_ONCE) {
@@ -106,6 +93,14 @@ fn notes_on(file: &Path, content: &Content) -> Vec<Diagnostic> {
     let mut notes = explain::notes(file, description, &description.cameras, settings.size_for(description));
     notes.extend(dark.and_then(|dark| dark.note(file, &notes)));
     notes
+}
+
+struct Verdict<'a> {
+    file: &'a Path,
+    diagnostics: Vec<Diagnostic>,
+    /// `None` if the file has errors.
+    census: Option<Census>,
+    is_bad_choice: bool,
 }
 
 impl<'a> Verdict<'a> {
@@ -154,18 +149,19 @@ impl<'a> Verdict<'a> {
 
     fn json(&self) -> String {
         let census = self.census.clone().unwrap_or_else(Census::empty);
+        let clips = census.clips.iter().map(|clip| json!({"name": clip.name, "seconds": clip.seconds}));
         let object = json!({
             "file": self.file.to_string_lossy(),
             "ok": self.census.is_some(),
-            "diagnostics": report::diagnostics_as_json(&self.diagnostics),
+            "diagnostics": result::diagnostics_as_json(&self.diagnostics),
             "counts": census.counts.iter().map(|&(name, count)| (name.to_owned(), count.into())).collect::<Map<_, _>>(),
             "mesh_triangles": census.mesh_triangles,
             "points": census.points,
             "lines": census.lines,
-            "animations": census.clips.iter().map(|clip| json!({"name": clip.name, "seconds": clip.seconds})).collect::<Value>(),
+            "animations": clips.collect::<Value>(),
             "bounds": census.bounds.map(|bounds| [bounds.min, bounds.max].map(<[f64; 3]>::from)),
         });
-        report::json(&object)
+        result::json(&object)
     }
 }
 

@@ -9,26 +9,26 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::simd;
 
 /// miniRT's rule is that this word stands alone on the first line.
-pub(super) const ERROR_HEADING: &str = "Error";
+pub(crate) const ERROR_HEADING: &str = "Error";
 /// Of each severity.
 const MOST_SHOWN: usize = 20;
 
-pub(super) fn line(text: &str) {
+pub(crate) fn line(text: &str) {
     print(&escaped(text));
 }
 
 /// An error that belongs to no input file.
-pub(super) fn problem(message: &str, help: &str) {
+pub(crate) fn problem(message: &str, help: &str) {
     titled(Level::ERROR, message, help);
 }
 
 /// Likewise a warning.
-pub(super) fn warning(message: &str, help: &str) {
+pub(crate) fn warning(message: &str, help: &str) {
     titled(Level::WARNING, message, help);
 }
 
 /// Likewise a note.
-pub(super) fn note(message: &str, help: &str) {
+pub(crate) fn note(message: &str, help: &str) {
     titled(Level::NOTE, message, help);
 }
 
@@ -38,7 +38,7 @@ fn titled(level: Level, message: &str, help: &str) {
 }
 
 /// On a processor that takes the portable level though it could run `sse4`.
-pub(super) fn suggest_sse4() {
+pub(crate) fn suggest_sse4() {
     let is_slow = simd::Level::available().count() == 1 && simd::Level::unfused().is_some();
     if is_slow && std::env::var_os("TESSRAY_SIMD").is_none_or(|level| level.is_empty()) {
         let help = "TESSRAY_SIMD=sse4 draws several times as fast, but rounds some pixels differently";
@@ -47,7 +47,7 @@ pub(super) fn suggest_sse4() {
 }
 
 /// Errors, then warnings, then notes.
-pub(super) fn diagnostics(all: &[Diagnostic]) {
+pub(crate) fn diagnostics(all: &[Diagnostic]) {
     for (severity, level, plural) in [
         (Severity::Error, Level::ERROR, "errors"),
         (Severity::Warning, Level::WARNING, "warnings"),
@@ -80,7 +80,7 @@ fn annotated<'a>(diagnostic: &Diagnostic, level: Level<'a>) -> Group<'a> {
 }
 
 /// Spells out control characters, which a terminal would obey. Tabs are harmless, and stay.
-pub(super) fn escaped(text: &str) -> String {
+pub(crate) fn escaped(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
         if character.is_control() && character != '\t' {
@@ -90,26 +90,6 @@ pub(super) fn escaped(text: &str) -> String {
         }
     }
     safe
-}
-
-/// Each message ends in its remedy.
-pub(super) fn diagnostics_as_json(all: &[Diagnostic]) -> serde_json::Value {
-    let object = |diagnostic: &Diagnostic| {
-        let help = diagnostic.help().map(|help| format!(" ({help})")).unwrap_or_default();
-        serde_json::json!({
-            "severity": diagnostic.severity().to_string(),
-            "file": diagnostic.file().to_string_lossy(),
-            "line": diagnostic.line(),
-            "message": format!("{}{help}", diagnostic.message()),
-        })
-    };
-    all.iter().map(object).collect()
-}
-
-/// One line of JSON. The format lets DEL and the C1 controls stand raw, but a terminal would obey them.
-pub(super) fn json(value: &serde_json::Value) -> String {
-    let escape = |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
-    value.to_string().chars().map(escape).collect()
 }
 
 fn escaped_with_span(text: &str, span: Range<usize>) -> (String, Range<usize>) {

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::args::JobArgs;
 use super::choices::{CylinderOriginArg, FovAxisArg, SpecularArg};
+use super::job::JobArgs;
 use crate::diagnostic::Diagnostic;
 use crate::formats::{Content, Source};
 use crate::mesh::Primitive;
@@ -67,7 +67,7 @@ impl Subject {
 }
 
 /// The flags that were given, each with whether it has had its note. A run gives that once.
-pub(super) struct IdleFlags(Vec<(&'static str, Subject, AtomicBool)>);
+pub(crate) struct IdleFlags(Vec<(&'static str, Subject, AtomicBool)>);
 
 impl IdleFlags {
     /// A rig of cameras takes `--up` and `--ortho` in a scene too.

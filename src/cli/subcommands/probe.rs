@@ -6,18 +6,16 @@ use std::path::PathBuf;
 use nalgebra::Matrix4;
 use serde_json::{Value, json};
 
-use super::args::JobArgs;
-use super::failure::Failure;
-use super::job::Job;
-use super::result;
-use super::settings;
-use super::values;
+use crate::cli::failure::Failure;
+use crate::cli::flags::{JobArgs, settings, values};
+use crate::cli::job::Job;
+use crate::cli::printing::result;
 use crate::explain::{Hit, LightTerms, Probe, probe};
 use crate::render::Mode;
 use crate::scene::{Object, Point, Shape};
 
 #[derive(clap::Args)]
-pub(super) struct ProbeArgs {
+pub(crate) struct ProbeArgs {
     /// A scene, a script or a model
     file: PathBuf,
     /// The pixel, from 0,0 at the top left
@@ -26,7 +24,6 @@ pub(super) struct ProbeArgs {
     /// Which of a script's pictures, from 1
     #[arg(long, value_name = "N", default_value = "1", value_parser = values::count(values::FRAMES))]
     frames: u32,
-
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
@@ -34,7 +31,7 @@ pub(super) struct ProbeArgs {
     job: JobArgs,
 }
 
-pub(super) fn run(args: ProbeArgs) -> Result<(), Failure> {
+pub(crate) fn run(args: ProbeArgs) -> Result<(), Failure> {
     let mut settings = settings::from_flags(&args.job)?;
     if settings.mode == Mode::Path {
         return Err(Failure::usage("probe explains one ray and its lights, and path mode takes many"));
@@ -105,7 +102,8 @@ fn as_json(probe: &Probe, pixel: [u32; 2], size: [u32; 2]) -> Value {
     };
     json!({
         "pixel": pixel, "size": size, "view": rows(&probe.view), "projection": rows(&probe.projection),
-        "corners": probe.corners.map(xyz), "ray": {"origin": xyz(probe.origin), "direction": xyz(probe.direction.into())},
+        "corners": probe.corners.map(xyz),
+        "ray": {"origin": xyz(probe.origin), "direction": xyz(probe.direction.into())},
         "hit": probe.hit.as_ref().map(hit), "colour": probe.colour,
     })
 }
@@ -116,7 +114,7 @@ struct Page(String);
 
 impl Page {
     fn heading(&mut self, text: &str) {
-        let _ = writeln!(self.0, "\n{text}");
+        _ = writeln!(self.0, "\n{text}");
     }
 
     fn row<T: Into<f64>>(&mut self, name: &str, values: impl IntoIterator<Item = T>) {
@@ -125,7 +123,7 @@ impl Page {
             size if size < 5e-7 => format!("{:>14.6}", 0.0),
             _ => format!("{value:>14.6}"),
         };
-        let _ = writeln!(
+        _ = writeln!(
             self.0,
             "  {name:<14}{}",
             values.into_iter().map(|value| number(value.into())).collect::<String>()
