@@ -28,15 +28,15 @@ pub(crate) fn fingerprint_of_source(input: &Path, source: &Source) -> io::Result
     Ok(format!("{whole:032x}"))
 }
 
-/// `settings` are those of a picture of this `size`. A camera is `rigged` if it does not come from the input.
+/// `settings` must give the picture's size. A camera is `rigged` if it does not come from the input.
 pub(crate) fn fingerprint_of_flags(
-    (settings, size): (&Settings, (u32, u32)),
+    settings: &Settings,
     reading: &Reading,
     staging: &Staging,
     all_cameras: bool,
     rigged: Option<&Camera>,
 ) -> String {
-    let settings = Settings { size: Some(size), region: None, ..settings.clone() };
+    let settings = Settings { region: None, ..settings.clone() };
     let reading = Reading { deny_warnings: false, ..reading.clone() };
     format!("{:032x}", xxh3_128(format!("{:?}", (settings, reading, staging, all_cameras, rigged)).as_bytes()))
 }

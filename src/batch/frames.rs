@@ -9,7 +9,8 @@ use super::Rig;
 use crate::formats::{Content, Source};
 use crate::scene::{Camera, Description, Side, Staging, Vector};
 
-/// Frames run through the sides of a model, within each through the input's scenes, within each through its cameras, and within each through a turn.
+/// Frames run through the sides of a model, within each through the input's scenes, within each through its
+/// cameras, and within each through a turn.
 pub(crate) struct Reel {
     /// Empty unless there are several.
     sides: Vec<Side>,
@@ -71,6 +72,7 @@ impl Shot {
     pub fn description(&self, source: &Source, staging: &Staging, size: Option<(u32, u32)>) -> Arc<Description> {
         source.scene(self.scene, &Staging { side: self.side.unwrap_or(staging.side), ..*staging }, size)
     }
+
     /// With the size of its picture, which is `usual` unless the rig gives another.
     pub fn camera(&self, scene: &Description, rig: Option<&Rig>, usual: (u32, u32)) -> (Camera, (u32, u32)) {
         rig.map_or_else(|| (self.own_camera(scene), usual), |rig| rig.camera(self.camera, scene, usual))

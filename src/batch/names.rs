@@ -51,15 +51,12 @@ impl Pattern {
     }
 
     pub fn has_place_for_pass(&self) -> bool {
-        memchr::memmem::find(bytes_of(&self.0), PASS).is_some()
+        self.pieces().any(|piece| piece == PASS)
     }
 
     pub fn for_pass(&self, name: &str) -> Self {
-        let mut bytes = bytes_of(&self.0).to_owned();
-        while let Some(at) = memchr::memmem::find(&bytes, PASS) {
-            bytes.splice(at..at + PASS.len(), name.bytes());
-        }
-        Self(path_of(bytes))
+        let pieces = self.pieces().flat_map(|piece| if piece == PASS { name.as_bytes() } else { piece });
+        Self(path_of(pieces.copied().collect()))
     }
 
     /// What takes a place is plain text, even if it holds a `#` or a `{name}`.
@@ -70,9 +67,8 @@ impl Pattern {
                 Some(text) => path.extend(bytes_of(&text)),
                 None if piece[0] == b'#' => {
                     let digits = frame.to_string();
-                    path.extend(
-                        std::iter::repeat_n(b'0', piece.len().saturating_sub(digits.len())).chain(digits.bytes()),
-                    );
+                    path.resize(path.len() + piece.len().saturating_sub(digits.len()), b'0');
+                    path.extend(digits.bytes());
                 }
                 None => path.extend(piece),
             }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::InputFile;
-use crate::formats::{self, Reading, may_name_files};
+use crate::formats::{self, Reading, STANDARD_STREAM, may_name_files};
 
 pub(crate) struct Spared<'a> {
     inputs: &'a [InputFile],
@@ -35,8 +35,12 @@ impl<'a> Spared<'a> {
         self.known().files.extend(real);
     }
 
-    /// An input whose turn is yet to come may name the file too. So before a file is replaced, those beside it are read.
+    /// An input whose turn is yet to come may name the file too. So before a file is replaced, those beside it are
+    /// read.
     pub fn holds(&self, output: &Path) -> bool {
+        if output == STANDARD_STREAM {
+            return false;
+        }
         let Some(output) = output.canonicalize().ok().filter(|output| output.is_file()) else { return false };
         let folder = output.parent().unwrap_or(&output);
         if self.inputs.len() > 1 && !self.known().folders.contains(folder) {

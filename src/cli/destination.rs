@@ -45,10 +45,6 @@ impl Destination {
         }
     }
 
-    pub fn is_animated(self) -> bool {
-        matches!(self, Self::Animated { .. })
-    }
-
     pub fn holds_floats(self) -> bool {
         matches!(self, Self::Still(format) if format.holds_floats())
     }

@@ -58,6 +58,14 @@ impl Failure {
         if spared.holds(output) { Err(Self::problem(message(), "name another place with -o")) } else { Ok(()) }
     }
 
+    /// Gives the warnings back, unless `--deny-warnings` makes errors of them.
+    pub fn unless_denied(warnings: Vec<Diagnostic>, are_denied: bool) -> Result<Vec<Diagnostic>, Self> {
+        if are_denied && !warnings.is_empty() {
+            return Err(Self::Input(warnings.into_iter().map(Diagnostic::denied).collect()));
+        }
+        Ok(warnings)
+    }
+
     pub fn no_threads(cause: impl Display) -> Self {
         Self::problem(format!("cannot start threads: {cause}"), "ask for fewer with --threads")
     }

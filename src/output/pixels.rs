@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::film::Image;
+use crate::simd::decoded;
 
 pub(super) fn has_alpha(image: &Image) -> bool {
     !image.alpha.is_empty() || (image.rgb.is_empty() && !image.rgba.is_empty())
@@ -40,7 +41,7 @@ pub(super) fn floats(image: &Image) -> Vec<f32> {
         floats.extend(image.floats.iter().flat_map(|pixel| &pixel[..channels]));
         return floats;
     }
-    let light: [f32; 256] = std::array::from_fn(|level| linear(level as f32 / 255.0));
+    let light: [f32; 256] = std::array::from_fn(|level| decoded([level as f32 / 255.0; 3])[0]);
     let bytes = bytes(image);
     let pixels = bytes.chunks(channels).flat_map(|pixel| {
         let alpha = pixel.get(3).map_or(1.0, |&level| f32::from(level) / 255.0);
@@ -48,10 +49,6 @@ pub(super) fn floats(image: &Image) -> Vec<f32> {
         [red, green, blue, alpha].into_iter().take(channels)
     });
     pixels.collect()
-}
-
-fn linear(srgb: f32) -> f32 {
-    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
 }
 
 #[cfg(test)]

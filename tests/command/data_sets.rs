@@ -130,6 +130,7 @@ fn bad_usage_writes_nothing() {
         "--passes rgb,depth -o a.png",
         "--passes triangles -o a.png",
         "--passes depth -o a.gif",
+        "--look front,top --sheet 2 -o a.npy",
         "--passes depth --shard 1/2 -o a.png",
         "--ortho -o a.png --save-cameras a.json",
         "ball.rt -o {name}.png --save-cameras a.json",

@@ -65,6 +65,15 @@ fn standard_input_is_read_as_its_file_is() {
 }
 
 #[test]
+fn a_file_called_dash_is_not_standard_output() {
+    let folder = Folder::new();
+    folder.write("-", BALL);
+    for flags in ["", "--sheet 1"] {
+        assert!(folder.printed(&format!("./- --input-format rt {flags} -o -"), 0).starts_with(b"\x89PNG"));
+    }
+}
+
+#[test]
 fn a_link_is_written_through_and_its_file_keeps_its_permissions() {
     let folder = Folder::new();
     folder.write("real.ppm", "earlier");

@@ -45,6 +45,20 @@ fn a_model_becomes_a_scene_with_its_picture() {
 }
 
 #[test]
+fn a_scene_refuses_the_flags_of_several_frames() {
+    let folder = Folder::new();
+    folder.write("a.obj", CUBE);
+    for flags in ["--turntable 3", "--views 2", "--look top,iso", "--animate", "--camera all", "--sheet 2"] {
+        for output in ["a.rt", "a#.rt"] {
+            let report = folder.run(&format!("a.obj {flags} -o {output}"), 2);
+            let flag = flags.split_whitespace().next().unwrap();
+            assert!(report.contains(flag) && report.contains("one view") && !report.contains('#'), "{report}");
+        }
+    }
+    assert_eq!(folder.names(), ["a.obj", "ball.rt"]);
+}
+
+#[test]
 fn a_black_picture_gets_its_cause_from_check_and_from_drawing() {
     let folder = Folder::new();
     folder.write("cube.obj", CUBE);

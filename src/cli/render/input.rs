@@ -3,25 +3,26 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::data_set::SavedCameras;
+use super::frame::Frame;
 use super::outlet::{Address, Outlet};
+use super::passes::Passes;
 use super::plan::Plan;
-use super::scene_file;
 use super::sheet::Cells;
+use super::sink::Sink;
 use super::stats::{Stats, Step};
+use super::{saved_cameras, scene_file};
 use crate::api::Scene;
 use crate::batch::{InputFile, Reel, Shard, Shot, Spared, fingerprint_of_flags, fingerprint_of_source};
 use crate::cli::cameras;
+use crate::cli::destination::Destination;
 use crate::cli::failure::Failure;
 use crate::cli::printing::{Progress, report};
 use crate::cli::signals::Interrupt;
 use crate::diagnostic::Diagnostic;
 use crate::explain::{self, Glance};
-use crate::film::{Image, Output};
 use crate::formats::Source;
 use crate::output::Record;
 use crate::render::Settings;
-use crate::scene::Camera;
 use crate::simd::Level;
 
 /// What all inputs share.
@@ -30,8 +31,6 @@ pub(super) struct Run<'a> {
     pub interrupt: &'a Interrupt,
     pub progress: &'a Progress,
     pub spared: &'a Spared<'a>,
-    /// Where the pictures go, if they make a sheet.
-    pub cells: Option<&'a Cells<'a>>,
 }
 
 pub(super) struct Input<'a> {
@@ -48,28 +47,38 @@ pub(super) enum Outcome {
     Skipped,
 }
 
+/// What this job has yet to draw of an input.
+struct Work {
+    shots: Vec<Shot>,
+    rows: Option<Shard>,
+}
+
+/// Draws a frame and puts it away. Gives a glance at its picture, if one is wanted.
+type Deliver<'a> = &'a mut dyn FnMut(&mut Frame) -> Result<Option<Glance>, Failure>;
+
+type Notes = Vec<Diagnostic>;
+
 impl Input<'_> {
     /// `dispose` gets what was loaded, once it has served.
     pub fn draw(&self, dispose: impl FnOnce(Source)) -> Result<Outcome, Failure> {
-        let (path, plan) = (self.file, self.run.plan);
+        let Run { plan, spared, progress, .. } = *self.run;
+        let path = self.file;
         if plan.can_skip(path) {
             return Ok(Outcome::Skipped);
         }
         let mut stats = Stats::start();
         let source = Source::open(path, &plan.reading)?;
-        self.run.spared.add(&source.named_files);
+        spared.add(&source.named_files);
         cameras::check_own(path, &source, &plan.staging, &plan.settings)?;
-        let notes = if plan.writes_scenes {
-            let output = plan.pattern.path(path, 1);
-            Failure::unless_replaceable(&output, self.run.spared)?;
-            stats.frames = 1;
-            scene_file::save(path, &source, &output, plan)?
-        } else {
-            self.draw_frames(&source, &mut stats)?
-        };
+        let notes = match &plan.sink {
+            Sink::Pictures(destination) => self.draw_pictures(&source, *destination, &mut stats),
+            Sink::Sheet(cells) => self.draw_cells(&source, cells, &mut stats),
+            Sink::Passes(passes) => self.draw_passes(&source, passes, &mut stats),
+            Sink::Scene => self.write_scene(&source, &mut stats),
+        }?;
 
         // Warnings come last, so that any error leads the report.
-        self.run.progress.suspend(|| {
+        progress.suspend(|| {
             if !plan.quiet {
                 report::diagnostics(&[&source.warnings[..], &notes].concat());
             }
@@ -81,160 +90,152 @@ impl Input<'_> {
         Ok(if stats.frames == 0 { Outcome::Skipped } else { Outcome::Drawn })
     }
 
-    fn draw_frames(&self, source: &Source, stats: &mut Stats) -> Result<Vec<Diagnostic>, Failure> {
-        let (path, plan) = (self.file, self.run.plan);
-        let camera = (!plan.all_cameras).then_some(plan.settings.camera);
-        let reel = Reel::new(source, &plan.staging, camera, plan.rig.as_ref(), &plan.sides);
-        let selection = plan.select(path, reel.frames())?;
-        let shots: Vec<Shot> =
-            selection.frames.filter(|&frame| !plan.is_done(path, frame)).map(|frame| reel.shot(frame)).collect();
-        if plan.sheet.is_none() {
-            let outputs = shots.iter().flat_map(|shot| plan.outputs(path, shot.number));
-            outputs
-                .chain(plan.cameras_path(path))
-                .try_for_each(|output| Failure::unless_replaceable(&output, self.run.spared))?;
-        }
-        self.save_cameras(source, &reel)?;
-        self.draw_shots(source, &shots, selection.rows, stats)
-    }
-
-    fn settings(&self, source: &Source) -> &Settings {
-        if source.is_script() { &self.run.plan.script_settings } else { &self.run.plan.settings }
-    }
-
-    /// Of all frames, whichever are drawn.
-    fn save_cameras(&self, source: &Source, reel: &Reel) -> Result<(), Failure> {
-        let (path, plan) = (self.file, self.run.plan);
-        let Some(destination) = plan.cameras_path(path) else { return Ok(()) };
-        let settings = self.settings(source);
-        let depth = plan.passes.iter().flat_map(|passes| &passes.files).find(|(output, _)| *output == Output::Depth);
-        let shots: Vec<Shot> = (1..=reel.frames() as u32).map(|frame| reel.shot(frame)).collect();
-        let mut saved = SavedCameras::new(&destination);
-        for shots in shots.chunk_by(Shot::shares_scene) {
-            let scene = Scene::of(shots[0].description(source, &plan.staging, settings.size));
-            cameras::chosen(path, &scene, settings)?;
-            let scene = scene.description();
-            for shot in shots {
-                let file = plan.pattern.path(path, shot.number);
-                let depth_file = depth.map(|(_, pattern)| pattern.path(path, shot.number));
-                let view = shot.camera(scene, plan.rig.as_ref(), settings.size_for(scene));
-                saved.add(scene, view, [Some(&file), depth_file.as_deref()]);
-            }
-        }
-        saved.finish()
-    }
-
-    /// Gives notes on idle flags and on why the first picture shows nothing, and the first warnings of its passes.
-    fn draw_shots(
-        &self,
-        source: &Source,
-        shots: &[Shot],
-        rows: Option<Shard>,
-        stats: &mut Stats,
-    ) -> Result<Vec<Diagnostic>, Failure> {
-        let path = self.file;
+    fn draw_pictures(&self, source: &Source, destination: Destination, stats: &mut Stats) -> Result<Notes, Failure> {
         let Run { plan, interrupt, .. } = *self.run;
-        let settings = self.settings(source);
-        let mut outlet = Outlet::new(plan, shots.len() as u32);
-        let (mut notes, mut fingerprint, mut deferral) = (Vec::new(), None, None);
-        let finished = AtomicU32::new(0);
-        let progress = |done: f32| {
-            (self.on_progress)((finished.load(Ordering::Relaxed) as f32 + done) / shots.len() as f32);
-            if interrupt.happened() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        for shots in shots.chunk_by(Shot::shares_scene) {
-            let scene = Scene::of(shots[0].description(source, &plan.staging, settings.size));
-            let description = scene.description();
-            stats.end(Step::Load);
-            cameras::chosen(path, &scene, settings)?;
-            for shot in shots {
-                let (camera, size) = shot.camera(description, plan.rig.as_ref(), settings.size_for(description));
-                let settings = Settings { size: Some(size), region: plan.region(size, rows)?, ..settings.clone() };
-                let area = settings.region_for(description);
-                if area.pixels() == 0 {
-                    continue;
-                }
-                plan.destination.check_size(area.size)?;
-                scene.prepare();
-                stats.end(Step::Build);
-
-                let mut drawing = scene.drawing(&camera.into(), &settings)?;
-                let is_first = stats.frames == 0;
-                let output = plan.pattern.path(path, shot.number);
-                if is_first
-                    && plan.sheet.is_none()
-                    && (plan.passes.is_some() || drawing.is_progressive() || plan.destination.in_strips().is_none())
-                {
-                    plan.try_out(&output, self.run.spared)?;
-                }
-                // A part of a picture may well be all sky.
-                let wants_glance = is_first && settings.region.is_none() && !plan.quiet;
-                let glance = if let Some(passes) = &plan.passes {
-                    let mut image = Image::default();
-                    drawing.draw(&mut image, &progress)?;
-                    let warnings = passes.save(image, path, shot.number)?;
-                    if plan.reading.deny_warnings && !warnings.is_empty() {
-                        return Err(Failure::Input(warnings.into_iter().map(Diagnostic::denied).collect()));
-                    }
-                    notes = if notes.is_empty() { warnings } else { notes };
-                    None
-                } else if let Some(cells) = self.run.cells {
-                    let mut image = Image::default();
-                    drawing.draw(&mut image, &progress)?;
-                    let glance = wants_glance.then(|| Glance::of(&image));
-                    cells.add(self.index, *shot, image)?;
-                    glance
-                } else {
-                    let record = self.record(source, (&settings, size), (shot, &camera), &mut fingerprint)?;
-                    if drawing.is_progressive() {
-                        deferral.get_or_insert_with(|| interrupt.defer());
-                    }
-                    outlet.draw(&mut drawing, Address { path: output, area, record }, &progress, wants_glance)?
-                };
-                if is_first {
-                    notes.extend(plan.idle.notes(path, source, description, &settings));
-                    notes.extend(
-                        glance.iter().flat_map(|it| explain::causes_of_blankness(path, &scene, &camera, &settings, it)),
-                    );
-                }
-                finished.fetch_add(1, Ordering::Relaxed);
-                stats.count(description, area, &drawing);
-                stats.end(Step::Draw);
+        let work = self.start_work(source)?;
+        let mut outlet = Outlet::new(plan, destination, work.shots.len() as u32);
+        let mut fingerprint = None;
+        let mut deferral = None;
+        let notes = self.for_each_frame(source, &work, stats, &mut |frame| {
+            let path = plan.pattern.path(self.file, frame.shot.number);
+            // A file that is written while it is drawn fails soon enough by itself.
+            if frame.is_first && outlet.in_strips(frame).is_none() {
+                plan.try_out(&path)?;
             }
-        }
+            let record = if destination.keeps_records() { self.record(source, frame, &mut fingerprint)? } else { None };
+            if frame.drawing.is_progressive() {
+                deferral.get_or_insert_with(|| interrupt.defer());
+            }
+            outlet.draw(frame, Address { path, record })
+        })?;
         outlet.finish()?;
         stats.end(Step::Write);
         if interrupt.happened() { Err(Failure::Interrupted(None)) } else { Ok(notes) }
     }
 
-    /// What a region file is to say of itself. `fingerprint` keeps that of the source, which takes reading it again.
-    fn record(
+    fn draw_cells(&self, source: &Source, cells: &Cells, stats: &mut Stats) -> Result<Notes, Failure> {
+        self.for_each_frame(source, &self.start_work(source)?, stats, &mut |frame| {
+            let image = frame.draw()?;
+            let glance = frame.glance_at(&image);
+            cells.add(self.index, frame.shot, image)?;
+            Ok(glance)
+        })
+    }
+
+    /// Only the first frame that has warnings tells them.
+    fn draw_passes(&self, source: &Source, passes: &Passes, stats: &mut Stats) -> Result<Notes, Failure> {
+        let plan = self.run.plan;
+        let mut warnings = Vec::new();
+        let notes = self.for_each_frame(source, &self.start_work(source)?, stats, &mut |frame| {
+            if frame.is_first {
+                plan.try_out(&plan.pattern.path(self.file, frame.shot.number))?;
+            }
+            let own = passes.save(frame.draw()?, self.file, frame.shot.number)?;
+            if warnings.is_empty() {
+                warnings = Failure::unless_denied(own, plan.reading.deny_warnings)?;
+            }
+            Ok(None)
+        })?;
+        Ok([warnings, notes].concat())
+    }
+
+    fn write_scene(&self, source: &Source, stats: &mut Stats) -> Result<Notes, Failure> {
+        let output = self.run.plan.pattern.path(self.file, 1);
+        Failure::unless_replaceable(&output, self.run.spared)?;
+        stats.frames = 1;
+        scene_file::save(self.file, source, &output, self.run.plan)
+    }
+
+    /// Chooses the frames, makes sure that their files may be replaced, and saves the cameras.
+    fn start_work(&self, source: &Source) -> Result<Work, Failure> {
+        let Run { plan, spared, .. } = *self.run;
+        let path = self.file;
+        let camera = (!plan.all_cameras).then_some(plan.settings.camera);
+        let reel = Reel::new(source, &plan.staging, camera, plan.rig.as_ref(), &plan.sides);
+        let selection = plan.select(path, reel.frames())?;
+        let shots: Vec<Shot> =
+            selection.frames.filter(|&frame| !plan.is_done(path, frame)).map(|frame| reel.shot(frame)).collect();
+        if !plan.sink.is_sheet() {
+            let mut outputs = shots.iter().flat_map(|shot| plan.outputs(path, shot.number));
+            outputs.try_for_each(|output| Failure::unless_replaceable(&output, spared))?;
+        }
+        if let Some(output) = plan.cameras_path(path) {
+            Failure::unless_replaceable(&output, spared)?;
+            saved_cameras::save(path, source, &reel, &output, plan)?;
+        }
+        Ok(Work { shots, rows: selection.rows })
+    }
+
+    /// Gives notes on idle flags, and on why the first picture shows nothing.
+    fn for_each_frame(
         &self,
         source: &Source,
-        (settings, size): (&Settings, (u32, u32)),
-        (shot, camera): (&Shot, &Camera),
-        fingerprint: &mut Option<String>,
-    ) -> Result<Option<Record>, Failure> {
-        let (path, plan) = (self.file, self.run.plan);
-        let Some(region) = settings.region.filter(|_| plan.destination.keeps_records()) else { return Ok(None) };
-        let scene = fingerprint.take().map_or_else(|| fingerprint_of_source(path, source), Ok).map_err(|error| {
-            let message = format!("cannot read {} and the files that it names again: {error}", path.display());
+        Work { shots, rows }: &Work,
+        stats: &mut Stats,
+        deliver: Deliver,
+    ) -> Result<Notes, Failure> {
+        let Run { plan, interrupt, .. } = *self.run;
+        let settings = plan.settings_for(source);
+        let finished = AtomicU32::new(0);
+        let progress = |done: f32| {
+            (self.on_progress)((finished.load(Ordering::Relaxed) as f32 + done) / shots.len() as f32);
+            if interrupt.happened() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let mut notes = Vec::new();
+        for shots in shots.chunk_by(Shot::shares_scene) {
+            let scene = Scene::of(shots[0].description(source, &plan.staging, settings.size));
+            let description = scene.description();
+            stats.end(Step::Load);
+            cameras::chosen(self.file, &scene, settings)?;
+            for &shot in shots {
+                let (camera, size) = shot.camera(description, plan.rig.as_ref(), settings.size_for(description));
+                let settings = &Settings { size: Some(size), region: plan.region(size, *rows)?, ..settings.clone() };
+                let area = settings.region_for(description);
+                if area.pixels() == 0 {
+                    continue;
+                }
+                plan.sink.destination().map_or(Ok(()), |destination| destination.check_size(area.size))?;
+                scene.prepare();
+                stats.end(Step::Build);
+
+                let drawing = scene.drawing(&camera.into(), settings)?;
+                let is_first = stats.frames == 0;
+                // A part of a picture may well be all sky.
+                let wants_glance = is_first && settings.region.is_none() && !plan.quiet;
+                let mut frame =
+                    Frame { shot, camera, settings, size, area, drawing, progress: &progress, is_first, wants_glance };
+                let glance = deliver(&mut frame)?;
+                if is_first {
+                    notes.extend(plan.idle.notes(self.file, source, description, settings));
+                }
+                if let Some(glance) = glance {
+                    notes.extend(explain::notes_on_picture(self.file, &scene, &camera, settings, &glance));
+                }
+                finished.fetch_add(1, Ordering::Relaxed);
+                stats.count(description, area, &frame.drawing);
+                stats.end(Step::Draw);
+            }
+        }
+        Ok(notes)
+    }
+
+    /// What a region file is to say of itself. `known` keeps the source's fingerprint, which takes reading it again.
+    fn record(&self, source: &Source, frame: &Frame, known: &mut Option<String>) -> Result<Option<Record>, Failure> {
+        let Some(region) = frame.settings.region else { return Ok(None) };
+        let scene = known.take().map_or_else(|| fingerprint_of_source(self.file, source), Ok).map_err(|error| {
+            let message = format!("cannot read {} and the files that it names again: {error}", self.file.display());
             Failure::problem(message, "leave them in place while a region is drawn")
         })?;
+        let Plan { reading, staging, all_cameras, rig, .. } = self.run.plan;
+        let rigged = rig.as_ref().map(|_| &frame.camera);
         Ok(Some(Record {
-            is_fused: Level::from_environment().is_none_or(Level::is_fused),
             version: env!("CARGO_PKG_VERSION").to_owned(),
-            whole: size.into(),
+            whole: frame.size.into(),
             corner: region.corner,
-            frame: shot.number,
-            scene: fingerprint.insert(scene).clone(),
-            flags: fingerprint_of_flags(
-                (settings, size),
-                &plan.reading,
-                &plan.staging,
-                plan.all_cameras,
-                plan.rig.as_ref().map(|_| camera),
-            ),
+            frame: frame.shot.number,
+            scene: known.insert(scene).clone(),
+            flags: fingerprint_of_flags(frame.settings, reading, staging, *all_cameras, rigged),
+            is_fused: Level::from_environment().is_none_or(Level::is_fused),
         }))
     }
 }

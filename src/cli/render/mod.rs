@@ -1,12 +1,15 @@
 //! `tessray FILE... -o OUT`: pictures, into files.
 
-mod data_set;
+mod frame;
 mod input;
 mod outlet;
+mod passes;
 mod plan;
+mod saved_cameras;
 mod scene_file;
 mod several;
 mod sheet;
+mod sink;
 mod stats;
 
 use std::mem::ManuallyDrop;
@@ -17,7 +20,7 @@ use super::flags::values::EnvironmentChoice;
 use super::inputs;
 use super::printing::{Progress, report};
 use super::signals::Interrupt;
-use crate::batch::Spared;
+use crate::batch::{InputFile, Spared};
 use crate::formats::note_files_as_read;
 use input::{Input, Run};
 use plan::Plan;
@@ -39,25 +42,22 @@ pub(super) fn run(args: RenderArgs, interrupt: &Interrupt) -> Result<(), Failure
     if let Some(EnvironmentChoice::File(panorama)) = &args.job.light.environment {
         spared.add([panorama]);
     }
-    if plan.sheet.is_some() && inputs.iter().all(|input| plan.is_up_to_date(&plan.sheet_path(&inputs), input)) {
-        return Ok(());
-    }
     interrupt.tidy_up_first()?;
-    let cells = plan.sheet.map(|sheet| Cells::new(sheet, &plan, &inputs, &spared)).transpose()?;
-    let progress = Progress::start(plan.quiet);
-    let run = Run { plan: &plan, interrupt, progress: &progress, spared: &spared, cells: cells.as_ref() };
-    let outcome = if is_one_file {
+    let draw = || {
+        let progress = Progress::start(plan.quiet);
+        let run = Run { plan: &plan, interrupt, progress: &progress, spared: &spared };
+        if !is_one_file {
+            return several::run(&inputs[share.start as usize..share.end as usize], &run);
+        }
         let input = Input { run: &run, file: &inputs[0], index: 0, on_progress: &|done| progress.advance_to(done) };
         // The process is about to end, which frees large buffers sooner.
         input.draw(|source| _ = ManuallyDrop::new(source)).map(drop)
-    } else {
-        several::run(&inputs[share.start as usize..share.end as usize], &run)
     };
-    drop(progress);
-    if matches!(outcome, Ok(()) | Err(Failure::Reported)) {
-        cells.map_or(Ok(()), Cells::save)?;
+    match plan.sink.cells() {
+        Some(cells) => write_sheet(cells, &plan, &inputs, &spared, draw)?,
+        None => draw()?,
     }
-    outcome?;
+
     if !plan.quiet {
         for word in plan.pattern.unknown_words() {
             report::note(
@@ -68,4 +68,34 @@ pub(super) fn run(args: RenderArgs, interrupt: &Interrupt) -> Result<(), Failure
         report::suggest_sse4();
     }
     Ok(())
+}
+
+/// Finds what faults it can before `draw` fills the cells. A bad input among several still leaves a sheet.
+fn write_sheet(
+    cells: &Cells,
+    plan: &Plan,
+    inputs: &[InputFile],
+    spared: &Spared,
+    draw: impl FnOnce() -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    let Some(path) = inputs.first().map(|first| plan.pattern.path(first, 1)) else { return Ok(()) };
+    if inputs.iter().all(|input| plan.is_up_to_date(&path, input)) {
+        return Ok(());
+    }
+    let foreseen: Vec<_> = inputs.iter().map(|input| plan.foreseen_pictures(input)).collect();
+    if let Some(size) = plan.settings.size {
+        cells.check_size(foreseen.iter().sum(), size)?;
+    }
+    Failure::unless_replaceable(&path, spared)?;
+    plan.try_out(&path)?;
+
+    let outcome = draw();
+    if matches!(outcome, Ok(()) | Err(Failure::Reported))
+        && let Some(sheet) = cells.compose(inputs, &foreseen)?
+    {
+        // Only now is it known which files the inputs name.
+        Failure::unless_replaceable(&path, spared)?;
+        cells.destination.save(&path, &sheet, None).map_err(|error| Failure::unwritten(&path, &error))?;
+    }
+    outcome
 }

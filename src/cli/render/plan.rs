@@ -1,42 +1,37 @@
 //! What the flags ask of every input: which frames and pixels, and into which files.
 
-use std::io::{self, IsTerminal};
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use indicatif::HumanCount;
 
-use super::data_set::{self, Passes};
-use crate::batch::{Claims, InputFile, Pattern, Rig, Shard, Spared};
-use crate::cli::destination::Destination;
+use super::sink::Sink;
+use crate::api::CameraList;
+use crate::batch::{Claims, InputFile, Pattern, Rig, Shard};
 use crate::cli::failure::Failure;
 use crate::cli::flags::idle::IdleFlags;
 use crate::cli::flags::values::{CameraChoice, FRAMES};
 use crate::cli::flags::{RenderArgs, settings};
-use crate::cli::printing::terminal;
+use crate::cli::printing::report;
 use crate::film::Region;
-use crate::formats::{Reading, names_a_model, names_a_script};
-use crate::output::{Draft, ImageFormat, Sheet};
+use crate::formats::{Reading, Source, names_a_model, names_a_script};
+use crate::output::Draft;
 use crate::render::settings::MOST_PIXELS;
 use crate::render::{RenderError, Settings};
-use crate::scene::{DEFAULT_SIZE, Side, Staging};
+use crate::scene::{DEFAULT_SIZE, Side, Staging, Up};
 
 pub(super) struct Plan {
     pub reading: Reading,
     pub staging: Staging,
     pub settings: Settings,
-    pub script_settings: Settings,
+    script_settings: Settings,
+    pub sink: Sink,
+    /// Of the first pass, if there are passes.
     pub pattern: Pattern,
-    pub destination: Destination,
-    /// If there are any, they stand in for the destination, and the pattern is that of the first.
-    pub passes: Option<Passes>,
-    pub sheet: Option<Sheet>,
-    /// The outputs are `.rt` files, and not pictures.
-    pub writes_scenes: bool,
     pub sides: Vec<Side>,
     pub idle: IdleFlags,
     pub rig: Option<Rig>,
-    pub saved_cameras: Option<Pattern>,
+    saved_cameras: Option<Pattern>,
     pub all_cameras: bool,
     frames: Option<RangeInclusive<u32>>,
     region: Option<Region>,
@@ -56,66 +51,30 @@ pub(super) struct Selection {
 
 impl Plan {
     pub fn new(args: &RenderArgs) -> Result<Self, Failure> {
+        let settings = settings::from_flags(&args.job)?;
         let mut pattern = args.pattern();
-        let passes = Passes::new(args, &mut pattern)?;
-        let mut settings = settings::from_flags(&args.job)?;
-        let writes_scenes = args.telling_name().extension().is_some_and(|it| it.eq_ignore_ascii_case("rt"));
-        if writes_scenes && args.sheet.is_some() {
-            return Err(Failure::usage("a sheet is a picture, and not an .rt scene"));
-        }
-        if args.terminal.is_none() && !writes_scenes && pattern.is_standard_output() && io::stdout().is_terminal() {
-            return Err(Failure::usage(
-                "standard output is a terminal; send it into a pipe or a file, or use --terminal",
-            ));
-        }
-        let (destination, settings) = match &passes {
-            None if let Some(asked) = args.terminal => {
-                if settings.transparent {
-                    return Err(Failure::usage("a picture in the terminal needs a background"));
-                }
-                let protocol = terminal::protocol(asked);
-                let (width, height) = terminal::size(protocol);
-                let cell = |columns: u32| ((width / columns).max(1), (width / columns).clamp(1, height));
-                settings.size.get_or_insert(args.sheet.map_or((width, height), cell));
-                (Destination::Terminal(protocol), settings)
-            }
-            None if writes_scenes => (Destination::Still(ImageFormat::Png), settings),
-            Some(_) if settings.transparent => {
-                return Err(Failure::usage("with passes, ask for rgba in place of a transparent background"));
-            }
-            Some(passes) => {
-                (Destination::Still(ImageFormat::Png), settings.outputs(&passes.outputs()).file_coordinates(true))
-            }
-            None => {
-                let destination = Destination::of(&args.telling_name(), settings.transparent, args.animation.fps)?;
-                (destination, settings.floats(destination.holds_floats()))
-            }
-        };
+        let sink = Sink::new(args, &settings, &mut pattern)?;
+        let settings = sink.suited(settings);
         let staging =
             Staging { turntable: args.animation.turntable, fps: args.played_fps(), ..settings::staging(&args.job) };
-        let rig = data_set::rig(args, &staging)?;
-        let floor = staging.has_floor.then_some([1.0; 3]);
-        let background = settings.paper().or(settings.background).or(floor).unwrap_or_default();
+        let rig = rig(args, &staging)?;
         let plan = Self {
-            sheet: args.sheet.map(|columns| Sheet { columns, has_captions: args.captions, background }),
-            writes_scenes,
-            sides: args.job.model.look.iter().map(settings::side).collect(),
-            idle: IdleFlags::new(&args.job, rig.is_some()),
-            update: args.split.update,
             reading: settings::played(settings::reading_for(&args.job)?, args.animation.animate),
             staging: Staging { has_rig: rig.is_some(), ..staging },
-            rig,
-            passes,
-            saved_cameras: args.data.save_cameras.clone().map(Pattern),
             script_settings: settings::for_script(settings.clone(), &args.job),
             settings,
+            sink,
             pattern,
-            destination,
+            sides: args.job.model.look.iter().map(settings::side).collect(),
+            idle: IdleFlags::new(&args.job, rig.is_some()),
+            rig,
+            saved_cameras: args.data.save_cameras.clone().map(Pattern),
             all_cameras: args.job.picture.camera == Some(CameraChoice::All),
             frames: args.animation.frames.clone(),
             region: args.split.region,
             shard: args.split.shard,
             skip_existing: args.split.skip_existing,
+            update: args.split.update,
             quiet: args.job.quiet,
             stats: args.stats,
         };
@@ -128,6 +87,10 @@ impl Plan {
         Ok(plan)
     }
 
+    pub fn settings_for(&self, source: &Source) -> &Settings {
+        if source.is_script() { &self.script_settings } else { &self.settings }
+    }
+
     /// Which of so many inputs to draw. If there are several, the shard is spent on them.
     pub fn take_share(&mut self, inputs: u32) -> Range<u32> {
         self.shard.take_if(|_| inputs > 1).map_or(0..inputs, |shard| shard.of(0..inputs))
@@ -135,28 +98,23 @@ impl Plan {
 
     /// Whether all frames go into one file.
     pub fn is_animation(&self) -> bool {
-        self.destination.is_animated() && !self.pattern.is_numbered() && self.sheet.is_none()
+        self.sink.is_animated() && !self.pattern.is_numbered()
     }
 
     /// Whether pictures have no files of their own, but follow each other in a stream or a sheet.
     fn joins_pictures(&self) -> bool {
-        self.sheet.is_some() || self.pattern.is_standard_output()
+        self.sink.is_sheet() || self.pattern.is_standard_output()
     }
 
     pub fn draws_parts(&self) -> bool {
         self.region.is_some() || self.shard.is_some()
     }
 
-    pub fn sheet_path(&self, inputs: &[InputFile]) -> PathBuf {
-        self.pattern.path(inputs.first().unwrap_or(&InputFile::named(PathBuf::new())), 1)
-    }
-
     /// Finds an output that cannot be written, before any time is spent on drawing.
-    pub fn try_out(&self, output: &Path, spared: &Spared) -> Result<(), Failure> {
+    pub fn try_out(&self, output: &Path) -> Result<(), Failure> {
         if self.pattern.is_standard_output() {
             return Ok(());
         }
-        Failure::unless_replaceable(output, spared)?;
         Draft::new(output).map(drop).map_err(|error| Failure::unwritten(output, &error))
     }
 
@@ -173,10 +131,10 @@ impl Plan {
         self.foreseen_frames(input).and_then(|count| self.chosen(input, count).ok()).map_or(1, |frames| frames.len())
     }
 
-    /// Suits it to its inputs, and finds bad usage before anything is drawn. Every shard looks at every input, since any
-    /// two may clash.
+    /// Suits it to its inputs, and finds bad usage before anything is drawn. Every shard looks at every input, since
+    /// any two may clash.
     pub fn settle(&mut self, inputs: &[InputFile]) -> Result<(), Failure> {
-        if self.sheet.is_some() && inputs.len() > 1 {
+        if self.sink.is_sheet() && inputs.len() > 1 {
             self.settings.size.get_or_insert(DEFAULT_SIZE);
             self.script_settings.size = self.settings.size;
         }
@@ -189,8 +147,9 @@ impl Plan {
                 .map(|at| self.pattern.path(input, at));
             for output in pictures.chain(self.cameras_path(input)) {
                 if let Some(other) = claims.claim(&output, index) {
+                    let remedy = "tell them apart with {name}, {ext}, {rel} or {dir}";
                     return Err(Failure::usage(format!(
-                        "'{}' and '{}' would both be written to '{}'; tell them apart with {{name}}, {{ext}}, {{rel}} or {{dir}}",
+                        "'{}' and '{}' would both be written to '{}'; {remedy}",
                         inputs[other].display(),
                         input.display(),
                         output.display()
@@ -202,7 +161,7 @@ impl Plan {
     }
 
     /// The frames that all shards together draw, of an input that has `count`.
-    pub fn chosen(&self, input: &Path, count: u64) -> Result<Range<u32>, Failure> {
+    fn chosen(&self, input: &Path, count: u64) -> Result<Range<u32>, Failure> {
         let has = || format!("'{}' has {}", input.display(), HumanCount(count));
         let Some(last) = u32::try_from(count).ok().filter(|count| count <= FRAMES.end()) else {
             return Err(Failure::usage(format!(
@@ -218,8 +177,7 @@ impl Plan {
             Some(frames) => *frames.start()..last.min(*frames.end()) + 1,
             None => 1..last + 1,
         };
-        if chosen.len() > 1 && !self.pattern.is_numbered() && !self.destination.is_animated() && !self.joins_pictures()
-        {
+        if chosen.len() > 1 && !self.pattern.is_numbered() && !self.sink.is_animated() && !self.joins_pictures() {
             let remedy =
                 "put a # in the output's name for the number, as in -o frame-###.png, or write a .gif or .apng";
             return Err(Failure::usage(format!("{} frames; {remedy}", has())));
@@ -229,18 +187,19 @@ impl Plan {
 
     pub fn select(&self, input: &Path, count: u64) -> Result<Selection, Failure> {
         let frames = self.chosen(input, count)?;
-        match self.shard {
-            Some(_) if frames.len() > 1 && self.is_animation() => Err(Failure::usage(
+        let Some(shard) = self.shard else { return Ok(Selection { frames, rows: None }) };
+        match self.sink {
+            _ if frames.len() > 1 && self.is_animation() => Err(Failure::usage(
                 "a shard would hold only part of the animation; write frames, as in -o frame-###.png",
             )),
-            Some(shard) if frames.len() > 1 => Ok(Selection { frames: shard.of(frames), rows: None }),
-            Some(_) if self.passes.is_some() => {
+            _ if frames.len() > 1 => Ok(Selection { frames: shard.of(frames), rows: None }),
+            Sink::Passes(_) => {
                 Err(Failure::usage("passes are split by frames or inputs, and one picture of them cannot be"))
             }
-            Some(_) if !self.destination.keeps_records() => {
+            Sink::Pictures(destination) if !destination.keeps_records() => {
                 Err(Failure::usage("a shard of one picture is a region file, so its name must end in .png"))
             }
-            rows => Ok(Selection { frames, rows }),
+            _ => Ok(Selection { frames, rows: Some(shard) }),
         }
     }
 
@@ -250,7 +209,7 @@ impl Plan {
 
     /// The files of a frame.
     pub fn outputs(&self, input: &InputFile, frame: u32) -> impl Iterator<Item = PathBuf> {
-        let others = self.passes.iter().flat_map(|passes| passes.files.iter().skip(1).map(|(_, pattern)| pattern));
+        let others = self.sink.passes().into_iter().flat_map(|passes| passes.patterns().skip(1));
         [&self.pattern].into_iter().chain(others).map(move |pattern| pattern.path(input, frame))
     }
 
@@ -263,7 +222,7 @@ impl Plan {
 
     /// The same, for all the files of a frame.
     pub fn is_done(&self, input: &InputFile, frame: u32) -> bool {
-        self.sheet.is_none() && self.outputs(input, frame).all(|output| self.is_up_to_date(&output, input))
+        !self.sink.is_sheet() && self.outputs(input, frame).all(|output| self.is_up_to_date(&output, input))
     }
 
     /// Whether it is known, without loading the input, that there is nothing to draw.
@@ -296,4 +255,24 @@ impl Plan {
         }
         Ok((self.region.is_some() || rows.is_some()).then_some(region))
     }
+}
+
+/// Reads the file of `--cameras`, and tells its warnings.
+fn rig(args: &RenderArgs, staging: &Staging) -> Result<Option<Rig>, Failure> {
+    let Some(path) = &args.data.cameras else {
+        let fov = args.job.aim.fov.unwrap_or(settings::FIELD_OF_VIEW);
+        let views = |count: u32| Rig::Views {
+            count: count as usize,
+            fov,
+            up: staging.up.unwrap_or(Up::Y),
+            is_parallel: staging.ortho,
+        };
+        return Ok(args.data.views.map(views));
+    };
+    let (list, warnings) = CameraList::open(path, args.job.picture.size.map(Into::into))?;
+    let warnings = Failure::unless_denied(warnings, args.job.reading.deny_warnings)?;
+    if !args.job.quiet {
+        report::diagnostics(&warnings);
+    }
+    Ok(Some(Rig::Listed(list.0)))
 }

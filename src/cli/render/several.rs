@@ -51,7 +51,7 @@ pub(super) fn run(inputs: &[InputFile], run: &Run) -> Result<(), Failure> {
 
     let is_poster = plan.settings.size.is_some_and(|size| Region::whole(size).pixels() > SMALL_PICTURE_PIXELS);
     // Pictures that follow each other in a stream are drawn in their order.
-    let is_in_turn = is_poster || (plan.pattern.is_standard_output() && plan.sheet.is_none());
+    let is_in_turn = is_poster || (plan.pattern.is_standard_output() && !plan.sink.is_sheet());
     let is_large =
         |(_, file): &(usize, &InputFile)| is_in_turn || file.metadata().is_ok_and(|file| file.len() > SMALL_FILE_BYTES);
     let (large, small): (Vec<_>, Vec<_>) = inputs.iter().enumerate().partition(is_large);

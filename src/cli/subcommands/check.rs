@@ -1,22 +1,19 @@
 //! `tessray check`: what is wrong with each file and what it holds, with nothing drawn.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use indicatif::HumanCount;
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
 use super::census::Census;
-use crate::api::Scene;
 use crate::cli::failure::Failure;
 use crate::cli::flags::{PoseArgs, ReadingArgs, ThreadArgs, settings};
 use crate::cli::inputs;
 use crate::cli::printing::{report, result};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::explain;
+use crate::explain::notes_on_file;
 use crate::formats::{self, Content, Reading, STANDARD_STREAM};
-use crate::render::Settings;
 
 /// Enough files to keep the threads busy, and few enough that the first reports come soon.
 const FILES_AT_ONCE: usize = 128;
@@ -78,23 +75,6 @@ pub(crate) fn run(args: &CheckArgs) -> Result<(), Failure> {
     if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
 }
 
-/// Of the layout of a scene, and of what makes its first picture or a script's black.
-fn notes_on(file: &Path, content: &Content) -> Vec<Diagnostic> {
-    let (scene, settings) = match content {
-        Content::Scene(scene) => (Scene::of(Arc::clone(scene)), Settings::default()),
-        Content::Script(script) => (Scene::of(script.scene(0)), Settings::default().for_file(".in")),
-        Content::Model(_) => return Vec::new(),
-    };
-    let description = scene.description();
-    let dark = explain::dark_picture(&scene, &description.cameras[0], &settings);
-    if dark.is_none() && matches!(content, Content::Script(_)) {
-        return Vec::new();
-    }
-    let mut notes = explain::notes(file, description, &description.cameras, settings.size_for(description));
-    notes.extend(dark.and_then(|dark| dark.note(file, &notes)));
-    notes
-}
-
 struct Verdict<'a> {
     file: &'a Path,
     diagnostics: Vec<Diagnostic>,
@@ -107,7 +87,7 @@ impl<'a> Verdict<'a> {
     fn on(file: &'a Path, reading: &Reading, wants_notes: bool) -> Self {
         let formats::Opened { content, mut diagnostics, mut notes, is_bad_choice, .. } = formats::open(file, reading);
         diagnostics.append(&mut notes);
-        diagnostics.extend(content.iter().filter(|_| wants_notes).flat_map(|content| notes_on(file, content)));
+        diagnostics.extend(content.iter().filter(|_| wants_notes).flat_map(|content| notes_on_file(file, content)));
         let census = content.map(|content| match content {
             Content::Scene(scene) => Census::of_scene(&scene),
             Content::Model(model) => Census::of_model(&model),

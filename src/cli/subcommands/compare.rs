@@ -12,11 +12,10 @@ use crate::cli::failure::Failure;
 use crate::cli::flags::{ThreadArgs, values};
 use crate::cli::printing::{report, result};
 use crate::cli::signals::Interrupt;
-use crate::explain::{Comparison, Pattern, Readings, compare};
+use crate::explain::{Comparison, Departure, Pattern, compare};
 use crate::formats::{Content, Reading, Source, read_pixels};
 use crate::render::Settings;
 use crate::scene::{Shape, Staging};
-use crate::world::Specular;
 
 const MOST_OBJECTS_SHOWN: usize = 6;
 
@@ -68,88 +67,15 @@ pub(crate) fn run(args: &CompareArgs, interrupt: &Interrupt) -> Result<(), Failu
 
     if let Some((path, destination)) = args.output.as_ref().zip(destination) {
         interrupt.tidy_up_first()?;
-        destination.save(path, &comparison.panels, None).map_err(|error| Failure::unwritten(path, &error))?;
+        destination.save(path, &comparison.panels(&picture), None).map_err(|error| Failure::unwritten(path, &error))?;
     }
     report::diagnostics(&source.warnings);
     result::print(&if args.json { as_json(&comparison) } else { as_text(&comparison, args, picture.dimensions()) })?;
     if comparison.is_same() { Ok(()) } else { Err(Failure::Reported) }
 }
 
-/// A reading that is not the default.
-struct Departure {
-    key: &'static str,
-    value: Value,
-    words: &'static str,
-    flag: Option<&'static str>,
-}
-
-fn departures(it: &Readings) -> Vec<Departure> {
-    let all = [
-        (
-            it.left_handed,
-            "left_handed",
-            json!(true),
-            "It is mirrored left to right: your world is left-handed.",
-            Some("--left-handed"),
-        ),
-        (
-            it.upside_down,
-            "upside_down",
-            json!(true),
-            "It is upside down: a picture's rows count downward, and the world's y upward.",
-            None,
-        ),
-        (
-            it.swapped_red_blue,
-            "swapped_red_blue",
-            json!(true),
-            "Red and blue are swapped: look at the order of a pixel's bytes.",
-            None,
-        ),
-        (
-            it.fov_is_vertical,
-            "fov_axis",
-            json!("vertical"),
-            "The field of view spans the height, and not the width.",
-            Some("--fov-axis vertical"),
-        ),
-        (
-            it.cylinders_from_base,
-            "cylinder_origin",
-            json!("base"),
-            "A cylinder starts at its position, and is not centred on it.",
-            Some("--cylinder-origin base"),
-        ),
-        (
-            it.specular == Specular::None,
-            "specular",
-            json!("none"),
-            "There are no highlights, and diffuse light has its full weight.",
-            Some("--specular none"),
-        ),
-        (
-            it.specular == Specular::Blinn,
-            "specular",
-            json!("blinn"),
-            "Highlights are Blinn's, from the halfway vector, and not Phong's.",
-            Some("--specular blinn"),
-        ),
-        (it.lacks_shadows, "shadows", json!(false), "There are no shadows.", Some("--no-shadows")),
-        (
-            it.gamma,
-            "gamma",
-            json!(true),
-            "Colours are gamma-corrected: each channel is raised to the power 1/2.2.",
-            None,
-        ),
-    ];
-    all.into_iter()
-        .filter(|row| row.0)
-        .map(|(_, key, value, words, flag)| Departure { key, value, words, flag })
-        .collect()
-}
-
 fn as_json(comparison: &Comparison) -> String {
+    let reading = |it: &Departure| (it.key.to_owned(), it.choice.parse().map_or(it.choice.into(), Value::Bool));
     let objects = comparison
         .objects
         .iter()
@@ -157,7 +83,7 @@ fn as_json(comparison: &Comparison) -> String {
     result::json(&json!({
         "same": comparison.is_same(),
         "differing": comparison.differing,
-        "readings": departures(&comparison.readings).into_iter().map(|it| (it.key.to_owned(), it.value)).collect::<Map<_, _>>(),
+        "readings": comparison.readings.departures().map(reading).collect::<Map<_, _>>(),
         "objects": objects.collect::<Value>(),
         "worst": comparison.worst,
     }))
@@ -172,10 +98,10 @@ fn percent(share: f64) -> String {
 }
 
 fn as_text(comparison: &Comparison, args: &CompareArgs, size: (u32, u32)) -> String {
-    let departures = departures(&comparison.readings);
+    let departures: Vec<_> = comparison.readings.departures().collect();
     let mut paragraphs = Vec::new();
     if !departures.is_empty() {
-        let line = |it: &Departure| {
+        let line = |it: &&Departure| {
             format!("\n  - {}{}", it.words, it.flag.map(|flag| format!(" In tessray: {flag}")).unwrap_or_default())
         };
         paragraphs.push(format!(
@@ -215,7 +141,7 @@ fn advice(pattern: Pattern, comparison: &Comparison) -> String {
     match pattern {
         Pattern::Acne => {
             "The dark specks are shadow acne: by rounding, a shadow ray hits the surface that it starts from.\n\
-                          Start it a little way out along the normal, such as 0.0001."
+             Start it a little way out along the normal, such as 0.0001."
                 .into()
         }
         Pattern::Wrapping => "The brightest colours wrap past 255, and start again from 0.\n\

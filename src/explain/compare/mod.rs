@@ -7,5 +7,5 @@ mod tolerance;
 mod verdict;
 
 pub(crate) use patterns::Pattern;
-pub(crate) use readings::Readings;
+pub(crate) use readings::Departure;
 pub(crate) use verdict::{Comparison, compare};

@@ -41,12 +41,8 @@ impl Readings {
         })
     }
 
-    /// How many are not the default.
-    pub(super) fn departures(&self) -> usize {
-        let of_drawing =
-            [self.fov_is_vertical, self.cylinders_from_base, self.specular != Specular::Phong, self.lacks_shadows];
-        let others = [self.left_handed, self.upside_down, self.swapped_red_blue, self.gamma];
-        of_drawing.into_iter().chain(others).filter(|&departs| departs).count()
+    pub fn departures(&self) -> impl Iterator<Item = &'static Departure> {
+        DEPARTURES.iter().filter(move |departure| (departure.is_in)(self))
     }
 
     pub(super) fn camera(&self, mut camera: Camera) -> Camera {
@@ -82,3 +78,80 @@ impl Readings {
         if self.swapped_red_blue { [blue, green, red] } else { [red, green, blue] }
     }
 }
+
+/// A reading that is not the default.
+pub(crate) struct Departure {
+    is_in: fn(&Readings) -> bool,
+    /// As `compare --json` gives them.
+    pub key: &'static str,
+    pub choice: &'static str,
+    pub words: &'static str,
+    /// What makes tessray draw it so.
+    pub flag: Option<&'static str>,
+}
+
+static DEPARTURES: [Departure; 9] = [
+    Departure {
+        is_in: |it| it.left_handed,
+        key: "left_handed",
+        choice: "true",
+        words: "It is mirrored left to right: your world is left-handed.",
+        flag: Some("--left-handed"),
+    },
+    Departure {
+        is_in: |it| it.upside_down,
+        key: "upside_down",
+        choice: "true",
+        words: "It is upside down: a picture's rows count downward, and the world's y upward.",
+        flag: None,
+    },
+    Departure {
+        is_in: |it| it.swapped_red_blue,
+        key: "swapped_red_blue",
+        choice: "true",
+        words: "Red and blue are swapped: look at the order of a pixel's bytes.",
+        flag: None,
+    },
+    Departure {
+        is_in: |it| it.fov_is_vertical,
+        key: "fov_axis",
+        choice: "vertical",
+        words: "The field of view spans the height, and not the width.",
+        flag: Some("--fov-axis vertical"),
+    },
+    Departure {
+        is_in: |it| it.cylinders_from_base,
+        key: "cylinder_origin",
+        choice: "base",
+        words: "A cylinder starts at its position, and is not centred on it.",
+        flag: Some("--cylinder-origin base"),
+    },
+    Departure {
+        is_in: |it| it.specular == Specular::None,
+        key: "specular",
+        choice: "none",
+        words: "There are no highlights, and diffuse light has its full weight.",
+        flag: Some("--specular none"),
+    },
+    Departure {
+        is_in: |it| it.specular == Specular::Blinn,
+        key: "specular",
+        choice: "blinn",
+        words: "Highlights are Blinn's, from the halfway vector, and not Phong's.",
+        flag: Some("--specular blinn"),
+    },
+    Departure {
+        is_in: |it| it.lacks_shadows,
+        key: "shadows",
+        choice: "false",
+        words: "There are no shadows.",
+        flag: Some("--no-shadows"),
+    },
+    Departure {
+        is_in: |it| it.gamma,
+        key: "gamma",
+        choice: "true",
+        words: "Colours are gamma-corrected: each channel is raised to the power 1/2.2.",
+        flag: None,
+    },
+];

@@ -29,8 +29,9 @@ pub(crate) struct Comparison {
     /// In their picture.
     pub worst: Option<[usize; 2]>,
     pub patterns: Vec<Pattern>,
-    /// Their picture, tessray's and the differences, side by side.
-    pub panels: Image,
+    /// tessray's picture, and which of its pixels differ.
+    ours: Planes,
+    mask: Vec<bool>,
 }
 
 pub(crate) struct ObjectShare {
@@ -45,6 +46,25 @@ pub(crate) struct ObjectShare {
 impl Comparison {
     pub fn is_same(&self) -> bool {
         self.differing <= NEGLIGIBLE
+    }
+
+    /// Their picture, tessray's and the differences, side by side and all arranged as theirs is. The differences are
+    /// red, on a dim grey copy of tessray's picture.
+    pub fn panels(&self, picture: &RgbImage) -> Image {
+        let Self { readings, ours, mask, .. } = self;
+        let width = picture.width() as usize;
+        let [red, green, blue] = readings.swapped(ours.each_ref().map(|plane| readings.rearranged(plane, width)));
+        let differs = readings.rearranged(mask, width);
+        let mut rgb = Vec::with_capacity(3 * picture.len());
+        for (y, theirs) in picture.as_raw().chunks(3 * width).enumerate() {
+            let row = y * width..(y + 1) * width;
+            rgb.extend(theirs);
+            rgb.extend(row.clone().flat_map(|at| [red[at], green[at], blue[at]]));
+            rgb.extend(row.flat_map(|at| {
+                if differs[at] { [255, 40, 40] } else { [red[at] / 8 + green[at] / 4 + blue[at] / 8; 3] }
+            }));
+        }
+        Image { width: 3 * picture.width(), height: picture.height(), rgb, ..Image::default() }
     }
 }
 
@@ -79,7 +99,8 @@ pub(crate) fn compare(
                 .map(move |(it, theirs)| (count(&tolerance.differing(theirs)), it))
         }));
     }
-    let (_, readings) = tried.into_iter().min_by_key(|(count, it)| (*count, it.departures())).unwrap_or_default();
+    let (_, readings) =
+        tried.into_iter().min_by_key(|(count, it)| (*count, it.departures().count())).unwrap_or_default();
 
     // Look at what is left, as tessray's own picture is arranged.
     let (scene, theirs) = (scene_for(&readings), arranged(readings));
@@ -93,15 +114,17 @@ pub(crate) fn compare(
         objects: shares(scene.description(), &drawn.ids, &differing),
         worst: deepest_of_largest(&differing, trial.width).map(|pixel| readings.flipped(pixel, size)),
         patterns: Vec::new(),
-        panels: panels(picture, &ours, &differing, &readings),
+        ours,
+        mask: differing,
     };
     if !comparison.is_same() {
-        comparison.patterns.extend(has_acne(&theirs, &ours, &differing, trial.width).then_some(Pattern::Acne));
-        comparison.patterns.extend(has_wrapping(&theirs, &drawn.floats, &differing).then_some(Pattern::Wrapping));
-        for object in comparison.objects.iter().filter(|it| it.differing > 0.5 && it.pixels >= FEWEST).take(SUSPECTS) {
+        let Comparison { patterns, objects, ours, mask, .. } = &mut comparison;
+        patterns.extend(has_acne(&theirs, ours, mask, trial.width).then_some(Pattern::Acne));
+        patterns.extend(has_wrapping(&theirs, &drawn.floats, mask).then_some(Pattern::Wrapping));
+        for object in objects.iter().filter(|it| it.differing > 0.5 && it.pixels >= FEWEST).take(SUSPECTS) {
             let left = trial.differing_without(scene, object.index, &readings, &theirs)?;
             let on_it = drawn.ids.iter().zip(left).filter(|&(&id, differs)| differs && id as usize == object.index + 1);
-            comparison.patterns.extend((3 * on_it.count() < object.pixels).then_some(Pattern::Missing(object.line)));
+            patterns.extend((3 * on_it.count() < object.pixels).then_some(Pattern::Missing(object.line)));
         }
     }
     Ok(comparison)
@@ -150,21 +173,4 @@ fn shares(scene: &Description, ids: &[u32], differing: &[bool]) -> Vec<ObjectSha
     let mut shares: Vec<_> = counts.into_iter().map(share).filter(|share| share.pixels > 0).collect();
     shares.sort_by_key(|share| Reverse(share.pixels));
     shares
-}
-
-/// All three are arranged as their picture is. The differences are red, on a dim grey copy of tessray's picture.
-fn panels(picture: &RgbImage, ours: &Planes, differing: &[bool], readings: &Readings) -> Image {
-    let width = picture.width() as usize;
-    let [red, green, blue] = readings.swapped(ours.each_ref().map(|plane| readings.rearranged(plane, width)));
-    let differing = readings.rearranged(differing, width);
-    let mut rgb = Vec::with_capacity(3 * picture.len());
-    for (y, theirs) in picture.as_raw().chunks(3 * width).enumerate() {
-        let row = y * width..(y + 1) * width;
-        rgb.extend(theirs);
-        rgb.extend(row.clone().flat_map(|at| [red[at], green[at], blue[at]]));
-        rgb.extend(row.flat_map(|at| {
-            if differing[at] { [255, 40, 40] } else { [red[at] / 8 + green[at] / 4 + blue[at] / 8; 3] }
-        }));
-    }
-    Image { width: 3 * picture.width(), height: picture.height(), rgb, ..Image::default() }
 }

@@ -1,47 +1,18 @@
-//! What the flags for data sets ask: a list of cameras, several passes of each frame, and a file of the cameras.
+//! `--passes`: several outputs of each frame, which go into a file each.
 
-use std::io;
 use std::path::Path;
 
 use rayon::prelude::*;
 
-use crate::api::CameraList;
-use crate::batch::{InputFile, Pattern, Rig, beside};
+use crate::batch::{InputFile, Pattern};
 use crate::cli::failure::Failure;
 use crate::cli::flags::RenderArgs;
-use crate::cli::flags::settings::FIELD_OF_VIEW;
-use crate::cli::printing::report;
 use crate::diagnostic::Diagnostic;
 use crate::film::{Image, Output};
-use crate::formats::Photo;
 use crate::output::{Pass, PassFormat};
-use crate::scene::{Camera, Description, Staging, Up};
 
-/// Reads the file of `--cameras`, and tells its warnings.
-pub(super) fn rig(args: &RenderArgs, staging: &Staging) -> Result<Option<Rig>, Failure> {
-    let Some(path) = &args.data.cameras else {
-        let fov = args.job.aim.fov.unwrap_or(FIELD_OF_VIEW);
-        let views = |count: u32| Rig::Views {
-            count: count as usize,
-            fov,
-            up: staging.up.unwrap_or(Up::Y),
-            is_parallel: staging.ortho,
-        };
-        return Ok(args.data.views.map(views));
-    };
-    let (list, warnings) = CameraList::open(path, args.job.picture.size.map(Into::into))?;
-    if args.job.reading.deny_warnings && !warnings.is_empty() {
-        return Err(Failure::Input(warnings.into_iter().map(Diagnostic::denied).collect()));
-    }
-    if !args.job.quiet {
-        report::diagnostics(&warnings);
-    }
-    Ok(Some(Rig::Listed(list.0)))
-}
-
-/// The outputs of each frame, which go into a file each.
 pub(super) struct Passes {
-    pub files: Vec<(Output, Pattern)>,
+    files: Vec<(Output, Pattern)>,
     format: PassFormat,
     depth_scale: f64,
 }
@@ -89,6 +60,14 @@ impl Passes {
         self.files.iter().map(|&(output, _)| output).collect()
     }
 
+    pub fn patterns(&self) -> impl Iterator<Item = &Pattern> {
+        self.files.iter().map(|(_, pattern)| pattern)
+    }
+
+    pub fn pattern_of(&self, output: Output) -> Option<&Pattern> {
+        self.files.iter().find(|(own, _)| *own == output).map(|(_, pattern)| pattern)
+    }
+
     /// Gives a warning for each file that some values did not fit.
     pub fn save(&self, mut image: Image, input: &InputFile, frame: u32) -> Result<Vec<Diagnostic>, Failure> {
         let size = [image.width, image.height];
@@ -105,34 +84,5 @@ impl Passes {
             }))
         });
         saved.filter_map(Result::transpose).collect()
-    }
-}
-
-/// The cameras of one input's frames, on their way to `--save-cameras`.
-pub(super) struct SavedCameras<'a> {
-    path: &'a Path,
-    list: CameraList,
-}
-
-impl<'a> SavedCameras<'a> {
-    pub fn new(path: &'a Path) -> Self {
-        Self { path, list: CameraList::default() }
-    }
-
-    /// `files` are those of its first pass, and of its depth.
-    pub fn add(&mut self, scene: &Description, (camera, size): (Camera, (u32, u32)), files: [Option<&Path>; 2]) {
-        let camera = scene.world_from_file.map_or(camera, |moved| camera.moved(&moved.inverse()));
-        let [file, depth_file] = files.map(|file| Some(beside(self.path, file?)));
-        self.list.0.push(Photo { camera, size: size.into(), file, depth_file });
-    }
-
-    pub fn finish(self) -> Result<(), Failure> {
-        self.list.save(self.path).map_err(|error| match error.kind() {
-            io::ErrorKind::InvalidInput => Failure::usage(format!("cannot use --save-cameras: {error}")),
-            _ => Failure::problem(
-                format!("cannot write {}: {error}", self.path.display()),
-                "name another place with --save-cameras",
-            ),
-        })
     }
 }

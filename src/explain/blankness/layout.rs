@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::outlook::{Outlook, holds, is_opaque};
 use crate::diagnostic::Diagnostic;
-
 use crate::formats::{Files, with_its_line};
 use crate::scene::{Bounds, Camera, Description, Finish, Light, LightKind, Materials, Object, Shape, Vector};
 
@@ -15,7 +14,7 @@ const MOST_OF_A_KIND: usize = 5;
 const MOST_PAIRS: usize = 10_000_000;
 
 /// Notes on what these cameras cannot see, in a picture of this size.
-pub(crate) fn notes(file: &Path, scene: &Description, cameras: &[Camera], size: (u32, u32)) -> Vec<Diagnostic> {
+pub(super) fn notes(file: &Path, scene: &Description, cameras: &[Camera], size: (u32, u32)) -> Vec<Diagnostic> {
     let most = MOST_PAIRS / scene.objects.len().max(1);
     let outlooks: Vec<Outlook> = cameras.iter().take(most).map(|camera| Outlook::new(scene, camera, size)).collect();
     let layout = Layout { file, scene, outlooks };

@@ -56,11 +56,7 @@ impl<'a> Outlook<'a> {
 
     /// Whether a shape is flat, and has the eye in its plane.
     pub fn is_edge_on(&self, shape: &Shape) -> bool {
-        let (point, normal) = match shape {
-            Shape::Plane { point, normal } | Shape::Square { centre: point, normal, .. } => (point, **normal),
-            Shape::Triangle([a, b, c]) => (a, (b - a).cross(&(c - a))),
-            _ => return false,
-        };
+        let Some((point, normal)) = plane_of(shape) else { return false };
         let offset = point - self.camera.position;
         normal != Vector::zeros() && normal.dot(&offset).abs() <= 1e-9 * normal.norm() * offset.norm()
     }
@@ -84,6 +80,15 @@ impl<'a> Outlook<'a> {
     /// A solid that the eye is in, and a point is not.
     pub fn room_without(&self, point: &Point) -> Option<&'a Object> {
         self.rooms.iter().copied().find(|room| room.shape.clearance(point).is_some_and(|clearance| clearance > 1e-7))
+    }
+}
+
+/// A point and a normal, of any length, if the shape is flat.
+pub(super) fn plane_of(shape: &Shape) -> Option<(Point, Vector)> {
+    match shape {
+        Shape::Plane { point, normal } | Shape::Square { centre: point, normal, .. } => Some((*point, **normal)),
+        Shape::Triangle([a, b, c]) => Some((*a, (b - a).cross(&(c - a)))),
+        _ => None,
     }
 }
 

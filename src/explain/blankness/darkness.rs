@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::glance::{DARK, Glance};
-use super::notes::{named, notes};
+use super::glance::DARK;
+use super::layout::named;
+use super::outlook::plane_of;
 use crate::api::Scene;
 use crate::diagnostic::Diagnostic;
 use crate::film::Output;
 use crate::formats::{Files, with_its_line};
 use crate::render::{Mode, Settings};
-use crate::scene::{Camera, Description, Light, LightKind, Material, Object, Rgb, Shape};
+use crate::scene::{Camera, Description, Light, LightKind, Material, Object, Rgb};
 use crate::shade::Show;
 use crate::world::Specular;
 
@@ -20,27 +21,8 @@ const SIDE: u32 = 64;
 /// The line, the message and the remedy.
 type Cause = (usize, String, &'static str);
 
-/// Notes for a picture that has been drawn. There are none unless it shows nothing, or only highlights.
-pub(crate) fn causes_of_blankness(
-    file: &Path,
-    scene: &Scene,
-    camera: &Camera,
-    settings: &Settings,
-    glance: &Glance,
-) -> Vec<Diagnostic> {
-    // A bare model's stage is known to light it.
-    let is_suspect = glance.is_mostly_black() && scene.description().objects.iter().all(|object| object.line > 0);
-    let dark = (glance.is_blank() || is_suspect).then(|| dark_picture(scene, camera, settings)).flatten();
-    if !glance.is_blank() && dark.as_ref().is_none_or(|dark| dark.seen.is_empty()) {
-        return Vec::new();
-    }
-    let mut layout = notes(file, scene.description(), &[*camera], settings.size_for(scene.description()));
-    layout.extend(dark.and_then(|dark| dark.note(file, &layout)));
-    layout
-}
-
 /// A picture that is black but for its highlights.
-pub(crate) struct DarkPicture<'a> {
+pub(super) struct DarkPicture<'a> {
     scene: &'a Description,
     camera_line: usize,
     seen: Vec<&'a Object>,
@@ -48,7 +30,7 @@ pub(crate) struct DarkPicture<'a> {
     albedo: [u8; 3],
 }
 
-pub(crate) fn dark_picture<'a>(scene: &'a Scene, camera: &Camera, settings: &Settings) -> Option<DarkPicture<'a>> {
+pub(super) fn dark_picture<'a>(scene: &'a Scene, camera: &Camera, settings: &Settings) -> Option<DarkPicture<'a>> {
     let description = scene.description();
     let (width, height) = settings.size_for(description);
     let [width, height] = [width, height].map(|side| (side * SIDE).div_ceil(width.max(height).max(SIDE)));
@@ -71,6 +53,10 @@ pub(crate) fn dark_picture<'a>(scene: &'a Scene, camera: &Camera, settings: &Set
 }
 
 impl DarkPicture<'_> {
+    pub fn shows_objects(&self) -> bool {
+        !self.seen.is_empty()
+    }
+
     /// `layout` has the notes that are given anyway. A vague cause is left out if they say something.
     pub fn note(&self, file: &Path, layout: &[Diagnostic]) -> Option<Diagnostic> {
         let causes = [
@@ -80,9 +66,9 @@ impl DarkPicture<'_> {
             Self::lacking_colour,
             Self::light_in_a_plane,
         ];
-        let exact = causes.iter().filter(|_| !self.seen.is_empty()).find_map(|cause| cause(self));
+        let exact = causes.iter().filter(|_| self.shows_objects()).find_map(|cause| cause(self));
         let is_object = |line: Option<usize>| self.scene.objects.iter().any(|object| Some(object.line) == line);
-        let is_explained = layout.iter().any(|note| self.seen.is_empty() || !is_object(note.line()));
+        let is_explained = layout.iter().any(|note| !self.shows_objects() || !is_object(note.line()));
         let (line, message, help) = exact.or_else(|| self.vague().filter(|_| !is_explained))?;
         let note = Diagnostic::note(file, format!("the picture is black, since {message}")).with_help(help);
         Some(if line == 0 { note } else { with_its_line(&Files::Disk, note.on_line(line)) })
@@ -134,11 +120,8 @@ impl DarkPicture<'_> {
     fn light_in_a_plane(&self) -> Option<Cause> {
         const GRAZING: f64 = 0.02;
         let holds = |object: &Object, light: &Light| {
-            let (point, normal) = match &object.shape {
-                Shape::Plane { point, normal } | Shape::Square { centre: point, normal, .. } => (*point, **normal),
-                Shape::Triangle([a, b, c]) => (*a, (b - a).cross(&(c - a)).normalize()),
-                _ => return false,
-            };
+            let Some((point, normal)) = plane_of(&object.shape) else { return false };
+            let normal = normal.normalize();
             match light.kind {
                 LightKind::Sun { direction } => normal.dot(&direction).abs() <= GRAZING,
                 _ => normal.dot(&(light.position - point)).abs() <= 1e-6 * (light.position - point).norm(),
