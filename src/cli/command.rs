@@ -14,6 +14,8 @@ use super::subcommands::info::InfoArgs;
 use super::subcommands::merge::MergeArgs;
 use super::subcommands::probe::ProbeArgs;
 
+const ABOUT: &str = "A fast CPU renderer for 3D models, miniRT scenes and rasterizer scripts";
+
 pub(super) const USAGE: &str = "\
 tessray FILE [OPTIONS]
        tessray FILE... -o PATH [OPTIONS]
@@ -65,7 +67,8 @@ Exit status:
   130  Ctrl+C";
 
 #[derive(Parser)]
-#[command(name = "tessray", version, about, override_usage = SHORT_USAGE)]
+#[command(name = "tessray", version, about = ABOUT, long_about = env!("CARGO_PKG_DESCRIPTION"))]
+#[command(override_usage = SHORT_USAGE)]
 #[command(after_help = AFTER_SHORT_HELP, after_long_help = AFTER_HELP)]
 #[command(mut_args = in_short_help_if_common)]
 #[command(arg_required_else_help = true, disable_help_subcommand = true)]

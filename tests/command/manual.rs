@@ -30,7 +30,7 @@ fn no_color_takes_the_colour_out_of_messages() {
 #[test]
 fn short_help_fits_a_screen_and_a_mistyped_command_is_guessed() {
     let folder = Folder::new();
-    assert!(String::from_utf8(folder.printed("-h", 0)).unwrap().lines().count() <= 44);
+    assert!(String::from_utf8(folder.printed("-h", 0)).unwrap().lines().count() <= 40);
     assert!(folder.run("chekc ball.rt --strict", 2).contains("`tessray check`"));
     folder.write("chek", crate::folder::BALL);
     folder.run("chek -o out.png", 0);

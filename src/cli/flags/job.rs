@@ -90,7 +90,7 @@ pub(crate) struct PictureArgs {
     /// See through triangles that face away from the camera
     #[arg(long)]
     pub cull_backfaces: bool,
-    /// In place of the scene's: a colour from 0 to 255, `transparent` or `environment`
+    /// A colour from 0 to 255, `transparent` or `environment`
     #[arg(long, value_name = "R,G,B|WORD", value_parser = values::backdrop)]
     pub background: Option<Backdrop>,
     /// What a pixel shows

@@ -25,7 +25,7 @@ pub(crate) struct RenderArgs {
     /// Take more inputs from this list, one a line; - is standard input
     #[arg(long, value_name = "PATH", requires = "written")]
     pub files_from: Option<PathBuf>,
-    /// The picture to write: .png, .jpg, .exr, .gif and more [default: open the window]
+    /// The picture to write: .png, .jpg, .gif and more [default: open a window]
     ///
     /// The formats are .png, .ppm, .bmp, .jpg, .exr, .hdr, .npy, .gif and .apng; and .rt, for a scene round a model.
     /// A run of # is the frame number; {name}, {ext}, {dir} and {rel} are of the input; - is standard output
@@ -39,8 +39,8 @@ pub(crate) struct RenderArgs {
     #[arg(conflicts_with_all = ["passes", "shard", "save_cameras"])]
     pub terminal: Option<Option<TerminalArg>>,
     /// Put all the pictures into one, in so many columns
-    #[arg(long, value_name = "COLUMNS", requires = "written")]
-    #[arg(conflicts_with_all = ["save", "passes", "region", "shard", "save_cameras"], value_parser = values::count(SIDES))]
+    #[arg(long, value_name = "COLUMNS", requires = "written", value_parser = values::count(SIDES))]
+    #[arg(conflicts_with_all = ["save", "passes", "region", "shard", "save_cameras"])]
     pub sheet: Option<u32>,
     /// Write the input's name, or the view, under each picture of a sheet
     #[arg(long, requires = "sheet")]
