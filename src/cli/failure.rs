@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
 
-use super::report;
+use super::printing::report;
 use crate::batch::Spared;
 use crate::diagnostic::Diagnostic;
 use crate::formats::{OpenError, STANDARD_STREAM};
@@ -16,7 +16,7 @@ const FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
 pub(super) const INTERRUPTED: u8 = 130;
 
-pub(super) enum Failure {
+pub(crate) enum Failure {
     /// Flags that make no sense. clap also delivers `--help` and `--version` this way.
     Usage(clap::Error),
     /// A file with faults.
@@ -56,6 +56,14 @@ impl Failure {
     pub fn unless_replaceable(output: &Path, spared: &Spared) -> Result<(), Self> {
         let message = || format!("{} is not replaced, since this run reads it", output.display());
         if spared.holds(output) { Err(Self::problem(message(), "name another place with -o")) } else { Ok(()) }
+    }
+
+    /// Gives the warnings back, unless `--deny-warnings` makes errors of them.
+    pub fn unless_denied(warnings: Vec<Diagnostic>, are_denied: bool) -> Result<Vec<Diagnostic>, Self> {
+        if are_denied && !warnings.is_empty() {
+            return Err(Self::Input(warnings.into_iter().map(Diagnostic::denied).collect()));
+        }
+        Ok(warnings)
     }
 
     pub fn no_threads(cause: impl Display) -> Self {

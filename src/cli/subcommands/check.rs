@@ -1,49 +1,34 @@
 //! `tessray check`: what is wrong with each file and what it holds, with nothing drawn.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use indicatif::HumanCount;
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
-use super::args::{PoseArgs, ReadingArgs};
 use super::census::Census;
-use super::failure::Failure;
-use super::result;
-use super::values;
-use super::{inputs, job, report, settings};
-use crate::api::Scene;
+use crate::cli::failure::Failure;
+use crate::cli::flags::{PoseArgs, ReadingArgs, ThreadArgs, settings};
+use crate::cli::inputs;
+use crate::cli::printing::{report, result};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::explain;
+use crate::explain::notes_on_file;
 use crate::formats::{self, Content, Reading, STANDARD_STREAM};
-use crate::render::Settings;
 
 /// Enough files to keep the threads busy, and few enough that the first reports come soon.
 const FILES_AT_ONCE: usize = 128;
 
-struct Verdict<'a> {
-    file: &'a Path,
-    diagnostics: Vec<Diagnostic>,
-    /// `None` if the file has errors.
-    census: Option<Census>,
-    is_bad_choice: bool,
-}
-
 #[derive(clap::Args)]
-pub(super) struct CheckArgs {
+pub(crate) struct CheckArgs {
     /// Scenes (.rt), models (.glb, .gltf, .obj, .stl, .ply, .3mf, .fbx, .off), scripts (.in), and folders of them
     #[arg(required_unless_present = "files_from", value_name = "FILE")]
     files: Vec<PathBuf>,
-
     /// Take more inputs from this list, one a line; - is standard input
     #[arg(long, value_name = "PATH")]
     files_from: Option<PathBuf>,
-
     /// Tell only of errors
     #[arg(short, long)]
     quiet: bool,
-
     /// For files that should all be refused: tell only of those that are not, and fail if there is one
     #[arg(long)]
     expect_errors: bool,
@@ -53,19 +38,18 @@ pub(super) struct CheckArgs {
     /// Print one line of JSON for each file
     #[arg(long)]
     json: bool,
-    /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = values::count(values::THREADS))]
-    threads: Option<u32>,
+    #[command(flatten)]
+    threads: ThreadArgs,
     #[command(flatten)]
     reading: ReadingArgs,
     #[command(flatten)]
     pose: PoseArgs,
 }
 
-pub(super) fn run(args: &CheckArgs) -> Result<(), Failure> {
+pub(crate) fn run(args: &CheckArgs) -> Result<(), Failure> {
     let mut reading = Reading { strict: args.strict, ..settings::reading(&args.reading, &args.pose)? };
     let inputs = inputs::gather(&args.files, args.files_from.as_deref(), inputs::opens_alone, &mut reading)?;
-    job::start_threads(args.threads)?;
+    args.threads.start()?;
     let wants_notes = !args.quiet && !args.expect_errors;
     let mut failed = 0;
     for files in inputs.chunks(FILES_AT_ONCE) {
@@ -91,28 +75,19 @@ pub(super) fn run(args: &CheckArgs) -> Result<(), Failure> {
     if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
 }
 
-/// Of the layout of a scene, and of what makes its first picture or a script's black.
-fn notes_on(file: &Path, content: &Content) -> Vec<Diagnostic> {
-    let (scene, settings) = match content {
-        Content::Scene(scene) => (Scene::of(Arc::clone(scene)), Settings::default()),
-        Content::Script(script) => (Scene::of(script.scene(0)), Settings::default().for_file(".in")),
-        Content::Model(_) => return Vec::new(),
-    };
-    let description = scene.description();
-    let dark = explain::dark_picture(&scene, &description.cameras[0], &settings);
-    if dark.is_none() && matches!(content, Content::Script(_)) {
-        return Vec::new();
-    }
-    let mut notes = explain::notes(file, description, &description.cameras, settings.size_for(description));
-    notes.extend(dark.and_then(|dark| dark.note(file, &notes)));
-    notes
+struct Verdict<'a> {
+    file: &'a Path,
+    diagnostics: Vec<Diagnostic>,
+    /// `None` if the file has errors.
+    census: Option<Census>,
+    is_bad_choice: bool,
 }
 
 impl<'a> Verdict<'a> {
     fn on(file: &'a Path, reading: &Reading, wants_notes: bool) -> Self {
         let formats::Opened { content, mut diagnostics, mut notes, is_bad_choice, .. } = formats::open(file, reading);
         diagnostics.append(&mut notes);
-        diagnostics.extend(content.iter().filter(|_| wants_notes).flat_map(|content| notes_on(file, content)));
+        diagnostics.extend(content.iter().filter(|_| wants_notes).flat_map(|content| notes_on_file(file, content)));
         let census = content.map(|content| match content {
             Content::Scene(scene) => Census::of_scene(&scene),
             Content::Model(model) => Census::of_model(&model),
@@ -154,18 +129,19 @@ impl<'a> Verdict<'a> {
 
     fn json(&self) -> String {
         let census = self.census.clone().unwrap_or_else(Census::empty);
+        let clips = census.clips.iter().map(|clip| json!({"name": clip.name, "seconds": clip.seconds}));
         let object = json!({
             "file": self.file.to_string_lossy(),
             "ok": self.census.is_some(),
-            "diagnostics": report::diagnostics_as_json(&self.diagnostics),
+            "diagnostics": result::diagnostics_as_json(&self.diagnostics),
             "counts": census.counts.iter().map(|&(name, count)| (name.to_owned(), count.into())).collect::<Map<_, _>>(),
             "mesh_triangles": census.mesh_triangles,
             "points": census.points,
             "lines": census.lines,
-            "animations": census.clips.iter().map(|clip| json!({"name": clip.name, "seconds": clip.seconds})).collect::<Value>(),
+            "animations": clips.collect::<Value>(),
             "bounds": census.bounds.map(|bounds| [bounds.min, bounds.max].map(<[f64; 3]>::from)),
         });
-        report::json(&object)
+        result::json(&object)
     }
 }
 
