@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::InputFile;
-use crate::formats::STANDARD_STREAM;
+use crate::formats::{STANDARD_STREAM, folder_of};
 
 const PASS: &[u8] = b"{pass}";
 
@@ -82,7 +82,7 @@ fn filling(word: &[u8], input: &InputFile) -> Option<PathBuf> {
         b"{name}" if **input == *Path::new(STANDARD_STREAM) => "stdin".into(),
         b"{name}" => input.file_stem().unwrap_or_default().into(),
         b"{ext}" => input.extension().unwrap_or_default().into(),
-        b"{dir}" => input.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")).into(),
+        b"{dir}" => folder_of(input).into(),
         b"{rel}" => input.relative_folder(),
         b"{#}" => "#".into(),
         _ => return None,

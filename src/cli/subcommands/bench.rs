@@ -54,7 +54,7 @@ fn turn(job: &Job, frames: u32) -> Result<(), Failure> {
 
         // One stray object must not send the eye out of the scene.
         let most = 4.0 * scene.description().typical_distance(&first.position);
-        let size = scene.description().bounds().map_or(most, |bounds| most.min(2.0 * bounds.half_size().norm()));
+        let size = scene.description().bounds().map_or(most, |bounds| most.min(2.0 * bounds.radius()));
         let step = frame_facing(&first.forward).0 * STEP_PER_FRAME * size;
         let mut image = ManuallyDrop::new(Image::default());
         let mut frame_times = Vec::new();
