@@ -29,34 +29,14 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
+mod assets;
+mod base;
 #[cfg(feature = "cli")]
-mod batch;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-mod diagnostic;
-mod environment;
-#[cfg(feature = "cli")]
-mod explain;
-mod film;
+mod command;
+mod engine;
 mod formats;
-mod lines;
-mod mesh;
 mod output;
-mod path;
-mod prepared;
-mod raster;
-mod render;
-mod sampling;
 mod scene;
-mod shade;
-mod shadow;
-mod simd;
-mod texture;
-mod trace;
-#[cfg(feature = "window")]
-mod window;
-mod world;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
@@ -68,14 +48,17 @@ pub use api::{
     BuildError, Calibration, Camera, CameraList, Environment, Framing, Light, Material, Mesh, MeshBuilder,
     MetallicRoughness, Object, Opening, Placement, Renderer, Scene, SceneBuilder, Sight, Sights, Texture,
 };
-pub use diagnostic::{Diagnostic, Severity};
-pub use film::{Array, Image, Output, Tone};
+pub use assets::texture::Wrap;
+pub use base::diagnostic::{Diagnostic, Severity};
+pub use base::film::{Array, Image, Output, Tone};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use command::cli;
+pub use engine::render::{Drawing, Hit, Mode, OnProgress, RenderError, Settings, Shading};
+#[doc(hidden)]
+pub use engine::shade::ForwardShading;
+pub use engine::shade::Show;
+pub use engine::world::Specular;
 pub use formats::OpenError;
 pub use output::ImageFormat;
-pub use render::{Drawing, Hit, Mode, OnProgress, RenderError, Settings, Shading};
 pub use scene::{Materials, Up};
-#[doc(hidden)]
-pub use shade::ForwardShading;
-pub use shade::Show;
-pub use texture::Wrap;
-pub use world::Specular;

@@ -8,30 +8,31 @@ use syn::visit::Visit;
 use syn::{Item, UseTree, Visibility};
 
 /// Each may use only those before it.
-const ORDER: [&str; 23] = [
-    "diagnostic",
-    "simd",
-    "mesh",
-    "texture",
-    "sampling",
-    "environment",
-    "film",
+const ORDER: [&str; 24] = [
+    "base/diagnostic",
+    "base/simd",
+    "base/sampling",
+    "base/film",
+    "assets/mesh",
+    "assets/texture",
+    "assets/environment",
     "scene",
     "formats",
-    "prepared",
-    "world",
-    "trace",
-    "raster",
-    "shadow",
-    "shade",
-    "path",
-    "lines",
-    "render",
+    "engine/prepared",
+    "engine/world",
+    "engine/trace",
+    "engine/raster",
+    "engine/shadow",
+    "engine/shade",
+    "engine/path",
+    "engine/lines",
+    "engine/render",
     "output",
     "api",
-    "explain",
-    "batch",
-    "window",
+    "command/explain",
+    "command/batch",
+    "command/window",
+    "command/cli",
 ];
 
 type Route = Vec<String>;
@@ -123,15 +124,17 @@ fn dependencies() -> BTreeSet<(Route, Route)> {
     read(Vec::new(), &mut modules);
     let pairs = modules.values().flat_map(|user| user.uses.iter().map(|used| (&user.route, home(&modules, used))));
     let pairs: BTreeSet<_> = pairs.filter(|(user, used)| user != used).map(|(a, b)| (a.clone(), b.clone())).collect();
-    assert!(pairs.contains(&(vec!["render".into(), "frame".into()], vec!["world".into(), "placed".into()])));
+    let route = |path: &str| path.split('/').map(String::from).collect();
+    assert!(pairs.contains(&(route("engine/render/frame"), route("engine/world/placed"))));
     pairs
 }
 
 #[test]
 fn a_folder_uses_only_those_before_it() {
-    let rank = |route: &Route| match route[0].as_str() {
-        "cli" => ORDER.len(),
-        folder => ORDER.iter().position(|known| *known == folder).unwrap_or_else(|| panic!("{folder} has no place")),
+    let rank = |route: &Route| {
+        let file = route.join("/");
+        let place = ORDER.iter().position(|folder| Path::new(&file).starts_with(folder));
+        place.unwrap_or_else(|| panic!("{file} has no place"))
     };
     let backward: Vec<_> = dependencies().into_iter().filter(|(user, used)| rank(user) < rank(used)).collect();
     assert!(backward.is_empty(), "{backward:?}");

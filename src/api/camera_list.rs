@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::{BuildError, Camera};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::formats::{OpenError, Photo, read_photos, text_of_photos};
 use crate::output::replace_file;
 

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 
 use super::scene::level;
 use super::{Camera, Scene};
-use crate::film::Image;
-use crate::render::{RenderError, Settings};
+use crate::base::film::Image;
+use crate::engine::render::{RenderError, Settings};
 
 /// Draws pictures of one scene through one of its cameras, on the current rayon thread pool.
 pub struct Renderer<'a> {

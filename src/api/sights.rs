@@ -1,8 +1,8 @@
 //! Reading back what each pixel's centre sees: its distance, normal and object.
 
 use super::Renderer;
-use crate::film::Output;
-use crate::render::RenderError;
+use crate::base::film::Output;
+use crate::engine::render::RenderError;
 
 /// What the centre of one pixel sees.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::fault::Fault;
-use crate::diagnostic::quoted;
+use crate::base::diagnostic::quoted;
 use crate::scene::{Clip, Material, Materials, Model, Motion, Rig};
 
 /// A message lists no more than this many.

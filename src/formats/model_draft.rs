@@ -9,8 +9,8 @@ use super::building::faces::Faces;
 use super::fault::Fault;
 use super::pictures::Pictures;
 use super::readers::mtl::{Definition, MapStatement};
-use crate::diagnostic::{Diagnostic, MAX_ERRORS};
-use crate::mesh::Geometry;
+use crate::assets::mesh::Geometry;
+use crate::base::diagnostic::{Diagnostic, MAX_ERRORS};
 use crate::scene::{Material, Model, Part, Point, Posed};
 
 pub(super) struct ModelDraft {

@@ -12,7 +12,7 @@ use super::readers::{read_model, rt, script};
 use super::reading::Request;
 use super::text::excerpts::with_its_line;
 use super::{Content, Files, Opened, Reading, spelling, strangers, text};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::scene::{Lighting, Materials, metered};
 
 /// Reads a model or a script if `path` is named like one, and otherwise an `.rt` scene.

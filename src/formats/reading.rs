@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Choice;
 use super::files::Files;
 use super::files::model_search::{Listings, Search};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::scene::{Description, Lighting, Materials, Model, Script};
 
 /// How files are read.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::{Content, OpenError, Opened, Reading, open};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::scene::{DEFAULT_SIZE, Description, Lighting, Model, Stage, Staging, Up, unstaged};
 
 /// A file that was read whole, and gives one scene or several.

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::Reading;
 use super::files::names::{EXTENSIONS, ends_with, names_a_model};
 use super::text::{MAX_TEXT_BYTES, without_utf8_mark};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 const SAMPLE_BYTES: u64 = 512;
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::palette::{CLEAR, Palette};
 use super::{Draft, pixels};
-use crate::film::Image;
+use crate::base::film::Image;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Animated {

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use super::pixels;
 use super::strips::StripWriter;
-use crate::film::{Image, Region};
+use crate::base::film::{Image, Region};
 
 /// Below this, rings show round the hard edges of a render.
 const JPEG_QUALITY: u8 = 92;

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::record::{KEYWORD, Record};
-use crate::film::{Image, Outputs, Region};
+use crate::base::film::{Image, Outputs, Region};
 
 pub(crate) enum MergeError {
     /// A file that is no usable region file, and why.

@@ -2,7 +2,7 @@
 
 use color_quant::NeuQuant;
 
-use crate::film::Image;
+use crate::base::film::Image;
 
 /// The index of what is transparent. No colour has it.
 pub(super) const CLEAR: u8 = 0;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::{ImageFormat, replace_file};
-use crate::film::{Array, Image, Output};
+use crate::base::film::{Array, Image, Output};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum PassFormat {

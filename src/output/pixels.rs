@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::film::Image;
-use crate::simd::decoded;
+use crate::base::film::Image;
+use crate::base::simd::decoded;
 
 pub(super) fn has_alpha(image: &Image) -> bool {
     !image.alpha.is_empty() || (image.rgb.is_empty() && !image.rgba.is_empty())

@@ -4,7 +4,7 @@
 
 use serde_json::{Value, json};
 
-use crate::render::settings::SIDES;
+use crate::engine::render::settings::SIDES;
 
 pub(super) const KEYWORD: &str = "tessray-region";
 const FORMAT: u64 = 1;

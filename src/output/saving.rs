@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Write};
 use std::path::Path;
 
 use super::{ImageFormat, pixels, replace_file};
-use crate::film::Image;
+use crate::base::film::Image;
 
 impl Image {
     /// Writes a PNG, PPM, BMP, JPEG, EXR or HDR file, as the extension says, and makes any missing folders.

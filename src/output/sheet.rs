@@ -1,9 +1,9 @@
 //! Many pictures in the cells of one.
 
 use super::lettering::{GLYPH_WIDTH, letter};
-use crate::film::{Image, Output, Outputs, Region};
+use crate::base::film::{Image, Output, Outputs, Region};
+use crate::engine::shade::ink_on;
 use crate::scene::Rgb;
-use crate::shade::ink_on;
 
 const CAPTION_ROWS: u32 = 20;
 

@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::deflate::{Joiner, Piece, PieceEncoder};
 use super::filter::filter;
 use super::pixels;
-use crate::film::{Image, Region};
+use crate::base::film::{Image, Region};
 
 /// Every row of `area` must be written once.
 pub(crate) struct StripWriter<W: Write> {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::ImageFormat;
-use crate::film::Image;
+use crate::base::film::Image;
 
 /// The most bytes of base64 in one of kitty's commands.
 const KITTY_CHUNK: usize = 4096;

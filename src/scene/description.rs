@@ -9,7 +9,7 @@ use super::{
     Ambient, Backdrop, Background, Bounds, Camera, Environment, Light, Materials, Motion, Object, Point, Rgb, Shape,
     Transform, median,
 };
-use crate::film::Tone;
+use crate::base::film::Tone;
 
 pub(crate) const MAX_LIGHTS: usize = 4096;
 pub(crate) const MAX_OBJECTS: usize = 10_000_000;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::Rgb;
-use crate::environment::Sky;
+use crate::assets::environment::Sky;
 
 /// Of an environment, and of a model's own lights.
 pub(crate) const STRENGTHS: RangeInclusive<f64> = 0.0..=1e12;

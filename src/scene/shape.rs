@@ -6,7 +6,7 @@ use nalgebra::Rotation3;
 use serde::{Deserialize, Serialize};
 
 use super::{Bounds, Direction, Model, Point, Transform, Trs, Vector};
-use crate::mesh::Solid;
+use crate::assets::mesh::Solid;
 
 /// Sizes are above zero.
 #[derive(Clone, Debug, Serialize, Deserialize)]

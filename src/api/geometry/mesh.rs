@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::vertices::{require_one_each, rounded, unit_normals};
 use crate::api::checked::{BuildError, Checked};
-use crate::mesh::normals::{DEFAULT_CREASE, Smoothing};
-use crate::mesh::vector_of;
+use crate::assets::mesh::normals::{DEFAULT_CREASE, Smoothing};
+use crate::assets::mesh::vector_of;
 use crate::scene::{Material, Materials, Model, Part, Posed, Transform, Vector};
 
 /// Triangles, lines or points that objects can share. A clone shares them too. The default has none.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::Mesh;
 use super::vertices::{coordinates, require_one_each, rounded, unit_normals};
 use crate::api::checked::{BuildError, Checked, fractions, point, require};
+use crate::assets::mesh::normals::{CREASES, DEFAULT_CREASE, Smoothing, smooth};
+use crate::assets::mesh::{Attribute, Corners, Geometry, Positions, Primitive};
+use crate::engine::render::RenderError;
+use crate::engine::render::settings::MARK_SIZES;
 use crate::formats::{MAX_MESH_COUNT, line_corners, point_corners};
-use crate::mesh::normals::{CREASES, DEFAULT_CREASE, Smoothing, smooth};
-use crate::mesh::{Attribute, Corners, Geometry, Positions, Primitive};
-use crate::render::RenderError;
-use crate::render::settings::MARK_SIZES;
 use crate::scene::{Material, Model};
 
 /// Collects what a [`Mesh`] has besides its triangles. They keep their numbers, and the order of their corners.

@@ -7,7 +7,7 @@ use once_cell::race::OnceBox;
 use super::{Mesh, Placement};
 use crate::api::Material;
 use crate::api::checked::{Checked, changed, direction, point, positive};
-use crate::mesh::{Geometry, Row};
+use crate::assets::mesh::{Geometry, Row};
 use crate::scene::{self, Model, Point, Shape, Trs, Vector};
 
 /// A shape at a place. It is light grey until it is given a material.

@@ -1,7 +1,7 @@
 //! A program's arrays of vertices, into the rows of a mesh.
 
 use crate::api::checked::{Checked, direction, point, require};
-use crate::mesh::{Attribute, Positions, Row, row_of};
+use crate::assets::mesh::{Attribute, Positions, Row, row_of};
 use crate::scene::{Point, Vector};
 
 pub(super) fn require_one_each(wanted: usize, things: &str, given: usize, values: &str) -> Checked<()> {

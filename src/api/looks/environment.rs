@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::api::BuildError;
 use crate::api::checked::{Checked, changed, picture_size, require};
-use crate::environment::{Panorama, Sky};
+use crate::assets::environment::{Panorama, Sky};
 use crate::formats::{Files, read_panorama};
 use crate::scene::{self, STRENGTHS, rgb_from_bytes};
 

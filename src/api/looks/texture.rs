@@ -7,9 +7,9 @@ use image::RgbaImage;
 
 use crate::api::BuildError;
 use crate::api::checked::picture_size;
+use crate::assets::texture::{self, Addressing, Wrap};
 use crate::formats::read_texture;
 use crate::scene::Map;
-use crate::texture::{self, Addressing, Wrap};
 
 /// A picture that materials can share. A clone shares it too.
 #[derive(Clone, Debug)]

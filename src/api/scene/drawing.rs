@@ -7,9 +7,9 @@ use rayon::prelude::*;
 
 use super::Scene;
 use crate::api::Camera;
-use crate::film::Image;
-use crate::render::{self, Drawing, Hit, OnProgress, RenderError, Settings};
-use crate::simd::Level;
+use crate::base::film::Image;
+use crate::base::simd::Level;
+use crate::engine::render::{self, Drawing, Hit, OnProgress, RenderError, Settings};
 
 impl Scene {
     /// Draws what a camera sees, on the current rayon thread pool.

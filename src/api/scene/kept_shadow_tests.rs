@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use super::Scene;
 use crate::api::{Camera, Light, Mesh, Object, Placement};
-use crate::render::Settings;
+use crate::engine::render::Settings;
 
 /// A grid of vertices, whose rows are closed into rings if it `wraps`.
 fn grid(columns: u32, rows: u32, wraps: bool, crease: f64, at: impl Fn(f64, f64) -> [f64; 3]) -> Mesh {

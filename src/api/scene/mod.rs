@@ -15,10 +15,10 @@ use std::sync::Arc;
 use once_cell::race::OnceBox;
 
 use super::{Camera, Environment, Light};
-use crate::prepared::Prepared;
-use crate::render::Settings;
+use crate::engine::prepared::Prepared;
+use crate::engine::render::Settings;
+use crate::engine::shadow::KeptShadows;
 use crate::scene::{Backdrop, Background, Description, Materials};
-use crate::shadow::KeptShadows;
 
 pub use builder::SceneBuilder;
 pub(super) use drawing::level;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Scene;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::formats::{Choice, Files, OpenError, Reading, Source};
 use crate::scene::{Lighting, Materials, STRENGTHS, Staging};
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::mesh::normals::Smoothing;
-use crate::mesh::{Attribute, Corners, Geometry, Row};
+use crate::assets::mesh::normals::Smoothing;
+use crate::assets::mesh::{Attribute, Corners, Geometry, Row};
 use crate::scene::Part;
 
 /// A moved vertex stays within this, whatever the file's numbers are.

@@ -4,10 +4,10 @@ use std::io;
 use std::path::Path;
 
 use super::fans::{SAME_FACE, continuations, extent, retain, triangulate, usable};
-use crate::diagnostic::Diagnostic;
+use crate::assets::mesh::normals::{DEFAULT_CREASE, Smoothing, smooth};
+use crate::assets::mesh::{Attribute, Corners, Geometry, Primitive};
+use crate::base::diagnostic::Diagnostic;
 use crate::formats::fault::Fault;
-use crate::mesh::normals::{DEFAULT_CREASE, Smoothing, smooth};
-use crate::mesh::{Attribute, Corners, Geometry, Primitive};
 use crate::scene::Point;
 
 /// The most vertices or triangles. A polygon's number then leaves room for [`SAME_FACE`] in 32 bits.

@@ -5,7 +5,7 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::sweep;
-use crate::mesh::{Corners, Row, UNUSABLE, vector_of};
+use crate::assets::mesh::{Corners, Row, UNUSABLE, vector_of};
 
 /// Set in the fourth entry of each triangle of a face's fan but the first.
 pub(crate) const SAME_FACE: u32 = 1 << 31;
@@ -54,7 +54,7 @@ pub(crate) fn retain<T>(items: &mut Vec<T>, keep: &[bool]) {
     items.retain(|_| keep.next() != Some(&false));
 }
 
-/// See [`Geometry::continues_polygon`](crate::mesh::Geometry::continues_polygon).
+/// See [`Geometry::continues_polygon`](crate::assets::mesh::Geometry::continues_polygon).
 pub(crate) fn continuations(triangles: &[Corners]) -> Vec<bool> {
     let all = || triangles.par_iter().with_min_len(BATCH).map(|triangle| triangle[3] & SAME_FACE != 0);
     if all().any(|continues| continues) { all().collect() } else { Vec::new() }

@@ -1,6 +1,6 @@
 //! Whatever numbers a file holds, made sound for a mesh.
 
-use crate::mesh::{Row, row_of};
+use crate::assets::mesh::{Row, row_of};
 use crate::scene::Vector;
 
 /// A fraction above this shows that a file's colours run to 255.

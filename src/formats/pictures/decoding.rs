@@ -8,10 +8,10 @@ use std::sync::Arc;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 use image_extras::xpm::XpmDecoder;
 
+use crate::assets::texture::Texture;
+use crate::base::simd::encoded;
 use crate::formats::files::names::ends_with;
 use crate::formats::{Files, text};
-use crate::simd::encoded;
-use crate::texture::Texture;
 
 pub(crate) const MAX_PICTURE_SIDE: u32 = 16_384;
 

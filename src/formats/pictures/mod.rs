@@ -12,8 +12,8 @@ use rayon::prelude::*;
 pub(super) use self::decoding::Picture;
 use self::decoding::decode_file;
 use super::Files;
-use crate::diagnostic::Diagnostic;
-use crate::texture::Texture;
+use crate::assets::texture::Texture;
+use crate::base::diagnostic::Diagnostic;
 
 const HELP: &str =
     "use a PNG, JPEG, WebP, KTX2, TIFF, DDS, EXR, HDR, BMP, PPM, TGA or XPM file of at most 16,384 pixels a side";

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use image::ColorType;
 
 use super::decoding::decode_file;
-use crate::environment::{Panorama, Sky};
+use crate::assets::environment::{Panorama, Sky};
 use crate::formats::Files;
 
 pub(crate) const PANORAMA_HELP: &str = "use an equirectangular HDR or EXR picture of at most 16,384 pixels a side";

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead};
 use std::path::Path;
 
+use crate::assets::mesh::{Attribute, Positions, Primitive, Row};
 use crate::formats::building::faces::{Faces, check_count, push_values};
 use crate::formats::building::values::{coordinates_row, fraction, index, unit_row};
 use crate::formats::fault::Fault;
@@ -11,7 +12,6 @@ use crate::formats::text::numbers::number;
 use crate::formats::text::open_text;
 use crate::formats::text::stream::Lines;
 use crate::formats::text::words::words;
-use crate::mesh::{Attribute, Positions, Primitive, Row};
 use crate::scene::Material;
 
 const HELP: &str = "the file holds `OFF`, the counts of vertices and faces, `x y z` for each vertex, and then for each \

@@ -5,7 +5,7 @@ use std::path::Path;
 use nalgebra::Matrix4;
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::formats::{Files, OpenError, text};
 use crate::scene::{Camera, DEFAULT_SIZE, MAX_MAGNITUDE, Projection, Transform};
 

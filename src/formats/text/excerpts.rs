@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::{lines, open_text};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::formats::Files;
 
 /// A mesh is too large to keep as text, so a line that is to be shown is read again.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{AlphaMode, Finish, Material, Patterns, Physical};
-use crate::simd::encoded;
+use crate::base::simd::encoded;
 
 /// What a mesh's vertices have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::texture::{Addressing, Texture};
+use crate::assets::texture::{Addressing, Texture};
 
 /// A picture on a surface, read at `coordinates × scale + offset`.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 
 use super::Part;
-use crate::mesh::vector_of;
+use crate::assets::mesh::vector_of;
+use crate::base::simd::each_lane;
 use crate::scene::{Bounds, Point, Vector};
-use crate::simd::each_lane;
 
 const PARTS_PER_TASK: usize = 512;
 

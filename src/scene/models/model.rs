@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::extremes::bounds_of;
 use super::{Clip, Motion, Part, Polygons, Posed, outermost};
-use crate::mesh::{Geometry, Primitive};
+use crate::assets::mesh::{Geometry, Primitive};
 use crate::scene::{Bounds, Camera, Light, Material, Materials, Point, Transform, Up};
 
 /// A clone shares the meshes and the materials.

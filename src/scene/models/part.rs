@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::mesh::{Geometry, TriangleMesh};
+use crate::assets::mesh::{Geometry, TriangleMesh};
 use crate::scene::{Bounds, Material, Point, Transform};
 
 /// One mesh at one place in a model.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::mesh::Row;
+use crate::assets::mesh::Row;
 
 /// In the model's own space. The slot of each of its triangles then holds no material, but the number of the polygon.
 #[derive(Debug, Default, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Point, Vector};
-use crate::mesh::{Aabb, vector_of};
+use crate::assets::mesh::{Aabb, vector_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Bounds {

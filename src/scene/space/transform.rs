@@ -6,7 +6,7 @@ use nalgebra::{Matrix3, Matrix4};
 use serde::{Deserialize, Serialize};
 
 use super::{Bounds, Point, Vector};
-use crate::mesh::Solid;
+use crate::assets::mesh::Solid;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Transform {

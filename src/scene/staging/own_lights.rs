@@ -2,8 +2,8 @@
 
 use std::f64::consts::PI;
 
+use crate::base::simd::decoded;
 use crate::scene::{Light, LightKind, Model, Trs};
-use crate::simd::decoded;
 
 /// Blender multiplies its watts by this.
 const LUMENS_PER_WATT: f64 = 683.0;

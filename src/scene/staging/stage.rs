@@ -11,8 +11,8 @@ use super::specks::box_without_specks;
 use super::sweep::swept;
 use super::visible::visible_materials;
 use super::{STAGE_AMBIENT, Side, Staging, metered, stage_lights};
-use crate::environment::Sky;
-use crate::film::Tone;
+use crate::assets::environment::Sky;
+use crate::base::film::Tone;
 use crate::scene::{
     Ambient, Axis, Backdrop, Camera, Description, Environment, Light, Lighting, Material, Materials, Model, Object,
     Point, Projection, Shape, Station, Trs, Vector, frame_facing,
@@ -171,7 +171,7 @@ pub(crate) fn unstaged(model: &Arc<Model>, lighting: &Lighting) -> Description {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::mesh::Geometry;
+    use crate::assets::mesh::Geometry;
     use crate::scene::{Bounds, Up};
 
     #[test]

@@ -3,7 +3,7 @@
 use nalgebra::{Matrix3, Vector2};
 
 use super::specks::box_without_specks;
-use crate::mesh::{Geometry, Positions, Primitive};
+use crate::assets::mesh::{Geometry, Positions, Primitive};
 use crate::scene::models::outermost;
 use crate::scene::{Material, Model, Vector};
 

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use crate::base::simd::decoded;
 use crate::scene::{Finish, Material, Model};
-use crate::simd::decoded;
 
 /// A colour whose brightest channel is below this would vanish against the black background.
 const DARKEST: f32 = 0.2;
@@ -65,8 +65,8 @@ fn lift(material: &mut Material, darkest: f32) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::assets::texture::Texture;
     use crate::scene::{Map, Patterns};
-    use crate::texture::Texture;
 
     #[test]
     fn patterns_are_kept_and_black_is_lifted() {

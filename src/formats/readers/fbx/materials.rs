@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use ufbx::MaterialMap;
 
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::assets::texture::{Addressing, Wrap};
+use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::formats::Reading;
 use crate::formats::building::values::{finite_or_zero, fraction};
 use crate::formats::pictures::{self, Picture};
 use crate::formats::readers::mtl;
 use crate::scene::{Map, Material, Patterns, Rgb, Textured};
-use crate::texture::{Addressing, Wrap};
 
 /// The decoded pictures, by the index of their files.
 pub(super) struct Textures(HashMap<u32, Picture>);

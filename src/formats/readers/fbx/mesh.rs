@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::assets::mesh::{Attribute, Corners, Geometry, Positions, Row, row_of};
+use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::formats::building::deformable::{Deformable, Normals};
 use crate::formats::building::faces::{Faces, check_count, fan};
 use crate::formats::building::values::{coordinates_row, fraction, unit_row};
 use crate::formats::fault::Fault;
-use crate::mesh::{Attribute, Corners, Geometry, Positions, Row, row_of};
 use crate::scene::{Part, Point, Vector};
 
 pub(super) struct Template {

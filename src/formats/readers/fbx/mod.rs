@@ -11,7 +11,7 @@ use std::io;
 use self::materials::{Textures, may_be_see_through};
 use self::mesh::Template;
 use self::rig::{FbxRig, MeshUse, allocator, visibilities};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::formats::building::budget::{Budget, over_budget};
 use crate::formats::building::tree::check_placings;
 use crate::formats::choice::rigged;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::data::Data;
 use super::json::{Asset, Gltf};
-use crate::diagnostic::quoted;
+use crate::base::diagnostic::quoted;
 use crate::formats::fault::Fault;
 use crate::formats::text::decoded;
 

@@ -3,7 +3,7 @@
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
-use crate::mesh::Row;
+use crate::assets::mesh::Row;
 
 #[derive(Clone)]
 pub(super) struct Data {

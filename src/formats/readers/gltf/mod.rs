@@ -31,14 +31,14 @@ use self::piece::Piece;
 use self::primitive::Wanted;
 use self::rig::GltfRig;
 use self::store::Store;
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::assets::mesh::Row;
+use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::formats::building::budget::Budget;
 use crate::formats::choice::rigged;
 use crate::formats::fault::Fault;
 use crate::formats::files::MAX_FILE_BYTES;
 use crate::formats::model_draft::ModelDraft;
 use crate::formats::reading::Request;
-use crate::mesh::Row;
 use crate::scene::{Material, Model};
 
 pub(super) fn read(request: &Request) -> io::Result<ModelDraft> {

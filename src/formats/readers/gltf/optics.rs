@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::json::{Gltf, find, number, numbers};
 use super::nodes::Layout;
+use crate::base::simd::encoded;
 use crate::formats::fault::Fault;
 use crate::scene::{Camera, Light, LightKind, MAX_LIGHTS, MAX_MAGNITUDE, Point, Projection, Transform, Vector};
-use crate::simd::encoded;
 
 /// Each with its placing.
 pub(super) struct Optics {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use nalgebra::{Matrix4, Vector4};
 use rayon::prelude::*;
 
+use crate::assets::mesh::Row;
 use crate::formats::building::deformable::Deformable;
-use crate::mesh::Row;
 use crate::scene::{Part, Transform, Vector, VertexColours};
 
 const VERTICES_PER_TASK: usize = 4096;

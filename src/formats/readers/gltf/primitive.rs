@@ -9,13 +9,13 @@ use super::json::{self, Attributes};
 use super::piece::{Influences, Piece, Target};
 use super::store::Store;
 use super::unpack::{DracoStream, Unpacked, draco};
-use crate::diagnostic::Diagnostic;
+use crate::assets::mesh::{Attribute, Corners, Geometry, PARALLEL_GRAIN, Primitive, Row, UNUSABLE};
+use crate::base::diagnostic::Diagnostic;
 use crate::formats::building::deformable::{Deformable, Normals};
 use crate::formats::building::faces::{Faces, check_count};
 use crate::formats::building::values::{finite_or_zero, fraction, unit_row};
 use crate::formats::fault::Fault;
 use crate::formats::{line_corners, point_corners};
-use crate::mesh::{Attribute, Corners, Geometry, PARALLEL_GRAIN, Primitive, Row, UNUSABLE};
 use crate::scene::{Part, Point, VertexColours};
 
 const TRIANGLES: usize = 4;

@@ -8,11 +8,11 @@ use serde_json::Value;
 use super::json::{Gltf, Whole, find, index, number, numbers};
 use super::store::Store;
 use super::uri::Resource;
-use crate::diagnostic::Diagnostic;
+use crate::assets::texture::{Addressing, Wrap};
+use crate::base::diagnostic::Diagnostic;
 use crate::formats::fault::Fault;
 use crate::formats::pictures::{self, Picture};
 use crate::scene::Map;
-use crate::texture::{Addressing, Wrap};
 
 /// What one `textureInfo` says.
 pub(super) struct TextureUse {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::maps::{MapStatement, Role};
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::formats::text::lines;
 use crate::formats::text::numbers::finite_f32;
 use crate::formats::text::words::{name_in, with_plain_spaces, words_before_comment};

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::assets::texture::Addressing;
+use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::formats::files::model_search::Search;
 use crate::formats::pictures::{self, Levels, Pictures};
 use crate::formats::text::numbers::finite_f32;
 use crate::formats::text::words::{name_in, words};
 use crate::scene::{Map, Material};
-use crate::texture::Addressing;
 
 /// In the order in which they are applied, since some depend on those before.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -15,7 +15,7 @@ pub(crate) use self::maps::MapStatement;
 use self::maps::Role;
 #[cfg(feature = "fbx")]
 pub(super) use self::meaning::set_highlight;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::formats::Reading;
 use crate::formats::files::model_search::Search;
 use crate::formats::text::read_text;

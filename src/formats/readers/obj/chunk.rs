@@ -3,9 +3,9 @@
 use super::cursor::Cursor;
 use super::painting::UNCOLOURED;
 use super::plain;
+use crate::assets::mesh::{Corners, Row};
 use crate::formats::building::fans::SAME_FACE;
 use crate::formats::building::values::coordinates_row;
-use crate::mesh::{Corners, Row};
 
 /// An index that names nothing.
 pub(super) const ABSENT: u32 = u32::MAX;

@@ -1,7 +1,7 @@
 //! The indices that faces give for normals or texture coordinates.
 
 use super::chunk::ABSENT;
-use crate::mesh::Corners;
+use crate::assets::mesh::Corners;
 
 /// The first two cases, which are the usual ones, take no memory.
 #[derive(Default)]

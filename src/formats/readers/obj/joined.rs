@@ -6,8 +6,8 @@ use std::io;
 use super::chunk::{Chunk, Place, Setting};
 use super::indices::Indices;
 use super::painting::UNCOLOURED;
+use crate::assets::mesh::{Corners, Positions, Row};
 use crate::formats::building::fans::SAME_FACE;
-use crate::mesh::{Corners, Positions, Row};
 
 /// The most vertices, normals, coordinates or triangles.
 /// A corner's number, and a relative index that wrapped, fit in 32 bits.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::joined::{Joined, Named};
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::formats::Reading;
 use crate::formats::files::model_search::Search;
 use crate::formats::files::names::ends_with;

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use super::joined::Joined;
 use super::painting;
-use crate::diagnostic::Diagnostic;
+use crate::assets::mesh::{Attribute, Geometry, Primitive};
+use crate::base::diagnostic::Diagnostic;
 use crate::formats::Reading;
 use crate::formats::building::faces::Faces;
 use crate::formats::model_draft::ModelDraft;
 use crate::formats::readers::mtl::Definition;
-use crate::mesh::{Attribute, Geometry, Primitive};
 
 pub(super) fn draft(mut joined: Joined, path: &Path, reading: &Reading) -> io::Result<ModelDraft> {
     let colours = joined.take_colours();

@@ -19,7 +19,9 @@ use std::path::Path;
 
 use self::joined::Joined;
 use super::mtl;
-use crate::diagnostic::Diagnostic;
+use crate::assets::mesh::Geometry;
+use crate::assets::mesh::normals::{Smoothing, smooth};
+use crate::base::diagnostic::Diagnostic;
 use crate::formats::building::faces::Faces;
 use crate::formats::building::fans::{self, retain};
 use crate::formats::fault::Fault;
@@ -27,8 +29,6 @@ use crate::formats::files::MAX_FILE_BYTES;
 use crate::formats::model_draft::ModelDraft;
 use crate::formats::text::open_text;
 use crate::formats::{Files, Reading};
-use crate::mesh::Geometry;
-use crate::mesh::normals::{Smoothing, smooth};
 use crate::scene::Point;
 
 /// A block and what is parsed from it fit in one core's cache.

@@ -1,8 +1,8 @@
 //! Makes texture coordinates and vertex colours whole, once every vertex is known.
 
 use super::indices::Indices;
+use crate::assets::mesh::{Attribute, Corners, Row};
 use crate::formats::building::values::white_among;
-use crate::mesh::{Attribute, Corners, Row};
 
 /// Stands for the colour of a vertex that has none. The fourth entry of any other is 1.
 pub(super) const UNCOLOURED: Row = [0.0; 4];

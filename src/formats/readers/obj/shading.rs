@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use super::indices::Indices;
-use crate::mesh::normals::{DEFAULT_CREASE, Smoothing, smooth};
-use crate::mesh::{Attribute, Corners, Row};
+use crate::assets::mesh::normals::{DEFAULT_CREASE, Smoothing, smooth};
+use crate::assets::mesh::{Attribute, Corners, Row};
 
 const FLAT: Row = [0.0; 4];
 

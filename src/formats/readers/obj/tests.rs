@@ -3,7 +3,7 @@ use std::fmt::Write;
 use nalgebra::Vector3;
 
 use super::*;
-use crate::mesh::{Row, vector_of};
+use crate::assets::mesh::{Row, vector_of};
 use crate::scene::{Bounds, Vector};
 
 const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";

@@ -4,10 +4,10 @@ use std::io::{self, BufRead};
 
 use super::header::{Element, Scalar};
 use super::records::{Body, Record};
+use crate::assets::mesh::{Attribute, Corners, Positions, Row};
 use crate::formats::building::faces::{Faces, check_count, line_corners, push_values};
 use crate::formats::building::values::{coordinates_row, fraction, index, unit_row, white_among};
 use crate::formats::fault::Fault;
-use crate::mesh::{Attribute, Corners, Positions, Row};
 
 const COLOURS: [[&str; 3]; 3] =
     [["red", "green", "blue"], ["diffuse_red", "diffuse_green", "diffuse_blue"], ["r", "g", "b"]];

@@ -11,14 +11,14 @@ use self::elements::Gathered;
 use self::header::{Element, Header};
 use self::records::{Body, cut_short};
 use super::mtl::Definition;
-use crate::diagnostic::Diagnostic;
+use crate::assets::mesh::{Attribute, Primitive};
+use crate::base::diagnostic::Diagnostic;
 use crate::formats::Reading;
 use crate::formats::building::faces::Faces;
 use crate::formats::files::{Files, MAX_FILE_BYTES};
 use crate::formats::model_draft::ModelDraft;
 use crate::formats::text::open_text;
 use crate::formats::text::stream::Lines;
-use crate::mesh::{Attribute, Primitive};
 
 pub(super) fn read(path: &Path, reading: &Reading) -> io::Result<ModelDraft> {
     let (mut faces, pictures) = read_faces(&reading.files, path)?;

@@ -5,7 +5,7 @@ use std::io::{self, BufRead};
 use rayon::prelude::*;
 
 use super::header::{Element, Encoding, Scalar};
-use crate::diagnostic::quoted;
+use crate::base::diagnostic::quoted;
 use crate::formats::fault::Fault;
 use crate::formats::text::numbers::number;
 use crate::formats::text::stream::Lines;

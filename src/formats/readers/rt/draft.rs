@@ -9,7 +9,7 @@ use super::elements::meshes::MeshLine;
 use super::elements::{Element, shapes, view};
 use super::syntax::{Liberty, Line, advice};
 use super::{faults, models};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::formats::Reading;
 use crate::formats::pictures::Pictures;
 use crate::scene::{

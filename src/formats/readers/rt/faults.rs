@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::diagnostic::{Diagnostic, MAX_ERRORS};
+use crate::base::diagnostic::{Diagnostic, MAX_ERRORS};
 use crate::scene::{Description, Materials};
 
 pub(super) fn no_camera(file: &Path, text: &[u8]) -> Diagnostic {

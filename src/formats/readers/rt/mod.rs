@@ -20,7 +20,7 @@ use self::draft::Draft;
 use self::elements::Element;
 use self::syntax::{Warnings, fields, with_line};
 pub(crate) use self::writing::text_of_stage;
-use crate::diagnostic::{Diagnostic, MAX_ERRORS};
+use crate::base::diagnostic::{Diagnostic, MAX_ERRORS};
 use crate::formats::text::lines;
 use crate::formats::{Content, Opened, Reading};
 use crate::scene::{MAX_LIGHTS, MAX_OBJECTS, Object, Shape};

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::elements::maps::{Maps, NamedMap};
 use super::elements::meshes::MeshLine;
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::formats::files::names::ModelFormat;
 use crate::formats::files::scene_search::{find_from_scene, look_up_help};
 use crate::formats::model_draft::ModelDraft;

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::syntax::Field;
-use crate::diagnostic::{Diagnostic, MAX_ERRORS, quoted};
+use crate::base::diagnostic::{Diagnostic, MAX_ERRORS, quoted};
 use crate::formats::text::lines;
 
 #[derive(Clone, Copy, PartialEq)]

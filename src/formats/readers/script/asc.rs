@@ -2,11 +2,11 @@
 
 use std::io;
 
-use crate::diagnostic::quoted;
+use crate::assets::mesh::Positions;
+use crate::base::diagnostic::quoted;
 use crate::formats::building::faces::Faces;
 use crate::formats::fault::Fault;
 use crate::formats::text::lines;
-use crate::mesh::Positions;
 
 const HELP: &str = "the file holds the counts of vertices and faces, `x y z` for each vertex, and then for each face \
                     its number of corners and their indices";

@@ -9,7 +9,8 @@ use nalgebra::{Affine3, Matrix3, Point3, Rotation3};
 
 use super::statement::Statement;
 use super::{asc, polygons};
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::assets::mesh::{Geometry, Primitive, row_of, vector_of};
+use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::formats::building::faces::Faces;
 use crate::formats::fault::Fault;
 use crate::formats::files::names::{ModelFormat, ends_with, written_path};
@@ -17,7 +18,6 @@ use crate::formats::files::scene_search::similar;
 use crate::formats::readers::{obj, off, ply, stl};
 use crate::formats::text::read_text;
 use crate::formats::{Files, Reading, folder_of, spelling};
-use crate::mesh::{Geometry, Primitive, row_of, vector_of};
 use crate::scene::{Model, Shape, Trs, Vector};
 
 /// A sheared or mirrored object needs its own copy of its mesh. This bounds the memory that a short script can ask for.

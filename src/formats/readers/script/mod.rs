@@ -11,7 +11,7 @@ use nalgebra::{Affine3, Matrix4, Rotation3};
 
 use self::meshes::Meshes;
 use self::statement::Statement;
-use crate::diagnostic::{Diagnostic, MAX_ERRORS};
+use crate::base::diagnostic::{Diagnostic, MAX_ERRORS};
 use crate::formats::text::lines;
 use crate::formats::{Content, Opened, Reading};
 use crate::scene::{

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use crate::assets::mesh::{Corners, Row, row_of, vector_of};
 use crate::formats::Reading;
 use crate::formats::building::faces::Faces;
 use crate::formats::building::fans::{SAME_FACE, same_face};
-use crate::mesh::{Corners, Row, row_of, vector_of};
 use crate::scene::{Material, Model, Polygons, Vector};
 
 /// Polygons in one parallel task.

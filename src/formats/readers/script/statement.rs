@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeBounds};
 use std::path::Path;
 
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::formats::spelling;
 use crate::formats::text::numbers::bounded;
 

@@ -3,12 +3,12 @@
 use std::io::{self, Read};
 
 use super::facets::Facets;
+use crate::assets::mesh::{Positions, Soup};
 use crate::formats::building::faces::check_count;
 use crate::formats::fault::Fault;
 use crate::formats::text::numbers::number;
 use crate::formats::text::stream::Lines;
 use crate::formats::text::words::words;
-use crate::mesh::{Positions, Soup};
 
 const HELP: &str = "a facet is `facet normal`, `outer loop`, three lines of `vertex x y z`, `endloop`, `endfacet`";
 

@@ -5,9 +5,9 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use memchr::memmem;
 
 use super::facets::Facets;
+use crate::assets::mesh::{Attribute, Row};
 use crate::formats::building::faces::check_count;
 use crate::formats::fault::Fault;
-use crate::mesh::{Attribute, Row};
 use crate::scene::Material;
 
 const COMMENT_BYTES: usize = 80;

@@ -1,6 +1,6 @@
 //! What either form of STL holds.
 
-use crate::mesh::{Attribute, Soup};
+use crate::assets::mesh::{Attribute, Soup};
 use crate::scene::Point;
 
 #[derive(Default)]

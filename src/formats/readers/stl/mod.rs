@@ -8,11 +8,11 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use self::binary::Layout;
-use crate::diagnostic::Diagnostic;
+use crate::assets::mesh::{Geometry, Positions};
+use crate::base::diagnostic::Diagnostic;
 use crate::formats::building::faces::Faces;
 use crate::formats::files::{Files, MAX_FILE_BYTES};
 use crate::formats::text::decoded;
-use crate::mesh::{Geometry, Positions};
 
 /// Enough to hold a solid's name and its first facet.
 const START_BYTES: u64 = 1024;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::package::{Package, key};
 use super::resources::{self, Link, Object, Resources};
 use super::slicers::{Project, Verdict};
-use crate::diagnostic::quoted;
+use crate::base::diagnostic::quoted;
 use crate::formats::building::tree::Tree;
 use crate::formats::fault::Fault;
 use crate::scene::Transform;

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 
 use super::resources::{Group, Object, Resources};
 use super::slicers::Verdict;
+use crate::assets::mesh::{Attribute, Geometry, Row, Soup};
 use crate::formats::building::faces::{Faces, push_values};
 use crate::formats::fault::Fault;
-use crate::mesh::{Attribute, Geometry, Row, Soup};
 use crate::scene::rgb_from_bytes;
 
 /// What colours the triangles of one material slot.

@@ -16,7 +16,7 @@ use self::build::{Build, ROOT};
 use self::mesh::Paint;
 use self::package::Package;
 use self::slicers::Project;
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::formats::Reading;
 use crate::formats::building::tree::Tree;
 use crate::formats::fault::Fault;

@@ -9,7 +9,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 use zip::ZipArchive;
 
-use crate::diagnostic::quoted;
+use crate::base::diagnostic::quoted;
 use crate::formats::building::budget::Budget;
 use crate::formats::fault::Fault;
 use crate::formats::text::decoded;

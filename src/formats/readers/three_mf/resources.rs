@@ -5,15 +5,15 @@ use std::collections::HashMap;
 use nalgebra::Matrix3;
 
 use super::package::{Package, Tag, colour};
-use crate::diagnostic::quoted;
+use crate::assets::mesh::Positions;
+use crate::assets::texture::{Addressing, Wrap};
+use crate::base::diagnostic::quoted;
 use crate::formats::building::faces::check_count;
 use crate::formats::building::values::finite_or_zero;
 use crate::formats::fault::Fault;
 use crate::formats::text::numbers::number;
 use crate::formats::text::words::words;
-use crate::mesh::Positions;
 use crate::scene::{Transform, Vector};
-use crate::texture::{Addressing, Wrap};
 
 /// How the namespaces of the core, of materials and of production end.
 const KNOWN_NAMESPACES: [&str; 3] = ["/core/2015/02", "/material/2015/02", "/production/2015/06"];

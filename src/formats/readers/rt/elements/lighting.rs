@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::environment::Sky;
+use crate::assets::environment::Sky;
+use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::formats::files::names::ends_with;
 use crate::formats::files::scene_search::{find_from_scene, look_up_help};
 use crate::formats::readers::rt::syntax::{Field, Liberty, Line};

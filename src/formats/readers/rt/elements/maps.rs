@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use crate::diagnostic::{Diagnostic, MAX_ERRORS, quoted};
+use crate::base::diagnostic::{Diagnostic, MAX_ERRORS, quoted};
 use crate::formats::Files;
 use crate::formats::files::scene_search::{find_from_scene, look_up_help};
 use crate::formats::pictures::{self, Picture, Pictures};

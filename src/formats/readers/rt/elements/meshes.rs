@@ -6,7 +6,7 @@ use std::path::Path;
 use super::fitting::Fitting;
 use super::look::Look;
 use super::maps::{Maps, NamedMap};
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::formats::Choice;
 use crate::formats::fault::Fault;
 use crate::formats::files::names::names_a_model;

@@ -1,6 +1,6 @@
 //! The elements that are one primitive each. An object of no size gives `None`.
 
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::formats::readers::rt::syntax::Line;
 use crate::scene::{Material, Object, Rgb, Shape};
 

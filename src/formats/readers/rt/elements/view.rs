@@ -1,6 +1,6 @@
 //! The lines `C` and `R`: a camera, and the size of its picture.
 
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::formats::readers::rt::syntax::{Liberty, Line};
 use crate::scene::{Camera, Vector, direction_of};
 

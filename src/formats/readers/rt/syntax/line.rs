@@ -5,7 +5,7 @@ use std::path::Path;
 use super::advice;
 use super::fields::Field;
 use super::slips::{self, Slip};
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::scene::{Direction, Point, Rgb, Vector, direction_of};
 
 /// A way in which a line is not taken as written. Each is reported once for a file.

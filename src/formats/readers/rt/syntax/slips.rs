@@ -1,7 +1,7 @@
 //! Names the slip that keeps a field from being a number or a triple.
 
 use super::fields::Field;
-use crate::diagnostic::quoted;
+use crate::base::diagnostic::quoted;
 use crate::formats::text::numbers::bounded;
 use crate::scene::MAX_MAGNITUDE;
 
