@@ -160,6 +160,27 @@ fn idle_flags_and_unknown_words_get_notes() {
 }
 
 #[test]
+fn a_flag_that_the_mode_cannot_serve_gets_a_note() {
+    let folder = Folder::new();
+    folder.write("cube.obj", crate::folder::CUBE);
+    for (mode, idle) in [("hybrid", [false, false]), ("raster", [true, true]), ("path", [false, true])] {
+        let report = folder.run(&format!("cube.obj --floor --occlusion --mode {mode} --size 8 -o out.png"), 0);
+        assert_eq!(["--floor", "--occlusion"].map(|flag| report.contains(&format!("{flag} has no effect"))), idle);
+    }
+}
+
+#[test]
+fn an_optional_value_after_a_space_is_named_unless_it_is_a_file() {
+    let folder = Folder::new();
+    for words in ["--edges 255,0,0", "--falloff 3", "--occlusion 2", "--terminal kitty"] {
+        assert!(folder.run(&format!("ball.rt {words} -o out.png"), 2).contains(&words.replace(' ', "=")));
+    }
+    assert!(folder.run("--edges absent.rt -o out.png", 1).contains("does not exist"));
+    folder.write("3", BALL);
+    folder.run("--falloff 3 -o out.png", 0);
+}
+
+#[test]
 fn check_tells_only_what_it_is_asked() {
     let folder = Folder::new();
     folder.write("bad/a.rt", "sp wide\n");

@@ -53,3 +53,10 @@ fn a_bad_file_has_its_line_too_and_a_defect_its_sentence() {
     );
     assert!(String::from_utf8(folder.printed("info open.obj", 0)).unwrap().contains("4 edges have only one face"));
 }
+
+#[test]
+fn a_folder_of_scenes_is_said_to_hold_no_model() {
+    let folder = Folder::new();
+    folder.write("scenes/ball.rt", crate::folder::BALL);
+    assert!(folder.run("info scenes", 1).contains("holds no model"));
+}

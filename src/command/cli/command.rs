@@ -1,5 +1,6 @@
 //! The command line as a whole.
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use clap::{Arg, CommandFactory, Parser, Subcommand};
@@ -38,6 +39,9 @@ const AFTER_SHORT_HELP: &str = "`tessray --help` has all the flags, and examples
 
 /// The arguments that `-h` lists.
 const COMMON: [&str; 9] = ["files", "output", "terminal", "sheet", "quiet", "size", "mode", "background", "look"];
+
+/// The flags whose value may be left out, so that it needs an `=`.
+const WITH_OPTIONAL_VALUE: [&str; 4] = ["--edges", "--falloff", "--occlusion", "--terminal"];
 
 /// Each paragraph becomes a section of the man page too.
 pub(super) const AFTER_HELP: &str = "\
@@ -121,4 +125,18 @@ pub(super) fn check_spelling(first: &Path) -> Result<(), Failure> {
     let names = command.get_subcommands().map(clap::Command::get_name);
     let Some(meant) = nearest(word.as_bytes(), names) else { return Ok(()) };
     Err(Failure::usage(format!("'{word}' is neither a file nor a command; did you mean `tessray {meant}`?")))
+}
+
+/// Refuses an input that names no file, and was meant as the value of the flag before it.
+pub(super) fn check_optional_values(arguments: &[OsString]) -> Result<(), Failure> {
+    for [flag, word] in arguments.array_windows() {
+        let (Some(flag), Some(word)) = (flag.to_str(), word.to_str()) else { continue };
+        if WITH_OPTIONAL_VALUE.contains(&flag) && !word.starts_with('-') && !Path::new(word).exists() {
+            let joined = format!("{flag}={word}");
+            if Args::try_parse_from(["tessray", "any.rt", &joined]).is_ok() {
+                return Err(Failure::usage(format!("'{word}' is not a file; did you mean {joined}?")));
+            }
+        }
+    }
+    Ok(())
 }

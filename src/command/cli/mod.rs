@@ -44,6 +44,7 @@ pub fn main_with(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 
 fn run(arguments: Vec<OsString>) -> Result<(), Failure> {
     arguments.get(1).map_or(Ok(()), |first| command::check_spelling(first.as_ref()))?;
+    command::check_optional_values(&arguments)?;
     let args = Args::try_parse_from(arguments).map_err(Failure::Usage)?;
     let interrupt = Interrupt::watch();
     match args.command {

@@ -34,21 +34,33 @@ pub(crate) enum UpArg {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum ModeArg {
+    /// The rasterizer, and rays for shadows, mirrors and glass
     Hybrid,
+    /// The same picture, by rays alone
     Trace,
+    /// The rasterizer alone, with no shadows
     Raster,
+    /// Path tracing, for global illumination
     Path,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum ViewArg {
+    /// Surfaces under their lights
     Lit,
+    /// Normals in the world, as colours
     Normals,
+    /// The distance from the eye, as greys
     Depth,
+    /// A colour for each object
     Ids,
+    /// The sides of the polygons that are seen
     Wireframe,
+    /// Those of hidden polygons too
     WireframeAll,
+    /// A drawing of outlines and creases
     Outline,
+    /// The surfaces' own colours, unlit
     Albedo,
 }
 
@@ -61,8 +73,11 @@ pub(crate) enum SpecularArg {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum ToneArg {
+    /// Cut it off at white
     None,
+    /// A filmic curve
     Aces,
+    /// Khronos PBR Neutral, which keeps colours true
     Neutral,
 }
 

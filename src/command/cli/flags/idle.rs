@@ -26,6 +26,8 @@ enum Subject {
     Environment,
     Highlights,
     Paths,
+    Rays,
+    DirectRays,
 }
 
 impl Subject {
@@ -46,6 +48,8 @@ impl Subject {
             Self::Environment => is_physical,
             Self::Highlights => !is_physical && !has_paths,
             Self::Paths => has_paths,
+            Self::Rays => settings.mode != Mode::Raster,
+            Self::DirectRays => matches!(settings.mode, Mode::Hybrid | Mode::Trace),
         }
     }
 
@@ -62,6 +66,8 @@ impl Subject {
             Self::Environment => "--materials pbr",
             Self::Highlights => "Phong's highlights, which path mode and --materials pbr lack",
             Self::Paths => "--mode path",
+            Self::Rays => "hybrid, trace and path mode",
+            Self::DirectRays => "hybrid and trace mode",
         }
     }
 }
@@ -79,6 +85,8 @@ impl IdleFlags {
             ("--up", model.up.is_some() && !is_aimed, Subject::BareModel),
             ("--colour", model.colour.is_some(), Subject::BareModel),
             ("--floor", model.floor, Subject::BareModel),
+            ("--floor", model.floor, Subject::Rays),
+            ("--occlusion", light.occlusion.is_some(), Subject::DirectRays),
             ("--light-strength", light.light_strength.is_some(), Subject::OwnLights),
             ("--left-handed", reading.left_handed, Subject::Scene),
             ("--fov-axis", reading.fov_axis == FovAxisArg::Vertical, Subject::Scene),

@@ -63,7 +63,7 @@ pub(crate) struct PictureArgs {
     /// How pixels find what they see [default: hybrid; raster for a script]
     #[arg(long, ignore_case = true)]
     pub mode: Option<ModeArg>,
-    /// Samples for every pixel; 1 turns anti-aliasing off [default: more at edges only; in path mode, enough]
+    /// Samples for every pixel; 1 turns anti-aliasing off [default: more at edges only; in path mode, 256]
     #[arg(long, value_name = "N", value_parser = values::count(SAMPLES))]
     pub samples: Option<u32>,
     /// Which normals light a surface [default: smooth, unless SMOOTH_SHADING=0; flat for a script]

@@ -28,7 +28,8 @@ pub(crate) struct RenderArgs {
     /// The picture to write: .png, .jpg, .gif and more [default: open a window]
     ///
     /// The formats are .png, .ppm, .bmp, .jpg, .exr, .hdr, .npy, .gif and .apng; and .rt, for a scene round a model.
-    /// A run of # is the frame number; {name}, {ext}, {dir} and {rel} are of the input; - is standard output
+    /// A run of # is the frame number; {name}, {ext}, {dir} and {rel} are of the input, and {pass} is of --passes.
+    /// The name - is standard output
     #[arg(short, long, value_name = "PATH", group = "written")]
     pub output: Option<PathBuf>,
     /// The format to write, whatever the output's name is [default: by its extension; png for standard output]
@@ -135,7 +136,7 @@ pub(crate) struct DataArgs {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Splitting a job")]
+#[command(next_help_heading = "Splitting and resuming a job")]
 pub(crate) struct SplitArgs {
     /// Only these pixels, from the top left. A PNG records its place, for `tessray merge`
     #[arg(long, value_name = "X,Y,W,H", requires = "written", value_parser = values::region)]

@@ -126,8 +126,13 @@ fn as_text(comparison: &Comparison, args: &CompareArgs, size: (u32, u32)) -> Str
         let row = if comparison.readings.upside_down { size.1 as usize - 1 - y } else { y };
         let camera = (args.camera > 1).then(|| format!(" --camera {}", args.camera));
         let flags: String = departures.iter().filter_map(|it| Some(format!(" {}", it.flag?))).chain(camera).collect();
+        let place = if comparison.is_same() {
+            "is among the few that differ"
+        } else {
+            "lies in the largest patch that differs"
+        };
         paragraphs.push(format!(
-            "Your pixel {x},{y} lies in the largest patch that differs. This prints every step to its colour:\n  \
+            "Your pixel {x},{y} {place}. This prints every step to its colour:\n  \
              tessray probe {} {x},{row} --size {}x{}{flags}",
             as_argument(&args.scene),
             size.0,

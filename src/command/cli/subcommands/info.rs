@@ -12,7 +12,7 @@ use crate::command::cli::flags::{PoseArgs, ReadingArgs, ThreadArgs, settings};
 use crate::command::cli::inputs;
 use crate::command::cli::printing::{report, result};
 use crate::command::explain::Solidity;
-use crate::formats::{self, Content, Reading, names_a_model};
+use crate::formats::{self, Content, Reading, STANDARD_STREAM, names_a_model};
 use crate::scene::Vector;
 
 #[derive(clap::Args)]
@@ -58,8 +58,11 @@ pub(crate) fn run(args: &InfoArgs) -> Result<(), Failure> {
 }
 
 fn facts_of(file: &Path, reading: &Reading) -> (Option<Facts>, Vec<Diagnostic>) {
-    let formats::Opened { content, diagnostics, .. } = formats::open(file, reading);
     let refusal = |message: &str, help: &str| (None, vec![Diagnostic::error(file, message).with_help(help)]);
+    if file != STANDARD_STREAM && file.read_dir().is_ok() {
+        return refusal("this folder holds no model", "`tessray check` tells what scenes and scripts hold");
+    }
+    let formats::Opened { content, diagnostics, .. } = formats::open(file, reading);
     match content {
         Some(Content::Model(model)) => match Solidity::of(&model) {
             Some(solidity) => (Some(Facts { triangles: model.count(Primitive::Triangles), solidity }), diagnostics),
