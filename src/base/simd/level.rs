@@ -1,8 +1,12 @@
 //! Choosing the vector level at run time.
 
+// The portable level is what every processor of the architecture has. The compiler takes very long over a scalar copy of
+// the kernels, so there is one only where there are no vectors.
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 pub(crate) type Portable = fearless_simd::Sse2;
-#[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+#[cfg(target_arch = "aarch64")]
+pub(crate) type Portable = fearless_simd::Neon;
+#[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
 pub(crate) type Portable = fearless_simd::Fallback;
 
 /// A level that this CPU runs. Each one is a whole copy of the kernels, so there are only these few.
@@ -31,7 +35,7 @@ impl Level {
         let levels =
             [cpu.as_avx512().map(Self::Avx512), cpu.as_avx2().map(Self::Avx2), cpu.as_sse2().map(Self::Portable)];
         #[cfg(target_arch = "aarch64")]
-        let levels = [cpu.as_neon().map(Self::Neon), Some(Self::Portable(Portable::new()))];
+        let levels = [cpu.as_neon().map(Self::Neon), cpu.as_neon().map(Self::Portable)];
         #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
         let levels = [Some(cpu).map(|_| Self::Portable(Portable::new()))];
         levels.into_iter().flatten()
@@ -45,7 +49,7 @@ impl Level {
     /// The token of the level that every CPU runs.
     pub fn portable() -> Portable {
         let token = |level: Self| if let Self::Portable(token) = level { Some(token) } else { None };
-        Self::available().find_map(token).expect("Rust's x86 targets require SSE2")
+        Self::available().find_map(token).expect("Rust's targets require SSE2 on x86, and NEON on ARM")
     }
 
     /// The best level that `TESSRAY_SIMD` allows, or `None` if it names no level.

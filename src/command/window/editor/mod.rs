@@ -28,7 +28,7 @@ const FILE_POLL: Duration = Duration::from_millis(100);
 
 const MODES: [(Mode, &str); 4] =
     [(Mode::Hybrid, "hybrid"), (Mode::Trace, "trace"), (Mode::Raster, "raster"), (Mode::Path, "path")];
-const VIEWS: [(Show, &str); 7] = [
+const VIEWS: [(Show, &str); 8] = [
     (Show::Lit, "lit"),
     (Show::Normals, "normals"),
     (Show::Depth, "depth"),
@@ -36,6 +36,7 @@ const VIEWS: [(Show, &str); 7] = [
     (Show::Wireframe, "wireframe"),
     (Show::WireframeAll, "wireframe-all"),
     (Show::Outline, "outline"),
+    (Show::Albedo, "albedo"),
 ];
 
 pub(crate) struct Editor {
