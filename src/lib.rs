@@ -25,8 +25,8 @@
 //! - Colours are used as written, with no gamma, except in [`Mode::Path`] and under [`Materials::Pbr`], which take
 //!   them as sRGB.
 
-// The core has parts that only the command calls. The full build still finds what is really unused.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// The core has parts that only the command or a decoder calls. The full build still finds what is really unused.
+#![cfg_attr(not(all(feature = "window", feature = "formats")), allow(dead_code, unused_imports))]
 
 mod api;
 mod assets;
